@@ -1,0 +1,5 @@
+import sys
+
+from recipelint.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Checks on the flags of a `Build`, from either ecosystem."""

@@ -1,0 +1,1 @@
+"""Finds the inputs, runs the checks on them and merges the findings."""

@@ -1,0 +1,65 @@
+"""What one run was asked to do, and what its steps share."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from recipelint.checks import run_group
+from recipelint.knowledge import Knowledge
+from recipelint.model.findings import Failure, Finding, Report
+from recipelint.model.places import InputError
+from recipelint.readers.files import DiskFiles, Files
+
+
+@dataclass(frozen=True)
+class Options:
+    paths: tuple[str, ...] = (".",)
+    built: tuple[str, ...] = ()
+    prefixes: tuple[str, ...] = ()
+    logs: tuple[str, ...] = ()
+    source: str | None = None
+    variant: str | None = None
+    spec: str | None = None
+    rules: tuple[str, ...] = ()
+    #: Repositories that a Spack site repository builds on.
+    spack_repos: tuple[str, ...] = ()
+    jobs: int | None = None
+
+
+@dataclass(frozen=True)
+class Context:
+    options: Options
+    knowledge: Knowledge
+    files: Files = field(default_factory=DiskFiles)
+    #: Work that readers share between the inputs of one run, each under a key of its own.
+    shared: dict[str, object] = field(default_factory=dict)
+
+    def check(self, group: str, subject: object, sources: Mapping[str, str]) -> Report:
+        """Run a group of checks, keeping the text of the files that they point at."""
+        report = Report()
+        for outcome in run_group(group, subject, self.knowledge):
+            if not isinstance(outcome, Finding):
+                report.undecided.append(outcome)
+                continue
+            report.findings.append(outcome)
+            for place in (outcome.at, *(related.at for related in outcome.related)):
+                if place.path in sources:
+                    report.sources[place.path] = sources[place.path]
+        return report
+
+
+@contextmanager
+def failures_into(report: Report, path: str) -> Iterator[None]:
+    """One input that cannot be read, or that trips a fault of ours, must not hide the others."""
+    try:
+        yield
+    except InputError as error:
+        report.errors.append(Failure(error.path, error.message))
+    except RecursionError:
+        report.errors.append(Failure(path, "nested deeper than can be read"))
+    except Exception as error:
+        if os.environ.get("RECIPELINT_DEBUG"):
+            raise
+        fault = f"internal error, please report it: {type(error).__name__}: {error}"
+        report.errors.append(Failure(path, fault))

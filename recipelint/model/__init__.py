@@ -1,0 +1,1 @@
+"""What readers produce and checks judge. Nothing here does I/O."""

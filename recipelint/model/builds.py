@@ -1,0 +1,101 @@
+"""What a recipe asks for, in the same terms for conda and Spack."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from recipelint.model.conditions import ALWAYS, VERSION, Condition, one_of, opaque
+from recipelint.model.flags import Call, Flag
+from recipelint.model.places import Gap, Place
+from recipelint.model.space import Space
+from recipelint.model.versions import in_range
+
+
+class Role(StrEnum):
+    """What a dependency is for. Spack's `link` is `HOST`."""
+
+    BUILD = "build"
+    HOST = "host"
+    RUN = "run"
+    OPTIONAL = "optional"
+
+
+@dataclass(frozen=True, slots=True)
+class Dependency:
+    """A conda compiler is named as in `compiler:cuda`. An unread name is a hole."""
+
+    name: str
+    role: Role
+    at: Place
+    constraint: str = ""
+    when: Condition = ALWAYS
+
+
+@dataclass(frozen=True, slots=True)
+class Patch:
+    """`name` is the file name or URL; `text` is the diff, if it lies beside the recipe."""
+
+    name: str
+    at: Place
+    when: Condition = ALWAYS
+    text: str | None = None
+
+
+@dataclass(frozen=True)
+class Build:
+    """One output of one conda variant, or a Spack package over all of its configurations."""
+
+    name: str
+    at: Place
+    space: Space
+    calls: tuple[Call, ...] = ()
+    dependencies: tuple[Dependency, ...] = ()
+    patches: tuple[Patch, ...] = ()
+    urls: tuple[str, ...] = ()
+    #: Where the reader lost track, so that calls or flags may be missing.
+    gaps: tuple[Gap, ...] = ()
+    #: The conda variant's name and keys; empty for Spack.
+    variant: str = ""
+    settings: Mapping[str, str] = field(default_factory=dict)
+    #: The other packages made from this build's files, such as outputs that only pick files.
+    outputs: tuple[str, ...] = ()
+    #: Spack's variants that are switches, as flags spelt `+cuda`, each with its condition.
+    switches: tuple[Flag, ...] = ()
+    #: Words of commands that delete, move or pick installed files, as glob patterns.
+    pruned: tuple[str, ...] = ()
+    #: Glob patterns for libraries that the recipe allows to be missing.
+    allowed_missing: tuple[str, ...] = ()
+
+    @property
+    def flags(self) -> Iterator[Flag]:
+        return (flag for call in self.calls for flag in call.flags)
+
+    def version_in(self, ranges: str) -> Condition:
+        if VERSION not in self.space.axes:
+            return opaque(f"the version is in {ranges}")
+        return one_of(VERSION, (v for v in self.space.axes[VERSION].values if in_range(v, ranges)))
+
+    def label(self, condition: Condition = ALWAYS) -> str | None:
+        """The variant, or an example spec, for which the condition definitely holds."""
+        choice = self.space.example(condition)
+        if choice is None:
+            return None
+        return self.variant or f"{self.name} {self.space.spell(choice)}".replace(" @", "@").strip()
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Each ecosystem's subclass adds the facts that only its own checks judge."""
+
+    path: str
+    builds: tuple[Build, ...]
+    #: The text of each of the recipe's own files, for excerpts and suppression comments.
+    sources: Mapping[str, str]
+    #: What could not be read, and is reported as such whatever the checks make of it.
+    gaps: tuple[Gap, ...]
+
+    @property
+    def variant_count(self) -> int:
+        return len({build.variant for build in self.builds})

@@ -1,0 +1,1 @@
+"""All input: readers turn files into the model and record facts without judging them."""

@@ -1,0 +1,93 @@
+"""Where recipe readers get their files: the disk, a package's archive or a git commit."""
+
+import codecs
+import os
+from collections.abc import Mapping
+from typing import Protocol
+
+from recipelint.model.places import InputError
+
+MAX_TEXT_BYTES = 2 * 1024 * 1024
+
+
+class Files(Protocol):
+    """Paths are as the report shows them."""
+
+    def read(self, path: str) -> bytes | None:
+        """A regular file's content, cut just past `MAX_TEXT_BYTES`; None if there is none."""
+
+    def names(self, folder: str) -> list[str]:
+        """The sorted entries of a folder; empty if there is none."""
+
+    def is_file(self, path: str) -> bool: ...
+
+    def is_inside(self, path: str, folder: str) -> bool:
+        """Whether the path, with links followed, stays within the folder."""
+
+
+class DiskFiles:
+    def read(self, path: str) -> bytes | None:
+        if not os.path.isfile(path):
+            return None
+        try:
+            with open(path, "rb") as file:
+                return file.read(min(os.fstat(file.fileno()).st_size, MAX_TEXT_BYTES) + 1)
+        except OSError as error:
+            raise InputError(path, error.strerror or str(error)) from error
+
+    def names(self, folder: str) -> list[str]:
+        try:
+            return sorted(os.listdir(folder))
+        except OSError:
+            return []
+
+    def is_file(self, path: str) -> bool:
+        return os.path.isfile(path)
+
+    def is_inside(self, path: str, folder: str) -> bool:
+        return _is_below(os.path.realpath(path), os.path.realpath(folder))
+
+
+class MemoryFiles:
+    def __init__(self, contents: Mapping[str, bytes]) -> None:
+        self._contents = {os.path.normpath(path): data for path, data in contents.items()}
+
+    def read(self, path: str) -> bytes | None:
+        return self._contents.get(os.path.normpath(path))
+
+    def names(self, folder: str) -> list[str]:
+        below = (os.path.relpath(p, folder) for p in self._contents if self.is_inside(p, folder))
+        return sorted({path.split(os.sep)[0] for path in below} - {"."})
+
+    def is_file(self, path: str) -> bool:
+        return os.path.normpath(path) in self._contents
+
+    def is_inside(self, path: str, folder: str) -> bool:
+        return _is_below(os.path.abspath(path), os.path.abspath(folder))
+
+
+def _is_below(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def join(*parts: str) -> str:
+    return os.path.normpath(os.path.join(*parts))
+
+
+def decode(data: bytes) -> str:
+    """Text as editors save it, with no byte order mark and with `\\n` for each line end."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.removeprefix(codecs.BOM_UTF8).decode("latin-1")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def read_text(files: Files, path: str) -> str | None:
+    data = files.read(path)
+    if data is not None and len(data) > MAX_TEXT_BYTES:
+        raise InputError(path, f"larger than the limit of {MAX_TEXT_BYTES >> 20} MiB")
+    return None if data is None else decode(data)
