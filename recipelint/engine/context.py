@@ -4,12 +4,25 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Protocol, TypeVar
 
 from recipelint.checks import run_group
 from recipelint.knowledge import Knowledge
 from recipelint.model.findings import Failure, Finding, Report
 from recipelint.model.places import InputError
 from recipelint.readers.files import DiskFiles, Files
+
+T = TypeVar("T")
+
+
+class Tracker(Protocol):
+    """Passes results through, and may show how far the work has come."""
+
+    def __call__(self, results: Iterator[T], total: int, label: str) -> Iterator[T]: ...
+
+
+def untracked(results: Iterator[T], total: int, label: str) -> Iterator[T]:
+    return results
 
 
 @dataclass(frozen=True)
@@ -34,6 +47,7 @@ class Context:
     files: Files = field(default_factory=DiskFiles)
     #: Work that readers share between the inputs of one run, each under a key of its own.
     shared: dict[str, object] = field(default_factory=dict)
+    track: Tracker = untracked
 
     def check(self, group: str, subject: object, sources: Mapping[str, str]) -> Report:
         """Run a group of checks, keeping the text of the files that they point at."""
