@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 
 from recipelint.checks import run_group
 from recipelint.knowledge import Knowledge
-from recipelint.model.findings import Failure, Finding, Report
+from recipelint.model.findings import Failure, Finding, Report, Severity
 from recipelint.model.places import InputError
 from recipelint.readers.files import DiskFiles, Files
 
@@ -27,7 +27,8 @@ def untracked(results: Iterator[T], total: int, label: str) -> Iterator[T]:
 
 @dataclass(frozen=True)
 class Options:
-    paths: tuple[str, ...] = (".",)
+    #: With none, the working directory is searched.
+    paths: tuple[str, ...] = ()
     built: tuple[str, ...] = ()
     prefixes: tuple[str, ...] = ()
     logs: tuple[str, ...] = ()
@@ -38,6 +39,25 @@ class Options:
     #: Repositories that a Spack site repository builds on.
     spack_repos: tuple[str, ...] = ()
     jobs: int | None = None
+    base: str | None = None
+    #: Whether `paths` are files that changed, which stand for the recipes that they affect.
+    changed: bool = False
+    #: Empty for none, whatever the settings say.
+    baseline: str | None = None
+    config: str | None = None
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    #: Glob patterns over absolute paths, and for `path_ignores` the rules to drop there.
+    exclude: tuple[str, ...] = ()
+    path_ignores: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    fail_on: Severity | None = None
+    strict: bool = False
+    show_notes: bool = False
+
+    @property
+    def has_evidence(self) -> bool:
+        """Whether there is something besides the recipes to hold them against."""
+        return bool(self.built or self.logs or self.source)
 
 
 @dataclass(frozen=True)
@@ -70,6 +90,10 @@ def failures_into(report: Report, path: str) -> Iterator[None]:
         yield
     except InputError as error:
         report.errors.append(Failure(error.path, error.message))
+    except OSError as error:
+        report.errors.append(Failure(str(error.filename or path), error.strerror or str(error)))
+    except MemoryError:
+        report.errors.append(Failure(path, "ran out of memory"))
     except RecursionError:
         report.errors.append(Failure(path, "nested deeper than can be read"))
     except Exception as error:

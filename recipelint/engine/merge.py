@@ -2,25 +2,41 @@
 
 from dataclasses import replace
 
-from recipelint.model.findings import Finding, Report
+from recipelint.model.findings import Failure, Finding, Related, Report
 from recipelint.model.places import Place
+from recipelint.model.printable import printable
 
 
 def _position(at: Place) -> tuple[str, int, int]:
     return at.path, at.line or 0, at.column or 0
 
 
+def _for_people(finding: Finding) -> Finding:
+    return replace(
+        finding,
+        message=printable(finding.message),
+        fix=printable(finding.fix),
+        related=tuple(Related(printable(message), at) for message, at in finding.related),
+        variants=tuple(map(printable, finding.variants)),
+        chain=tuple(map(printable, finding.chain)),
+    )
+
+
+def _one_for(same: list[Finding]) -> Finding:
+    gravest = min(same, key=lambda finding: finding.level.rank)
+    return replace(gravest, variants=tuple(sorted({name for f in same for name in f.variants})))
+
+
 def merge(report: Report) -> Report:
+    """Every report passes through here, so this is also where its text is made safe to print."""
     causes: dict[tuple[str, Place, str], list[Finding]] = {}
     for finding in report.findings:
         causes.setdefault((finding.rule, finding.at, finding.message), []).append(finding)
-    findings = [
-        replace(same[0], variants=tuple(sorted({name for f in same for name in f.variants})))
-        for same in causes.values()
-    ]
+    findings = (_for_people(_one_for(same)) for same in causes.values())
+    undecided = {replace(item, reason=printable(item.reason)) for item in set(report.undecided)}
     return replace(
         report,
         findings=sorted(findings, key=lambda f: (_position(f.at), f.rule, f.message)),
-        undecided=sorted(set(report.undecided), key=lambda u: (_position(u.at), u.rule, u.reason)),
-        errors=sorted(set(report.errors)),
+        undecided=sorted(undecided, key=lambda u: (_position(u.at), u.rule, u.reason)),
+        errors=sorted({Failure(path, printable(message)) for path, message in report.errors}),
     )

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
+from recipelint.engine import GC_THRESHOLD
 from recipelint.engine.context import Context, Options
 from recipelint.knowledge import Knowledge
 from recipelint.model.places import InputError
@@ -16,9 +17,6 @@ from recipelint.readers.files import Files
 
 T = TypeVar("T")
 R = TypeVar("R")
-
-#: Readers make many small objects and few cycles, so frequent collection only costs time.
-GC_THRESHOLD = 100_000
 
 _worker_context: Context
 

@@ -1,11 +1,23 @@
 """Reads one recipe and runs the checks that need nothing else."""
 
-from recipelint.engine.context import Context
+from collections.abc import Sequence
+
+from recipelint.engine.context import Context, failures_into
 from recipelint.engine.inputs import Input, Kind
 from recipelint.model.builds import Recipe
 from recipelint.model.findings import Report, Undecided
+from recipelint.model.suppressions import MARKER
 
 NOT_READ = "not-read"
+#: The groups of checks that take any `Build`.
+BUILD_GROUPS = ("flags", "projects")
+#: About as many Spack recipes as take the time of one feedstock.
+_SPACK_BATCH = 40
+
+
+def batch_size(inputs: Sequence[Input]) -> int:
+    feedstocks = sum(found.kind is Kind.CONDA for found in inputs)
+    return _SPACK_BATCH if feedstocks * 2 < len(inputs) else 2
 
 
 def read_recipe(found: Input, context: Context) -> Recipe:
@@ -27,8 +39,20 @@ def read_recipe(found: Input, context: Context) -> Recipe:
 def lint_recipe(kind: Kind, recipe: Recipe, context: Context) -> Report:
     report = context.check(kind, recipe, recipe.sources)
     for build in recipe.builds:
-        for group in ("flags", "projects"):
+        for group in BUILD_GROUPS:
             report.add(context.check(group, build, recipe.sources))
     report.undecided += [Undecided(gap.reason, gap.at, NOT_READ) for gap in recipe.gaps]
     report.summary.update(recipes=1, variants=recipe.variant_count)
+    # A file's text is wanted for excerpts, and wherever it may hold a suppression.
+    unread = {item.at.path for item in report.undecided}
+    report.sources |= {p: t for p, t in recipe.sources.items() if p in unread or MARKER in t}
+    names = frozenset(build.variant for build in recipe.builds) - {""}
+    report.variants_read = dict.fromkeys((finding.at.path for finding in report.findings), names)
+    return report
+
+
+def read_and_lint(found: Input, context: Context) -> Report:
+    report = Report()
+    with failures_into(report, found.path):
+        return lint_recipe(found.kind, read_recipe(found, context), context)
     return report

@@ -1,46 +1,105 @@
 """One whole `check`."""
 
-from recipelint.engine.context import Context, Options, failures_into
-from recipelint.engine.inputs import Input, Kind, find_inputs
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+
+from recipelint.engine.context import Context, Options, Tracker, failures_into, untracked
+from recipelint.engine.inputs import Input, owners
 from recipelint.engine.merge import merge
-from recipelint.engine.recipes import lint_recipe, read_recipe
+from recipelint.engine.parallel import map_in_order
+from recipelint.engine.recipes import batch_size, lint_recipe, read_and_lint, read_recipe
+from recipelint.engine.settings import matches, with_settings
+from recipelint.engine.suppress import apply_suppressions
+from recipelint.engine.targets import NOTHING_TO_LINT, Earlier, Targets, targets_of
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Recipe
-from recipelint.model.findings import Report
+from recipelint.model.findings import Failure, Report
 
 
-def run_check(options: Options) -> Report:
-    context = Context(options, Knowledge(options.rules))
+def run_check(options: Options, track: Tracker = untracked) -> tuple[Options, Report]:
+    """The options with the repository's settings joined to them, and the report."""
     report = Report()
-    inputs: list[Input] = []
-    for path in options.paths:
-        with failures_into(report, path):
-            inputs += find_inputs(path)
+    with failures_into(report, os.curdir):
+        options = with_settings(options)
+        context = Context(options, Knowledge(options.rules), track=track)
+        with targets_of(context, report) as targets:
+            _lint(targets, context, report)
+            report = merge(apply_suppressions(report, targets.recipes, context))
+            if targets.earlier and (report.findings or report.undecided):
+                from recipelint.engine.known import only_new
 
+                report = only_new(report, _lint_earlier(targets.earlier, report))
+        if options.baseline:
+            from recipelint.engine.known import without_known
+            from recipelint.readers.baseline import read_baseline
+
+            with failures_into(report, options.baseline):
+                report = without_known(report, read_baseline(options.baseline), "baselined")
+    return options, merge(report)
+
+
+def _lint(targets: Targets, context: Context, report: Report) -> None:
+    options = context.options
     recipes: list[Recipe] = []
-    for found in inputs:
-        if found.kind is not Kind.BUILT:
-            with failures_into(report, found.path):
-                recipe = read_recipe(found, context)
-                if options.logs:
-                    from recipelint.engine.logs import fill_holes
+    if options.has_evidence or targets.built:
+        recipes = _lint_and_keep(targets.recipes, context, report)
+    else:
+        _lint_all(targets.recipes, context, report)
 
-                    recipe = fill_holes(recipe, context)
-                report.add(lint_recipe(found.kind, recipe, context))
-                if options.built or options.logs or options.source:
-                    recipes.append(recipe)
-
-    built = [found.path for found in inputs if found.kind is Kind.BUILT]
-    if built or options.built:
+    evidence = Report()
+    if built := [*targets.built, *options.built]:
         from recipelint.engine.built import lint_built
 
-        report.add(lint_built([*built, *options.built], recipes, context))
+        with failures_into(evidence, built[0]):
+            evidence.add(lint_built(built, recipes, context))
+        if not evidence.errors and not evidence.findings and not evidence.summary.total():
+            evidence.errors += [Failure(path, NOTHING_TO_LINT) for path in built]
     if options.logs:
         from recipelint.engine.logs import lint_logs
 
-        report.add(lint_logs(options.logs, recipes, context))
+        with failures_into(evidence, options.logs[0]):
+            evidence.add(lint_logs(options.logs, recipes, context))
     if options.source:
         from recipelint.engine.source import lint_source
 
-        report.add(lint_source(options.source, recipes, context))
-    return merge(report)
+        with failures_into(evidence, options.source):
+            evidence.add(lint_source(options.source, recipes, context))
+    report.add(evidence)
+    report.findings = [f for f in report.findings if not matches(f.at.path, options.exclude)]
+
+
+def _lint_all(inputs: Sequence[Input], context: Context, report: Report) -> None:
+    for each in map_in_order(read_and_lint, inputs, context, "recipes", batch_size(inputs)):
+        report.add(each)
+
+
+def _lint_and_keep(inputs: Sequence[Input], context: Context, report: Report) -> list[Recipe]:
+    """In this process, since the recipes are needed again and a log may come on standard input."""
+    recipes = []
+    for found in context.track(iter(inputs), len(inputs), "recipes"):
+        with failures_into(report, found.path):
+            recipe = read_recipe(found, context)
+            if context.options.logs:
+                from recipelint.engine.logs import fill_holes
+
+                with failures_into(report, found.path):
+                    recipe = fill_holes(recipe, context)
+            report.add(lint_recipe(found.kind, recipe, context))
+            recipes.append(recipe)
+    return recipes
+
+
+def _lint_earlier(sides: list[Earlier], now: Report) -> Report:
+    """What cannot be read at the base excuses nothing, and is no fault of this change."""
+    before = Report()
+    paths = {finding.at.path for finding in now.findings} | {u.at.path for u in now.undecided}
+    for side in sides:
+        context = replace(side.context, options=replace(side.context.options, logs=()))
+        # A new recipe may inherit an old fault from one that did not change.
+        parents = {found for p in paths & now.sources.keys() for found in owners(p, context.files)}
+        recipes = sorted(side.recipes | parents)
+        report = Report()
+        _lint_all(recipes, context, report)
+        before.add(apply_suppressions(report, recipes, context))
+    return merge(before)

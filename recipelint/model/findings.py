@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from recipelint.model.places import Place
@@ -15,9 +16,13 @@ class Severity(StrEnum):
     WARNING = "warning"
     NOTE = "note"
 
+    @property
+    def rank(self) -> int:
+        """0 for the gravest."""
+        return list(Severity).index(self)
+
     def at_least(self, other: Severity) -> bool:
-        order = list(Severity)
-        return order.index(self) <= order.index(other)
+        return self.rank <= other.rank
 
 
 class Related(NamedTuple):
@@ -69,7 +74,9 @@ class Report:
     #: How much was read: `recipes`, `variants`, `elf_files` and the like.
     summary: Counter[str] = field(default_factory=Counter)
     #: The text of files that findings stand in.
-    sources: dict[str, str] = field(default_factory=dict)
+    sources: dict[str, str] = field(default_factory=dict, repr=False)
+    #: Every conda variant that was read, for each file that findings stand in.
+    variants_read: dict[str, frozenset[str]] = field(default_factory=dict, repr=False)
 
     def add(self, other: Report) -> None:
         self.findings += other.findings
@@ -77,3 +84,28 @@ class Report:
         self.errors += other.errors
         self.summary.update(other.summary)
         self.sources |= other.sources
+        self.variants_read |= other.variants_read
+
+    def count(self, severity: Severity) -> int:
+        return sum(finding.level is severity for finding in self.findings)
+
+    def shown(self, with_notes: bool) -> list[Finding]:
+        return [f for f in self.findings if with_notes or f.level is not Severity.NOTE]
+
+    def exit_code(self, fail_on: Severity | str = Severity.ERROR, strict: bool = False) -> int:
+        """2 if an input could not be read, 1 if the run fails, else 0."""
+        if self.errors:
+            return 2
+        failing = any(finding.level.at_least(Severity(fail_on)) for finding in self.findings)
+        return int(failing or (strict and bool(self.undecided)))
+
+    def line_at(self, at: Place) -> str:
+        """The text of a place's line; empty if it has none, or the file was not kept."""
+        lines = lines_of(self.sources.get(at.path, ""))
+        return lines[at.line - 1] if at.line and at.line <= len(lines) else ""
+
+
+@lru_cache(maxsize=8)
+def lines_of(text: str) -> tuple[str, ...]:
+    # Not `splitlines`, which also breaks at form feeds and other characters that end no line.
+    return tuple(text.removesuffix("\n").split("\n"))

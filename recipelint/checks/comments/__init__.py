@@ -1,0 +1,1 @@
+"""Checks on suppression comments. Each takes a `SuppressionUse`."""

@@ -1,0 +1,20 @@
+from collections.abc import Iterator
+
+from recipelint.checks import rule
+from recipelint.knowledge import Knowledge
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.suppressions import SuppressionUse
+
+
+@rule("unused-suppression", Severity.WARNING)
+def unused_suppression(use: SuppressionUse, knowledge: Knowledge) -> Iterator[Finding]:
+    """A comment that has outlived its finding would hide the next one."""
+    for name in use.unused:
+        yield Finding(f"ignore[{name}] silences nothing", use.comment.at, fix="Remove it")
+    for name in use.unused_here:
+        yield Finding(
+            f"ignore[{name}] silences nothing in this build",
+            use.comment.at,
+            fix="Remove it, unless another variant's build needs it",
+            severity=Severity.NOTE,
+        )

@@ -1,0 +1,42 @@
+"""Works out which recipes a set of changed files can affect."""
+
+import os
+from collections.abc import Collection
+
+from recipelint.engine.context import Context
+from recipelint.engine.inputs import (
+    SPACK_RECIPE,
+    Input,
+    Kind,
+    is_base_class,
+    is_searched,
+    owners,
+    search,
+)
+from recipelint.readers.files import Files
+
+_SHARED_BY_RECIPES = (".sh", ".bash", ".jinja", "conda_build_config.yaml")
+
+
+def affected_by(paths: Collection[str], files: Files, context: Context) -> set[Input]:
+    """Each file's own recipe, and the Spack recipes that inherit from it."""
+    found = {recipe for path in paths for recipe in owners(path, files)}
+    classes = [p for p in paths if is_base_class(p) or os.path.basename(p) == SPACK_RECIPE]
+    if classes:
+        from recipelint.readers.spack import users_of
+
+        users = users_of(classes, files)
+        found.update(Input(Kind.SPACK, path) for path in users)
+    return found
+
+
+def may_source(paths: Collection[str], root: str, files: Files) -> set[Input]:
+    """A script that belongs to no recipe could be read by any conda recipe beside it."""
+    shared = (p for p in paths if p.endswith(_SHARED_BY_RECIPES) and _is_in_view(p))
+    if not any(not owners(path, files) for path in shared):
+        return set()
+    return {found for found in search(root) if found.kind is Kind.CONDA}
+
+
+def _is_in_view(path: str) -> bool:
+    return all(name == os.pardir or is_searched(name) for name in path.split(os.sep))

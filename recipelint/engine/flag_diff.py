@@ -1,0 +1,146 @@
+"""Compares the arguments of a recipe's builds with those at the base, variant by variant."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from recipelint.engine.arguments import argument, calls_made
+from recipelint.model.builds import Build
+from recipelint.model.conditions import Condition, any_of
+from recipelint.model.flags import Flag
+from recipelint.model.listing import Change, ChangedBuild, ChangeKind, RemovedBuild
+from recipelint.model.printable import printable
+from recipelint.model.space import Space
+
+_ABSENT = frozenset({"", "None", "none", "false", "False"})
+_KINDS = list(ChangeKind)
+
+
+def compare(
+    recipe: str, before: Sequence[Build], after: Sequence[Build], with_defaults: bool
+) -> tuple[list[ChangedBuild], list[RemovedBuild]]:
+    same: dict[tuple[str, tuple[Change, ...]], list[tuple[Build, Build | None]]] = defaultdict(list)
+    partners = _Partners(before, after)
+    for build in after:
+        old = partners.of(build)
+        if changes := _changes(old, build, with_defaults):
+            same[build.name, changes].append((build, old))
+    changed = [
+        ChangedBuild(
+            recipe,
+            printable(name),
+            tuple(printable(new.variant) for new, _ in pairs if new.variant),
+            changes,
+            tuple(
+                (printable(new.variant), printable(old.variant))
+                for new, old in pairs
+                if old and old.variant != new.variant
+            ),
+        )
+        for (name, changes), pairs in same.items()
+    ]
+    gone: dict[str, list[str]] = defaultdict(list)
+    for build in partners.left_over():
+        gone[printable(build.name)] += [printable(build.variant)] if build.variant else []
+    return changed, [RemovedBuild(recipe, name, tuple(names)) for name, names in gone.items()]
+
+
+def alarm(change: Change) -> tuple[bool, int]:
+    """Sorts a feature that is no longer turned on before all else."""
+    return not change.turns_off, _KINDS.index(change.kind)
+
+
+class _Partners:
+    """A migration renames variant files, so a variant's partner is told by its settings."""
+
+    def __init__(self, before: Sequence[Build], after: Sequence[Build]) -> None:
+        self._by_key = {(build.name, build.variant): build for build in before}
+        self._unpaired = dict(self._by_key)
+        names = {build.name for build in after}
+        self._by_name: dict[str | None, list[Build]] = defaultdict(list)
+        for build in before:
+            # An output that is gone may have been renamed.
+            self._by_name[build.name if build.name in names else None].append(build)
+
+    def of(self, build: Build) -> Build | None:
+        old = self._by_key.get((build.name, build.variant))
+        if old is None:
+            candidates = self._by_name.get(build.name) or self._by_name[None]
+            old = min(candidates, key=lambda other: _distance(build, other), default=None)
+        if old:
+            self._unpaired.pop((old.name, old.variant), None)
+        return old
+
+    def left_over(self) -> list[Build]:
+        return list(self._unpaired.values())
+
+
+def _distance(new: Build, old: Build) -> tuple[int, ...]:
+    ours, theirs = new.settings, old.settings
+    differing = [key for key in ours.keys() & theirs.keys() if ours[key] != theirs[key]]
+    return (
+        "target_platform" in differing,
+        # CUDA 13 follows CUDA 12, however much it shares with the variant that has none.
+        sum((ours[key] in _ABSENT) != (theirs[key] in _ABSENT) for key in differing),
+        sum(not (ours[key][:1] + theirs[key][:1]).isdigit() for key in differing),
+        len({d.name for d in new.dependencies} ^ {d.name for d in old.dependencies}),
+        len(differing) + len(ours.keys() ^ theirs.keys()),
+    )
+
+
+def _passed(build: Build | None, with_defaults: bool) -> dict[str, list[Flag]]:
+    """Each argument, once for each call that has it."""
+    found: dict[str, list[Flag]] = defaultdict(list)
+    for call in calls_made(build, with_defaults) if build else ():
+        in_call: dict[str, Flag] = {}
+        for flag in (*call.flags, *call.environment):
+            first = in_call.setdefault(flag.text, flag)
+            in_call[flag.text] = replace(first, when=first.when | flag.when)
+        for flag in in_call.values():
+            found[flag.text].append(replace(flag, when=call.when & flag.when))
+    return found
+
+
+def _changes(old: Build | None, new: Build, with_defaults: bool) -> tuple[Change, ...]:
+    before, after = _passed(old, with_defaults), _passed(new, with_defaults)
+    old_space = old.space if old else new.space
+    lost = [flags[-1] for text, flags in before.items() if len(flags) > len(after.get(text, ()))]
+    gained = [flags[-1] for text, flags in after.items() if len(flags) > len(before.get(text, ()))]
+    pairs = list(_paired(lost, gained))
+    for text, flags in after.items():
+        if len(earlier := before.get(text, [])) == len(flags):
+            was, now = (any_of(flag.when for flag in side) for side in (earlier, flags))
+            if not _is_same(was, old_space, now, new.space):
+                pairs.append((replace(earlier[0], when=was), replace(flags[0], when=now)))
+    changes = (
+        Change(
+            argument(was, old_space) if was else None,
+            argument(now, new.space) if now else None,
+            bool(was and was.state and (now is None or now.state is False)),
+        )
+        for was, now in pairs
+    )
+    return tuple(sorted(changes, key=alarm))
+
+
+def _paired(lost: list[Flag], gained: list[Flag]) -> Iterator[tuple[Flag | None, Flag | None]]:
+    """A flag that went and one that came are one change if they set the same option."""
+    by_key: dict[str, list[Flag]] = defaultdict(list)
+    for flag in gained:
+        by_key[flag.key].append(flag)
+    for flag in lost:
+        yield flag, by_key[flag.key].pop(0) if by_key[flag.key] else None
+    yield from ((None, flag) for flags in by_key.values() for flag in flags)
+
+
+def _is_same(was: Condition, old: Space, now: Condition, new: Space) -> bool:
+    """Over the versions and values that both sides have: a new release changes no flag."""
+    if was == now:
+        return True
+    common = {
+        name: replace(axis, values=values)
+        for name, axis in (dict(old.axes) | dict(new.axes)).items()
+        if name in was.axes | now.axes
+        if (values := tuple(v for v in axis.values if v in old.axes.get(name, axis).values))
+    }
+    return not Space(common).possible((was & ~now) | (now & ~was))

@@ -1,0 +1,151 @@
+"""Chooses what a run reads: all that its paths stand for, or only what a change can affect."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from recipelint.engine.changes import affected_by, may_source
+from recipelint.engine.context import Context, failures_into
+from recipelint.engine.inputs import (
+    BASE_CLASS_FOLDER,
+    VARIANT_FOLDER,
+    Input,
+    Kind,
+    existing,
+    find_inputs,
+    is_base_class,
+    is_reached,
+    search,
+)
+from recipelint.engine.settings import matches
+from recipelint.model.findings import Report
+from recipelint.model.places import InputError
+from recipelint.readers.files import join
+
+if TYPE_CHECKING:
+    from recipelint.readers.git import GitFiles
+
+NOTHING_TO_LINT = "nothing to lint: no recipe, package or ELF file here"
+
+
+@dataclass
+class Earlier:
+    """The base side of one repository."""
+
+    context: Context
+    recipes: set[Input] = field(default_factory=set)
+
+
+@dataclass
+class Targets:
+    recipes: list[Input]
+    built: list[str]
+    earlier: list[Earlier]
+
+
+@contextmanager
+def targets_of(context: Context, report: Report) -> Iterator[Targets]:
+    """A path that cannot be used goes to the report's errors, and the others are still read."""
+    options = context.options
+    with ExitStack() as stack:
+        bases = _Bases(context, stack)
+        inputs: set[Input] = set()
+        if options.changed:
+            with failures_into(report, os.curdir):
+                inputs = _touched([os.path.relpath(path) for path in options.paths], context)
+        for path in () if options.changed else options.paths or (os.curdir,):
+            with failures_into(report, path):
+                inputs.update(bases.changed_in(path) if options.base else _all_in(path, context))
+
+        def kept(found: Iterable[Input]) -> list[Input]:
+            return sorted(each for each in found if not matches(each.path, options.exclude))
+
+        wanted = kept(inputs)
+        if inputs and not wanted:
+            report.summary["excluded"] = len(inputs)
+        yield Targets(
+            [found for found in wanted if found.kind is not Kind.BUILT],
+            [found.path for found in wanted if found.kind is Kind.BUILT],
+            [replace(side, recipes=set(kept(side.recipes))) for side in bases.sides],
+        )
+
+
+def _all_in(path: str, context: Context) -> Iterable[Input]:
+    options = context.options
+    given = [*options.built, *options.prefixes, *filter(None, [options.source])]
+    if not options.paths and options.has_evidence:
+        return search(path, given)
+    if os.path.basename(os.path.abspath(path)) == BASE_CLASS_FOLDER:
+        classes = [join(existing(path), name) for name in context.files.names(path)]
+        found = list(affected_by(classes, context.files, context))
+    elif is_base_class(path):
+        found = list(affected_by([existing(path)], context.files, context))
+    else:
+        found = find_inputs(path, [*given, *options.spack_repos] if os.path.isdir(path) else ())
+    if not found:
+        raise InputError(path, "nothing to lint: no recipe uses this")
+    return found
+
+
+def _touched(paths: list[str], context: Context) -> set[Input]:
+    found = affected_by(paths, context.files, context) | may_source(paths, os.curdir, context.files)
+    return {each for each in found if each.path[:2] == ".." or is_reached(each.path, os.curdir)}
+
+
+class _Bases:
+    """The base side of each repository that the paths lie in."""
+
+    def __init__(self, context: Context, stack: ExitStack) -> None:
+        self._context, self._stack = context, stack
+        self._by_top: dict[str, tuple[GitFiles, Earlier]] = {}
+
+    @property
+    def sides(self) -> list[Earlier]:
+        return [side for _, side in self._by_top.values()]
+
+    def changed_in(self, given: str) -> set[Input]:
+        context = self._context
+        path = os.path.relpath(os.path.realpath(existing(given)))
+        is_searchable = os.path.isdir(path) and os.path.basename(path) not in (
+            VARIANT_FOLDER,
+            BASE_CLASS_FOLDER,
+        )
+        # Listing a large repository would take longer than linting what changed in it.
+        has_recipes = is_searchable and next(search(path), None) is not None
+        listed = set() if has_recipes else set(_all_in(path, context))
+        if any(found.kind is Kind.BUILT for found in listed):
+            return listed
+
+        def in_scope(found: set[Input]) -> set[Input]:
+            if not has_recipes:
+                return found & listed
+            inside = (each for each in found if context.files.is_inside(each.path, path))
+            return {each for each in inside if is_reached(each.path, path)}
+
+        files, earlier = self._side_of(path)
+        changed = [os.path.relpath(each) for each in files.changed]
+        now = affected_by(changed, context.files, context)
+        now |= may_source(changed, path if has_recipes else os.curdir, context.files)
+        if context.options.has_evidence and not in_scope(now):
+            # What was built is held against its recipe, whether or not that has changed.
+            now = set(_all_in(path, context))
+        now = in_scope(now)
+        gone = [each for each in changed if not os.path.lexists(each)]
+        earlier.recipes |= {found for found in now if files.is_file(found.path)}
+        earlier.recipes |= in_scope(affected_by(gone, files, earlier.context))
+        return now
+
+    def _side_of(self, path: str) -> tuple[GitFiles, Earlier]:
+        from recipelint.readers.git import Repository
+
+        repository = Repository(path)
+        if repository.top not in self._by_top:
+            commit = repository.merge_base(self._context.options.base or "")
+            files = self._stack.enter_context(closing(repository.files_at(commit)))
+            earlier = Earlier(replace(self._context, files=files, shared={}))
+            self._by_top[repository.top] = files, earlier
+        return self._by_top[repository.top]

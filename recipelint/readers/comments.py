@@ -1,0 +1,85 @@
+"""Finds suppression comments, which have one form in Python, shell and YAML."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+
+from recipelint.model.findings import lines_of
+from recipelint.model.places import Place
+from recipelint.model.suppressions import MARKER, Suppression
+
+_QUOTED_OR_COMMENT = re.compile(r"""\\.|"(?:\\.|[^"\\])*+"|'[^']*+'|(?<![^\s,;:)\]}])(#)""")
+_DIRECTIVE = re.compile(rf"#[ \t]*{MARKER}[ \t]*(?:ignore\[([^\[\]]*)\])?")
+_CLOSER = re.compile(r"\s*[)\]}]")
+_FILES_WITH_SELECTORS = ("meta.yaml", "meta.yaml.template", "conda_build_config.yaml")
+
+
+def read_suppressions(path: str, text: str) -> Iterator[Suppression]:
+    if MARKER not in text:
+        return
+    lines = lines_of(text)
+    extents = _Extents(lines)
+    for index, line in enumerate(lines):
+        start = _comment_start(line) if MARKER in line else len(line)
+        if not (found := _DIRECTIVE.search(line, start)):
+            continue
+        is_trailing = bool(line[:start].strip())
+        first, last = extents.around(index) if is_trailing else extents.below(index)
+        yield Suppression(
+            Place(path, index + 1, found.start() + 1, found.end() - found.start()),
+            tuple(dict.fromkeys((found[1] or "").replace(",", " ").split())),
+            range(first + 1, last + 2),
+            is_trailing and _is_selector(path, line[found.end() :]) and bool(found[1]),
+        )
+
+
+def _is_selector(path: str, rest: str) -> bool:
+    """conda-build takes a comment's last brackets for a selector, unless parentheses follow."""
+    return os.path.basename(path) in _FILES_WITH_SELECTORS and not set(rest) & set("[()")
+
+
+def _comment_start(line: str) -> int:
+    comments = (found.start() for found in _QUOTED_OR_COMMENT.finditer(line) if found[1])
+    return next(comments, len(line))
+
+
+class _Extents:
+    """Which lines belong together, told from indentation, backslashes and brackets alone."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._code = [line[: _comment_start(line)].rstrip() for line in lines]
+        self._next = list(range(len(lines)))
+        self._first = list(range(len(lines)))
+        self._last = list(range(len(lines)))
+        open_lines: list[int] = []
+        previous = -1
+        for index, code in enumerate(self._code):
+            if not code:
+                continue
+            self._next[previous + 1 : index] = [index] * (index - previous - 1)
+            if previous >= 0 and self._code[previous].endswith("\\"):
+                self._first[index] = self._first[previous]
+            else:
+                # A closing bracket still belongs to the line that is as deep as it is.
+                closes = bool(_CLOSER.match(code))
+                while open_lines and self._indent(open_lines[-1]) >= self._indent(index) + closes:
+                    self._last[open_lines.pop()] = previous
+                if closes and open_lines:
+                    self._first[index] = open_lines[-1]
+                else:
+                    open_lines.append(index)
+            previous = index
+        for index in open_lines:
+            self._last[index] = previous
+
+    def _indent(self, index: int) -> int:
+        return len(self._code[index]) - len(self._code[index].lstrip())
+
+    def below(self, index: int) -> tuple[int, int]:
+        """The next line of code, with all that continues it or is indented under it."""
+        return index, self._last[self._next[index]]
+
+    def around(self, index: int) -> tuple[int, int]:
+        """A line with what it closes or opens: a formatter that wraps it moves its comment."""
+        opens = self._code[index].endswith(("(", "[", "{"))
+        return self._first[index], self._last[index] if opens else index

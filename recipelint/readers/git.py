@@ -1,0 +1,187 @@
+"""Reads an earlier state of a repository from git's objects. Nothing is checked out or written."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from recipelint.model.places import InputError
+from recipelint.readers.files import MAX_TEXT_BYTES, DiskFiles, join
+
+MAX_LINKS_FOLLOWED = 40
+_LINK_MODE = "120000"
+_DEEPEN = "run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
+
+
+class Blob(NamedTuple):
+    id: str
+    is_link: bool
+
+
+class Repository:
+    def __init__(self, path: str) -> None:
+        self.top = path if os.path.isdir(path) else join(path, os.pardir)
+        try:
+            self.top = self._ask("rev-parse", "--show-toplevel").removesuffix("\n")
+        except InputError as error:
+            raise InputError(path, f"--base needs a git work tree: {error.message}") from error
+
+    def start(self, *args: str) -> subprocess.Popen[bytes]:
+        command = ["git", "--no-optional-locks", "--literal-pathspecs", "-C", self.top, *args]
+        pipe = subprocess.PIPE
+        try:
+            return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe)
+        except FileNotFoundError as error:
+            raise InputError(os.path.relpath(self.top), "git is not on PATH") from error
+
+    def _answer(self, process: subprocess.Popen[bytes]) -> str:
+        output, complaint = process.communicate()
+        if process.returncode:
+            reason = os.fsdecode(complaint).strip().partition("\n")[0].removeprefix("fatal: ")
+            raise InputError(os.path.relpath(self.top), reason or "git failed")
+        return os.fsdecode(output)
+
+    def _ask(self, *args: str) -> str:
+        return self._answer(self.start(*args))
+
+    def _try(self, *args: str) -> str:
+        with suppress(InputError):
+            return self._ask(*args).strip()
+        return ""
+
+    def commit(self, ref: str) -> str:
+        return self._try("rev-parse", "--verify", "-q", "--end-of-options", f"{ref}^{{commit}}")
+
+    def merge_base(self, ref: str) -> str:
+        # A CI checkout has the base branch only as a remote one.
+        commit = self.commit(ref) or self.commit(f"origin/{ref}")
+        if commit and (found := self._try("merge-base", commit, "HEAD")):
+            return found
+        if commit:
+            problem, remedy = f"HEAD and {ref} have no commit in common", "name another --base"
+        else:
+            problem, remedy = f"no commit or branch {ref} here", "check the name, or fetch it"
+        if self._try("rev-parse", "--is-shallow-repository") == "true":
+            problem += ", and the clone is shallow"
+            remedy = _DEEPEN if commit else f"fetch it with its history: {_DEEPEN}"
+        raise InputError(os.path.relpath(self.top), f"--base: {problem}; {remedy}")
+
+    def files_at(self, commit: str) -> GitFiles:
+        # `git diff` would answer in one call, but it rewrites the index on the way.
+        with self.start("status", "--porcelain", "-z", "-uall", "--no-renames") as status:
+            changed = dict(self._committed_changes(commit))
+            edited = [entry[3:] for entry in self._answer(status).split("\0") if entry]
+        # A name that ends with a slash is another repository, kept inside this one.
+        if unlisted := {path for path in edited if path not in changed and path[-1] != "/"}:
+            changed |= dict.fromkeys(unlisted) | dict(self._blobs(commit, unlisted))
+        return GitFiles(self, {join(self.top, path): blob for path, blob in changed.items()})
+
+    def _committed_changes(self, commit: str) -> Iterator[tuple[str, Blob | None]]:
+        fields = self._ask("diff-tree", "-r", "-z", "--no-renames", commit, "HEAD").split("\0")
+        for header, path in zip(fields[::2], fields[1::2], strict=False):
+            mode, _, blob_id, *_ = header.removeprefix(":").split()
+            yield path, _blob(mode, blob_id)
+
+    def _blobs(self, commit: str, paths: set[str]) -> Iterator[tuple[str, Blob | None]]:
+        few = sorted(paths) if len(paths) < 100 else []
+        for entry in self._ask("ls-tree", "-r", "-z", commit, "--", *few).split("\0"):
+            header, _, path = entry.partition("\t")
+            if path in paths:
+                mode, _, blob_id = header.split()
+                yield path, _blob(mode, blob_id)
+
+
+def _blob(mode: str, blob_id: str) -> Blob | None:
+    is_link = mode == _LINK_MODE
+    return Blob(blob_id, is_link) if is_link or mode.startswith("100") else None
+
+
+class GitFiles:
+    """The files as they were at a commit: what has changed since comes from git, the rest from
+    the disk. So both sides of a comparison see the same submodules and neighbouring repositories.
+    """
+
+    def __init__(self, repository: Repository, changed: dict[str, Blob | None]) -> None:
+        self._repository = repository
+        #: By absolute path; None for a file that the commit did not have.
+        self.changed = changed
+        self._disk = DiskFiles()
+        self._children: dict[str, set[str]] = {}
+        for path in changed:
+            while path != repository.top:
+                path, name = os.path.split(path)
+                self._children.setdefault(path, set()).add(name)
+        self._readers: dict[int, subprocess.Popen[bytes]] = {}
+
+    def __reduce__(self) -> tuple[type[GitFiles], tuple[Repository, dict[str, Blob | None]]]:
+        return GitFiles, (self._repository, self.changed)
+
+    def close(self) -> None:
+        while self._readers:
+            self._readers.popitem()[1].communicate()
+
+    def read(self, path: str) -> bytes | None:
+        real = self._resolve(path)
+        if real not in self.changed:
+            return self._disk.read(real)
+        blob = self.changed[real]
+        return None if blob is None or blob.is_link else self._content(blob, path)
+
+    def names(self, folder: str) -> list[str]:
+        real = self._resolve(folder)
+        touched = self._children.get(real, set())
+        then = {name for name in touched if self._existed(os.path.join(real, name))}
+        return sorted(set(self._disk.names(real)) - touched | then)
+
+    def is_file(self, path: str) -> bool:
+        real = self._resolve(path)
+        if real not in self.changed:
+            return self._disk.is_file(real)
+        blob = self.changed[real]
+        return blob is not None and not blob.is_link
+
+    def is_inside(self, path: str, folder: str) -> bool:
+        top = self._resolve(folder)
+        return os.path.commonpath((self._resolve(path), top)) == top
+
+    def _existed(self, path: str) -> bool:
+        return self.changed.get(path) is not None or bool(self.names(path))
+
+    def _resolve(self, path: str) -> str:
+        """The absolute path, with links followed as they stood at the commit."""
+        real, links = os.sep, 0
+        parts = os.path.abspath(path).split(os.sep)[::-1]
+        while parts:
+            real = join(real, parts.pop())
+            if links < MAX_LINKS_FOLLOWED and (target := self._link_target(real)):
+                links += 1
+                real = os.sep if os.path.isabs(target) else os.path.dirname(real)
+                parts += target.split(os.sep)[::-1]
+        return real
+
+    def _link_target(self, path: str) -> str | None:
+        if path not in self.changed:
+            return os.readlink(path) if os.path.islink(path) else None
+        blob = self.changed[path]
+        return os.fsdecode(self._content(blob, path)) if blob and blob.is_link else None
+
+    def _content(self, blob: Blob, path: str) -> bytes:
+        # A forked worker must not share its parent's pipe.
+        if os.getpid() not in self._readers:
+            self._readers[os.getpid()] = self._repository.start("cat-file", "--batch")
+        reader = self._readers[os.getpid()]
+        assert reader.stdin and reader.stdout
+        reader.stdin.write(f"{blob.id}\n".encode())
+        reader.stdin.flush()
+        header = reader.stdout.readline().split()
+        if header[1:2] != [b"blob"]:
+            raise InputError(path, "--base: the clone lacks this file's earlier content")
+        left = int(header[2])
+        content = reader.stdout.read(min(left, MAX_TEXT_BYTES + 1))
+        left += len(b"\n") - len(content)
+        while left and (skipped := reader.stdout.read(min(left, MAX_TEXT_BYTES))):
+            left -= len(skipped)
+        return content

@@ -1,0 +1,52 @@
+"""The last line of a report: what was found, what was read and what stayed undecided."""
+
+from recipelint.model.findings import Report, Severity
+from recipelint.reports.lines import counted
+
+_READ = {
+    "recipes": "recipe",
+    "variants": "variant",
+    "packages": "package",
+    "elf_files": "ELF file",
+    "logs": "log",
+    "source_files": "source file",
+}
+_ASIDE = {
+    "existing": "already at the base",
+    "baselined": "in the baseline",
+    "suppressed": "suppressed",
+}
+_UNDECIDED_ASIDE = ("existing_undecided", "baselined_undecided")
+
+
+def summary_line(report: Report, with_notes: bool) -> str:
+    return f"{_found(report, with_notes)}. {_read(report)}; {_left(report)}."
+
+
+def _found(report: Report, with_notes: bool) -> str:
+    parts = [counted(n, level.value) for level in Severity if (n := report.count(level))]
+    if report.count(Severity.NOTE) and not with_notes:
+        parts[-1] += " (listed by --show-notes)"
+    aside = [f"{n:,} {words}" for key, words in _ASIDE.items() if (n := report.summary[key])]
+    return "; ".join([", ".join(parts) or "No findings", *aside])
+
+
+def _read(report: Report) -> str:
+    summary = report.summary.copy()
+    if summary["variants"] <= summary["recipes"]:
+        del summary["variants"]
+    parts = [counted(summary[key], noun) for key, noun in _READ.items() if summary[key]]
+    if parts or report.errors:
+        return f"Read {', '.join(parts) or 'nothing'}"
+    return "Every recipe is excluded" if summary["excluded"] else "No recipe is affected"
+
+
+def _left(report: Report) -> str:
+    parts = [f"{counted(len(report.undecided), 'check')} undecided"]
+    if known := sum(report.summary[key] for key in _UNDECIDED_ASIDE):
+        parts[0] += f", besides {known:,} known"
+    if number := report.summary["not_checked"]:
+        parts.append(f"{counted(number, 'Mach-O or PE file')} not checked")
+    if report.errors:
+        parts.append(f"{counted(len(report.errors), 'input')} could not be read")
+    return "; ".join(parts)
