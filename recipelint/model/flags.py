@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from recipelint.model.conditions import ALWAYS, Condition, all_of, any_of, opaque
 from recipelint.model.places import Place
-from recipelint.model.text import has_hole, is_literal, literal_prefix, show
+from recipelint.model.text import PLACEHOLDER, has_hole, is_literal, literal_prefix, show
 
 _POLAR = re.compile(r"--(with|without|enable|disable)-(.*)", re.DOTALL)
 _POSITIVE = {"without": "with", "disable": "enable"}
@@ -40,7 +40,7 @@ def split_flag(text: str) -> Parts:
         key = f"--{_POSITIVE.get(verb, verb)}-{option}"
         if verb in _POSITIVE:
             return Parts(name, key, option, value, False)
-        unknown = has_hole(rest) and not literal_prefix(rest)
+        unknown = has_hole(rest) and PLACEHOLDER.sub("", rest) in "no0"
         return Parts(name, key, option, value, None if unknown else rest not in ("no", "0"))
     if not name.startswith("-D"):
         return Parts(name, name, name.lstrip("-"), value, None)

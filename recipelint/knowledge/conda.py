@@ -1,0 +1,111 @@
+"""rules/ecosystems/conda.toml: platforms, and what builders and packages export."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from recipelint.knowledge.tables import Table
+
+
+class System(NamedTuple):
+    uname: str
+    ostype: str
+    library_suffix: str
+
+
+class Platform(NamedTuple):
+    name: str
+    selectors: tuple[str, ...]
+    machine: str
+    triplet: str
+    system: System
+
+
+class Export(NamedTuple):
+    dependency: re.Pattern[str] | None
+    settings: Mapping[str, re.Pattern[str]]
+    symbols: tuple[str, ...]
+    maybe: re.Pattern[str]
+
+    def applies(self, dependencies: Collection[str], settings: Mapping[str, str]) -> bool:
+        if self.dependency and not any(map(self.dependency.fullmatch, dependencies)):
+            return False
+        return all(want.fullmatch(settings.get(key, "")) for key, want in self.settings.items())
+
+
+class Feature(NamedTuple):
+    name: str
+    dependency: re.Pattern[str]
+    #: Matches an option's name that has one of the feature's words in it.
+    switch: re.Pattern[str]
+
+
+class CudaPackages(NamedTuple):
+    names: frozenset[str]
+    judged: re.Pattern[str]
+    others: re.Pattern[str]
+
+
+@dataclass(frozen=True)
+class Conda:
+    platforms: Mapping[str, Platform]
+    defaults: Table
+    exports: tuple[Export, ...]
+    toolchain_variables: tuple[str, ...]
+    read_by_tools: re.Pattern[str]
+    common_programs: tuple[str, ...]
+    features: tuple[Feature, ...]
+    provided_by: Table
+    cuda_packages: CudaPackages
+
+    @classmethod
+    def load(cls, table: Table) -> Conda:
+        features, cuda = table.table("features"), table.table("cuda_packages")
+        names = (stem + end for stem in cuda.texts("stems") for end in cuda.texts("suffixes"))
+        return cls(
+            {name: _platform(name, table) for name in table.table("platforms")},
+            table.table("defaults"),
+            tuple(map(_export, table.tables("exports"))),
+            table.texts("toolchain_variables"),
+            table.pattern("read_by_tools"),
+            table.texts("common_programs"),
+            tuple(_feature(name, features.table(name)) for name in features),
+            table.table("provided_by"),
+            CudaPackages(frozenset(names), cuda.pattern("judged"), cuda.pattern("others")),
+        )
+
+    def platform(self, name: str) -> Platform:
+        """A platform that is new to us is known by the two halves of its name."""
+        system, _, machine = name.partition("-")
+        guess = Platform(name, (system, machine, "unix"), machine, name, System("", "", ".so"))
+        return self.platforms.get(name, guess)
+
+    def selectors(self, platform: str) -> dict[str, bool]:
+        """The value of every platform selector."""
+        names = {name: False for known in self.platforms.values() for name in known.selectors}
+        return names | dict.fromkeys(self.platform(platform).selectors, True)
+
+
+def _platform(name: str, table: Table) -> Platform:
+    own = table.table("platforms").table(name)
+    system = table.table("systems").table(name.partition("-")[0])
+    facts = System(*(system.text(key, "") for key in System._fields))
+    return Platform(name, own.texts("selectors"), own.text("machine"), own.text("triplet"), facts)
+
+
+def _export(table: Table) -> Export:
+    settings = table.allow("dependency", "settings", "symbols", "maybe").table("settings")
+    return Export(
+        table.pattern("dependency") if "dependency" in table else None,
+        {key: settings.pattern(key) for key in settings},
+        table.texts("symbols"),
+        table.pattern("maybe", ""),
+    )
+
+
+def _feature(name: str, table: Table) -> Feature:
+    switch = re.compile(rf"(?i)(?<![a-z0-9])(?:{table.pattern('switch').pattern})(?![a-z0-9])")
+    return Feature(name, table.pattern("dependency"), switch)

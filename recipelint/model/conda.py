@@ -1,0 +1,54 @@
+"""What the checks on a conda recipe judge, beyond its builds."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from recipelint.model.builds import Build, Recipe
+from recipelint.model.places import Place
+from recipelint.model.shell import Contents, Trace
+
+
+class Selector(NamedTuple):
+    """A `# [...]` comment, or an `if` or `skip` in recipe.yaml."""
+
+    text: str
+    at: Place
+    #: Whether it is a comment, which conda-build reads as Python.
+    is_comment: bool
+    #: Why the builder would reject it.
+    error: str = ""
+
+
+class Run(NamedTuple):
+    """A build whose script was followed. Variants that the script cannot tell apart share a trace."""
+
+    build: Build
+    trace: Trace
+
+
+@dataclass(frozen=True)
+class CondaRecipe(Recipe):
+    runs: tuple[Run, ...]
+    selectors: tuple[Selector, ...]
+    #: The values of each key over all variants, Windows and skipped ones included.
+    values: Mapping[str, frozenset[str]]
+    #: Whether those are the variants that get built, so that "no variant has it" can be said.
+    variants_known: bool
+    #: Variables that the recipe passes to some script, in any variant.
+    script_variables: frozenset[str]
+
+    @cached_property
+    def traces(self) -> dict[Trace, tuple[str, ...]]:
+        """Each distinct trace, with the variants that gave it."""
+        found: dict[Trace, dict[str, None]] = {}
+        for build, trace in self.runs:
+            found.setdefault(trace, {})[build.variant] = None
+        return {trace: tuple(variants) for trace, variants in found.items()}
+
+    @cached_property
+    def scripts(self) -> tuple[Contents, ...]:
+        return tuple(dict.fromkeys(script for trace in self.traces for script in trace.scripts))

@@ -1,0 +1,165 @@
+"""What a shell script holds, and what happened when it was followed for one variant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import NamedTuple
+
+from recipelint.model.conditions import ALWAYS, Condition
+from recipelint.model.flags import Call
+from recipelint.model.places import Gap, Place
+
+
+class Piece(NamedTuple):
+    """Text that remembers where it was written. Variables and arguments are made of these."""
+
+    text: str
+    at: Place
+    when: Condition = ALWAYS
+    #: Whether the expansion that last produced it was quoted.
+    quoted: bool = False
+    #: For the nothing that an unset variable expands to, that variable.
+    unset: str = ""
+
+
+Pieces = tuple[Piece, ...]
+
+
+class Field(NamedTuple):
+    """One argument of a command, or one item of an array."""
+
+    text: str
+    at: Place
+    when: Condition
+    pieces: Pieces
+
+
+class Mention(NamedTuple):
+    """A blank-free run of literal text, whether or not it is ever run."""
+
+    text: str
+    at: Place
+    #: The variable that it is assigned to.
+    variable: str = ""
+
+
+class Slip(Enum):
+    SYNTAX = "syntax"
+    BLANK_AFTER_BACKSLASH = "blank after backslash"
+    CARRIAGE_RETURN = "carriage return"
+
+
+class Fault(NamedTuple):
+    slip: Slip
+    detail: str
+    at: Place
+
+
+@dataclass(eq=False)
+class Contents:
+    """What a script holds on all of its paths."""
+
+    reads: set[str] = field(default_factory=set)
+    writes: set[str] = field(default_factory=set)
+    mentions: list[Mention] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+
+
+class Operand(NamedTuple):
+    source: str
+    #: None if it differs from path to path.
+    value: str | None
+    #: The variable, or `uname` command, that makes up the whole of it.
+    variable: str
+    is_literal: bool
+    #: Its literal text that is quoted, and that is not.
+    quoted: str
+    bare: str
+
+
+class Test(NamedTuple):
+    """One comparison or unary test. `form` is `[`, `[[` or `case`."""
+
+    source: str
+    at: Place
+    form: str
+    operator: str
+    operands: tuple[Operand, ...]
+    outcome: Condition
+    when: Condition
+    #: Why bash would reject it, or why it cannot mean what it seems to.
+    problem: str = ""
+
+
+class Skip(NamedTuple):
+    """A branch that was not taken, and the tests that decided so."""
+
+    tests: tuple[Test, ...]
+    mentions: tuple[Mention, ...]
+
+
+class Command(NamedTuple):
+    """A program that was run. `at` is where its first word is written."""
+
+    words: tuple[Field, ...]
+    at: Place
+    when: Condition
+    folder: str
+    #: The variables set for this command alone.
+    assigned: tuple[str, ...]
+    #: Whether its name is also that of a variable, and it stands alone inside `$(...)`.
+    names_variable: bool
+    call: Call | None
+
+
+class Assignment(NamedTuple):
+    name: str
+    at: Place
+    old: Pieces
+    new: Pieces
+    when: Condition
+    #: Whether it ends with its subshell, function or command.
+    temporary: bool
+
+
+class UnsetRead(NamedTuple):
+    """An expansion of an unset variable that gives no default."""
+
+    name: str
+    at: Place
+    when: Condition
+    #: The variable being assigned, or the test operator, that it was expanded for.
+    purpose: str
+
+
+@dataclass(eq=False)
+class Trace:
+    scripts: list[Contents] = field(default_factory=list)
+    commands: list[Command] = field(default_factory=list)
+    assignments: list[Assignment] = field(default_factory=list)
+    unset_reads: list[UnsetRead] = field(default_factory=list)
+    tests: list[Test] = field(default_factory=list)
+    skips: list[Skip] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
+    #: Where the text was written that reached a program's arguments, a file or a test.
+    used: set[Place] = field(default_factory=set)
+    #: The same for a program's environment.
+    exported: set[Place] = field(default_factory=set)
+    #: Whether code went unread that may have set or used any variable.
+    blind: bool = False
+    #: The starting value of each variable that it looked at; None for one that was unset.
+    inputs: dict[str, Pieces | None] = field(default_factory=dict)
+
+    @property
+    def calls(self) -> Iterator[Call]:
+        return (command.call for command in self.commands if command.call)
+
+    @property
+    def mentions(self) -> Iterator[Mention]:
+        return (mention for script in self.scripts for mention in script.mentions)
+
+
+def text_of(pieces: Pieces) -> str:
+    return "".join([piece.text for piece in pieces])

@@ -1,0 +1,129 @@
+"""The build steps that a rendered recipe describes, in either format."""
+
+import re
+from dataclasses import dataclass, field
+
+from recipelint.readers.conda.nodes import Node, Scalar, child, items, scalars, text_at
+
+_SCRIPT_FILE = re.compile(r"[\w./-]+\.(sh|bash|bat|cmd|py|pl|nu|ps1|r|R)")
+
+
+@dataclass(eq=False)
+class Step:
+    """A script, with the requirements that it runs among and the packages that come of it."""
+
+    name: Scalar
+    version: str
+    node: Node
+    sources: list[Node]
+    #: A file's name, or the lines of an inline script.
+    script_file: Scalar | None = None
+    script_lines: list[Scalar] = field(default_factory=list)
+    interpreter: str = ""
+    #: `NAME=value`, or just a name to pass through.
+    variables: list[Scalar] = field(default_factory=list)
+    #: The outputs that only pick from its files.
+    picked: list[Node] = field(default_factory=list)
+
+    @property
+    def has_script(self) -> bool:
+        return bool(self.script_file or self.script_lines)
+
+
+def output_name(node: Node | None) -> Scalar | None:
+    places = (("name",), ("package", "name"), ("staging", "name"), ("recipe", "name"))
+    return next((name for keys in places for name in scalars(child(node, *keys))), None)
+
+
+def _is_skipped(node: Node) -> bool:
+    return text_at(node, "build", "skip").lower() in ("true", "yes", "1")
+
+
+def _step(node: Node, top: Node) -> Step:
+    places = (("version",), ("package", "version"), ("recipe", "version"))
+    version = next((v for n in (node, top) for keys in places if (v := text_at(n, *keys))), "")
+    name = output_name(node) or output_name(top) or Scalar("", (1,))
+    return Step(name, version, node, items(child(node, "source") or child(top, "source")))
+
+
+def meta_yaml_steps(top: Node, has_build_script: bool) -> list[Step]:
+    if _is_skipped(top):
+        return []
+    first = _step(top, top)
+    first.script_lines = scalars(child(top, "build", "script"))
+    first.variables = scalars(child(top, "build", "script_env"))
+    if has_build_script and not first.script_lines:
+        first.script_file = Scalar("build.sh", first.name.lines)
+    outputs = [node for node in items(child(top, "outputs")) if isinstance(node, dict)]
+    steps = [first] if first.has_script or not outputs else []
+    for node in outputs:
+        if _is_skipped(node):
+            continue
+        step = _step(node, top)
+        step.script_file = next(iter(scalars(child(node, "script"))), None)
+        step.script_lines = [] if step.script_file else scalars(child(node, "build", "script"))
+        step.interpreter = text_at(node, "script_interpreter")
+        step.variables = scalars(child(node, "build", "script_env"))
+        if step.name.text == first.name.text:
+            # An output named as the whole recipe starts from the top level's sections.
+            step.variables = first.variables + step.variables
+            step.node = (
+                node
+                if child(node, "requirements")
+                else {**node, "requirements": child(top, "requirements") or {}}
+            )
+        if step.has_script or not first.has_script:
+            steps.append(step)
+        else:
+            first.picked.append(node)
+    return steps
+
+
+def recipe_yaml_steps(top: Node, has_build_script: bool) -> list[Step]:
+    if _is_skipped(top):
+        return []
+    outputs = items(child(top, "outputs"))
+    if not outputs:
+        step = _with_script(_step(top, top), top)
+        if has_build_script and not step.has_script:
+            step.script_file = Scalar("build.sh", step.name.lines)
+        return [step]
+    stages = {"": _with_script(_step(cache, top), cache)} if (cache := child(top, "cache")) else {}
+    steps = list(stages.values())
+    for node in outputs:
+        if _is_skipped(node):
+            continue
+        step = _with_script(_step(node, top), node)
+        stage = stages.get(text_at(node, "inherit") or text_at(node, "inherit", "from"))
+        if child(node, "staging"):
+            stages[step.name.text] = step
+        elif stage:
+            stage.picked.append(node)
+        elif not step.has_script:
+            _with_script(step, top)
+        if step.has_script or not stage:
+            steps.append(step)
+    # A staging output is built only for the sake of those that inherit from it.
+    return [step for step in steps if step.picked or step not in stages.values()]
+
+
+def _with_script(step: Step, owner: Node) -> Step:
+    script = child(owner, "build", "script")
+    if isinstance(script, list) and len(script) == 1:
+        script = script[0]
+    parts = items(child(owner, "build", "steps")) or [script if isinstance(script, dict) else {}]
+    lines = scalars(script)
+    for part in parts:
+        lines += scalars(child(part, "content") or child(part, "run"))
+        step.interpreter = text_at(part, "interpreter") or step.interpreter
+        step.script_file = next(iter(scalars(child(part, "file"))), step.script_file)
+        step.variables += scalars(child(part, "secrets"))
+        for name, value in (
+            variables.items() if isinstance(variables := child(part, "env"), dict) else ()
+        ):
+            if isinstance(value, Scalar):
+                step.variables.append(value._replace(text=f"{name}={value.text}"))
+    if len(lines) == 1 and _SCRIPT_FILE.fullmatch(lines[0].text.strip()):
+        step.script_file = lines.pop()
+    step.script_lines = lines
+    return step

@@ -1,0 +1,173 @@
+"""conda-build's `# [...]` selectors: a subset of Python, evaluated over its tree."""
+
+import ast
+import operator
+import re
+import warnings
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from recipelint.knowledge.conda import Conda
+from recipelint.model.conda import Selector
+from recipelint.model.places import Place
+
+MAX_SELECTOR_LENGTH = 1_000
+_BRACKETS = re.compile(r"\[([^\[\]]+)\]")
+_OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Is: operator.is_,
+    ast.IsNot: operator.is_not,
+    ast.In: lambda item, among: item in among,
+    ast.NotIn: lambda item, among: item not in among,
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Not: operator.not_,
+    ast.USub: operator.neg,
+}
+_FUNCTIONS = {function.__name__: function for function in (int, float, len, str, list, tuple)}
+_METHODS = ("startswith", "endswith", "lower", "upper", "split", "rsplit", "strip", "index", "get")
+# The linting machine's environment must not change the report.
+_OS = {"environ": {}, "getenv": lambda _name, default=None: default, "sep": "/", "pathsep": ":"}
+
+
+class Line(NamedTuple):
+    content: str
+    selector: str = ""
+
+
+class SelectorError(Exception):
+    pass
+
+
+def split_selector(line: str) -> tuple[Line, int]:
+    """Also the selector's column, if it is in a comment: brackets that just end a line count too."""
+    line = line.rstrip()
+    if line.lstrip().startswith("#"):
+        return Line(""), 0
+    found = list(_BRACKETS.finditer(line, 1))
+    if not found:
+        return Line(line), 0
+    last, comment = found[-1], line.find("#", 1)
+    quote = line[-1] if line[-1] in "'\"" else ""
+    if 0 < comment < last.start() and not re.search(r"[()]", line[last.end() :]):
+        return Line(line[:comment].rstrip() + quote, last[1]), last.start(1) + 1
+    if last.end() == len(line):
+        return Line(line[: last.start()].rstrip(), last[1]), 0
+    return Line(line), 0
+
+
+def namespace(values: Mapping[str, str], conda: Conda) -> dict[str, object]:
+    """conda-build turns a variant's whole numbers and booleans into the real thing."""
+
+    def typed(value: str) -> object:
+        if re.fullmatch(r"-?\d{1,18}", value):
+            return int(value)
+        return value.lower() == "true" if value.lower() in ("true", "false") else value
+
+    def joined(key: str, default: str) -> int:
+        return int("".join(re.findall(r"\d{1,4}", values.get(key, default))[:2]) or 0)
+
+    py = joined("python", "3.12")
+    versions = {f"py{number}": py == number for number in (26, 27, 33, 34, 35, 36)}
+    return {
+        **{key: typed(value) for key, value in values.items()},
+        **conda.selectors(values["target_platform"]),
+        **versions,
+        "py": py,
+        "py2k": str(py)[0] == "2",
+        "py3k": str(py)[0] == "3",
+        "np": joined("numpy", "1.26"),
+        "os": _OS,
+        "environ": {},
+    }
+
+
+@lru_cache(maxsize=1024)
+def _parse(text: str) -> ast.expr:
+    if len(text) > MAX_SELECTOR_LENGTH:
+        raise SelectorError(f"it is longer than the limit of {MAX_SELECTOR_LENGTH:,} characters")
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(text.strip(), mode="eval").body
+    except (SyntaxError, ValueError, MemoryError):
+        raise SelectorError("it is not a Python expression") from None
+
+
+def evaluate(text: str, names: Mapping[str, object]) -> bool:
+    try:
+        return bool(_value(_parse(text), names))
+    except (TypeError, ValueError, LookupError, AttributeError, OverflowError) as error:
+        raise SelectorError(f"it raises {type(error).__name__}: {error}") from None
+
+
+def _value(node: ast.expr, names: Mapping[str, object]) -> Any:
+    match node:
+        case ast.Constant(value):
+            return value
+        case ast.Name(name):
+            return names.get(name, _FUNCTIONS.get(name, False))
+        case ast.Tuple(parts) | ast.List(parts):
+            return tuple(_value(part, names) for part in parts)
+        case ast.BoolOp(kind, parts):
+            for part in parts:
+                if bool(value := _value(part, names)) == isinstance(kind, ast.Or):
+                    break
+            return value
+        case ast.UnaryOp(sign, operand) if type(sign) in _OPERATORS:
+            return _OPERATORS[type(sign)](_value(operand, names))
+        case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
+            return _OPERATORS[type(sign)](_value(left, names), _value(right, names))
+        case ast.Compare(left, signs, others):
+            values = [_value(part, names) for part in (left, *others)]
+            return all(_OPERATORS[type(s)](*values[i : i + 2]) for i, s in enumerate(signs))
+        case ast.IfExp(test, then, otherwise):
+            return _value(then if _value(test, names) else otherwise, names)
+        case ast.Attribute(owner, name):
+            value = _value(owner, names)
+            if value is _OS or name in _METHODS:
+                return _OS[name] if value is _OS else getattr(value, name)
+        case ast.Call(function, arguments):
+            return _value(function, names)(*(_value(part, names) for part in arguments))
+    raise SelectorError(f"{ast.unparse(node)} is not allowed in a selector")
+
+
+class SelectedText:
+    """A file with selectors, and the ones in it that went wrong for some variant."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.lines: list[Line] = []
+        self._comments: list[Selector] = []
+        self._errors: dict[str, str] = {}
+        for number, raw in enumerate(text.split("\n"), 1):
+            line, column = split_selector(raw)
+            self.lines.append(line)
+            if column:
+                at = Place(path, number, column, len(line.selector))
+                self._comments.append(Selector(line.selector, at, True))
+        self._distinct = {line.selector for line in self.lines if line.selector}
+
+    def outcomes(self, names: Mapping[str, object]) -> dict[str, bool]:
+        """Whether a line with each selector is kept."""
+        kept = {"": True}
+        for selector in self._distinct:
+            try:
+                kept[selector] = evaluate(selector, names)
+            except SelectorError as error:
+                self._errors.setdefault(selector, str(error))
+                kept[selector] = False
+        return kept
+
+    def text(self, names: Mapping[str, object]) -> str:
+        kept = self.outcomes(names)
+        return "\n".join(content if kept[selector] else "" for content, selector in self.lines)
+
+    @property
+    def selectors(self) -> list[Selector]:
+        return [found._replace(error=self._errors.get(found.text, "")) for found in self._comments]

@@ -1,0 +1,301 @@
+"""Runs simple commands: builtins, functions, other scripts and programs."""
+
+import posixpath
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from recipelint.model.conditions import ALWAYS, NEVER, Condition, opaque
+from recipelint.model.shell import Command, Field, Piece, Pieces, Trace, text_of
+from recipelint.model.text import HOLE, PLACEHOLDER, has_hole, is_literal, show
+from recipelint.readers.shell import syntax as sh
+from recipelint.readers.shell.assigning import DECLARERS, Assigner
+from recipelint.readers.shell.calls import program_name, recognise, unwrapped
+from recipelint.readers.shell.evaluator import UNHEARD, Evaluator
+from recipelint.readers.shell.parser import parse_script
+from recipelint.readers.shell.paths import both, either
+from recipelint.readers.shell.programs import printed
+from recipelint.readers.shell.source import Source
+from recipelint.readers.shell.state import (
+    NOWHERE,
+    UNSET,
+    Budget,
+    Environment,
+    OverLimit,
+    State,
+    unknown,
+)
+from recipelint.readers.shell.values import only, select
+
+#: Finds a script by the path that a command gives for it, if it is part of the recipe.
+Loader = Callable[[str], sh.Script | None]
+
+# Programs that are run for their status. Any other is taken to succeed unless an `if` asks.
+_PROBES = re.compile(r"[ef]?grep|which|type|hash|command|pkg-config|diff|cmp|ls|read")
+_SHELLS = ("bash", "sh")
+_QUIET_BUILTINS = (":", "true", "shopt", "trap", "wait", "umask", "ulimit", "alias")
+_LOG_HINT = "pass a build log with --log to see its flags"
+
+
+def follow(script: sh.Script, environment: Environment, load: Loader, budget: Budget) -> Trace:
+    state = State(environment, budget)
+    shell = _Shell(state, load)
+    try:
+        shell.returning("exit", partial(shell.script, script))
+    except OverLimit as limit:
+        state.gap(f"stopped following the script at the limit of {limit}", state.at, True)
+    except RecursionError:
+        state.gap("stopped following the script: it is nested too deeply", state.at, True)
+    return state.trace
+
+
+class _Shell(Evaluator):
+    def __init__(self, state: State, load: Loader) -> None:
+        super().__init__(state)
+        self._load = load
+        self._assigner = Assigner(state, self.expander)
+        self._folders: list[Pieces] = []
+        self._copied: dict[str, str] = {}
+
+    def script(self, script: sh.Script) -> Condition:
+        trace = self.state.trace
+        if script.contents not in trace.scripts:
+            trace.scripts.append(script.contents)
+        if script.body is None:
+            self.state.gap("the script does not parse", script.contents.faults[-1].at, True)
+            return ALWAYS
+        return self.returning("return", partial(self.run, script.body))
+
+    def simple(self, command: sh.Simple) -> Condition:
+        state = self.state
+        state.at = command.at
+        given, self.piped = self.piped, None
+        first = command.words[0] if command.words else None
+        if isinstance(first, sh.Word) and first.source in DECLARERS:
+            self._assigner.declare(first.source, command.words[1:])
+            return ALWAYS
+        words = [word for word in command.words if isinstance(word, sh.Word)]
+        if words and words[0].source in ("[", "test"):
+            return self.decider.single(words[1:], command.at, words[0].source == "[")
+        fields = self.expander.fields(words)
+        diverted = False
+        for redirect in command.redirects:
+            diverted |= redirect.operator in (">", ">>", "1>", "1>>", "&>", ">&", "1>&")
+            for word in redirect.words:
+                value = self.expander.value(word)
+                state.use(value)
+                given = value if redirect.operator == "<<<" else None
+        if not fields:
+            for assign in command.assignments:
+                self._assigner.assign(assign)
+            return opaque(f"the status on line {command.at.line}") if self.testing else ALWAYS
+        hidden = {assign.name: state.stored(assign.name) for assign in command.assignments}
+        for assign in command.assignments:
+            self._assigner.assign(assign, temporary=True)
+            state.export(assign.name)
+        invoke = partial(self._invoke, fields, given, tuple(hidden))
+        if diverted:
+            with self.listening():
+                status = invoke()
+        else:
+            status = invoke()
+        state.variables.update(hidden)
+        return status
+
+    def _invoke(
+        self, words: Sequence[Field], given: Pieces | None, assigned: tuple[str, ...]
+    ) -> Condition:
+        state = self.state
+        seen = (word._replace(when=state.seen_here(word.when)) for word in words)
+        if any(word.when is not ALWAYS for word in words):
+            words = [word for word in seen if word.when is not NEVER]
+        if not words:
+            return ALWAYS
+        if (when := words[0].when) is not ALWAYS:
+            named = [words[0]._replace(when=ALWAYS), *words[1:]]
+            return either(
+                self.under(when, partial(self._invoke, named, given, assigned)),
+                self.under(~when, partial(self._invoke, words[1:], given, assigned)),
+            )
+        name, arguments = words[0].text, words[1:]
+        if name in self.functions:
+            return self._call_function(self.functions[name], arguments)
+        if name in ("exec", "command", "builtin") and arguments and arguments[0].text[:1] != "-":
+            status = self._invoke(arguments, given, assigned)
+            return self._leave("exit", ()) if name == "exec" else status
+        builtin = self._builtin(name, arguments, given)
+        return self._program(words, given, assigned) if builtin is None else builtin
+
+    def _builtin(self, name: str, words: Sequence[Field], given: Pieces | None) -> Condition | None:
+        state = self.state
+        texts = [word.text for word in words]
+        if name in self.exits:
+            return self._leave(name, texts)
+        if name in ("source", "."):
+            return self._source(words)
+        if name == "eval":
+            return self._evaluate(words)
+        if name in ("cd", "pushd", "popd"):
+            self._change_folder(name, [word for word in words if word.text[:1] != "-"])
+        elif name == "unset":
+            self._assigner.unset(() if "-f" in texts else words)
+        elif name in ("read", "mapfile", "readarray", "getopts"):
+            self._assigner.read(name, words, given)
+            return opaque(f"{name} on line {state.at.line} gets a line")
+        elif name == "printf" and texts[:1] == ["-v"] and len(words) > 2:
+            value = printed(name, words[2:], None, state) or unknown("printf", state.at)
+            state.set(texts[1], value, words[1].at)
+        elif name == "let":
+            for text in texts:
+                self.expander.calculate(text, state.at)
+        elif name == "shift":
+            count = self.expander.calculate(texts[0] if texts else "1", state.at) or 0
+            state.positional = select(state.when, state.positional[count:], state.positional)
+        elif name == "set":
+            if "--" in texts or (texts and texts[0][:1] not in "-+"):
+                start = texts.index("--") + 1 if "--" in texts else 0
+                state.positional = select(state.when, tuple(words[start:]), state.positional)
+        elif name not in _QUIET_BUILTINS:
+            return NEVER if name == "false" else None
+        return ALWAYS
+
+    def _leave(self, kind: str, texts: Sequence[str]) -> Condition:
+        state, targets = self.state, self.exits[kind]
+        code = texts[0] if texts else "0"
+        if kind == "exit" and code != "0" and is_literal(code) and not state.subshells:
+            if state.settled(state.when) is not ALWAYS:
+                state.assume_not_here()
+                return NEVER
+            state.gap("the script fails here, so the rest of it was not followed", state.at, True)
+        levels = int(code[:3]) if kind in ("break", "continue") and code.isdecimal() else 1
+        if targets:
+            target = targets[max(len(targets) - max(levels, 1), 0)]
+            succeeds = ALWAYS if code == "0" else NEVER if is_literal(code) else opaque(show(code))
+            target.taken = either(target.taken, state.when)
+            target.succeeded = either(target.succeeded, both(state.when, succeeds))
+            state.when = NEVER
+        return ALWAYS
+
+    def _call_function(self, body: sh.Statement, arguments: Sequence[Field]) -> Condition:
+        state = self.state
+        outer, state.positional = state.positional, tuple(arguments)
+        state.frames.append({})
+        status = self.returning("return", partial(self.run, body))
+        state.variables.update(state.frames.pop())
+        state.positional = outer
+        return status
+
+    def _change_folder(self, name: str, words: Sequence[Field]) -> None:
+        state = self.state
+        here = state.get("PWD").pieces
+        target = unknown("a folder", NOWHERE)
+        if name == "popd":
+            target = self._folders.pop() if self._folders else target
+        elif len(words) == 1 and all(piece.when is ALWAYS for piece in here):
+            target = (Piece(self._resolve(words[0].text), NOWHERE),)
+        if name == "pushd":
+            self._folders.append(here)
+        old = state.stored("PWD")
+        state.variables["PWD"] = old._replace(pieces=select(state.when, target, old.pieces))
+
+    def _resolve(self, path: str) -> str:
+        if PLACEHOLDER.match(path) or path.startswith("/"):
+            return path
+        joined = posixpath.join(text_of(self.state.get("PWD").pieces), path)
+        return joined if len(joined) > 500 else posixpath.normpath("/" + joined)[1:] or joined
+
+    def _find(self, word: Field) -> sh.Script | None:
+        return self._load(self._copied.get(program_name(word)) or self._resolve(word.text))
+
+    def _source(self, words: Sequence[Field]) -> Condition:
+        state = self.state
+        script = self._find(words[0]) if words else None
+        if script is None:
+            name = show(words[0].text) if words else "nothing"
+            state.gap(f"{name} is sourced, but is not in the recipe", state.at, True)
+            return ALWAYS
+        outer, state.positional = state.positional, tuple(words[1:]) or state.positional
+        status = self.script(script)
+        state.positional = outer if words[1:] else state.positional
+        return status
+
+    def _evaluate(self, words: Sequence[Field]) -> Condition:
+        state = self.state
+        text = " ".join(word.text for word in words)
+        for word in words:
+            state.use(word.pieces)
+        if any(word.when is not ALWAYS or word.text.startswith(HOLE) for word in words):
+            state.gap("what eval runs here is not known", state.at, True)
+            return ALWAYS
+        state.spend(len(text))
+        script = parse_script(Source(state.at.path, text, (state.at.line or 1,)))
+        # Its words were written, and are judged, where they came from.
+        script.contents.mentions.clear()
+        return self.script(script)
+
+    def _child_script(self, script: sh.Script, arguments: Sequence[Field]) -> Condition:
+        state = self.state
+        state.variables = {n: v if v.exported else UNSET for n, v in state.variables.items()}
+        state.positional, state.frames, self.functions = tuple(arguments), [], {}
+        # It is a script in its own right, so its assignments are no passing change.
+        outer, state.subshells = state.subshells, 0
+        status = self.script(script)
+        state.subshells = outer
+        return status
+
+    def _program(
+        self, words: Sequence[Field], given: Pieces | None, assigned: tuple[str, ...]
+    ) -> Condition:
+        state, at = self.state, self.state.at
+        name = program_name(words[0])
+        if state.output is not None:
+            output = printed(name, words[1:], given, state)
+            state.output += only(state.when, (Piece(UNHEARD, at),) if output is None else output)
+        if name in ("echo", "printf") and state.output is None:
+            return ALWAYS
+        inner = unwrapped(words)
+        by_shell = program_name(inner[0]) in _SHELLS and len(inner) > 1
+        if by_shell:
+            options = next((i for i, w in enumerate(inner) if i and w.text[:1] != "-"), 0)
+            if options and inner[options - 1].text.endswith("c"):
+                return self.in_subshell(partial(self._evaluate, inner[options : options + 1]))
+            inner = inner[options:]
+        if (by_shell or "/" in inner[0].text) and (script := self._find(inner[0])):
+            return self.in_subshell(partial(self._child_script, script, inner[1:]))
+        self._record(words, inner, assigned, by_shell)
+        if self.testing or _PROBES.fullmatch(name):
+            return opaque(f"{show(name)} on line {at.line} succeeds")
+        return ALWAYS
+
+    def _record(
+        self,
+        words: Sequence[Field],
+        inner: Sequence[Field],
+        assigned: tuple[str, ...],
+        by_shell: bool,
+    ) -> None:
+        state, at = self.state, self.state.at
+        name = program_name(inner[0])
+        state.spend(len(state.variables) // 4)
+        if not name.startswith("-"):
+            for word in words:
+                state.use(word.pieces)
+            for variable in state.variables.values():
+                if variable.exported and variable.items is None:
+                    state.trace.exported.update([piece.at for piece in variable.pieces])
+        if name == "cp":
+            scripts = (word.text for word in words[1:-1] if word.text.endswith(".sh"))
+            self._copied |= {posixpath.basename(path): path for path in scripts}
+        # A hole in front may be empty, or a wrapper such as an emulator.
+        call = recognise(inner[1:] if has_hole(name) and len(inner) > 1 else inner, state)
+        if has_hole(name) and not call:
+            computed = "(" in show(name) or "`" in show(name)
+            state.gap(f"the command {show(name)} is not known; {_LOG_HINT}", at, computed)
+        elif not call and (by_shell or name.endswith(".sh")) and "autogen" not in name:
+            state.gap(f"{show(inner[0].text)} is not in the recipe; {_LOG_HINT}", at)
+        alone = len(words) == 1 and state.subshells > 0 and state.output is not None
+        names_variable = alone and name.isidentifier() and state.stored(name).is_set is not NEVER
+        folder = text_of(state.get("PWD").pieces)
+        when = state.settled(state.when)
+        command = Command(tuple(words), at, when, folder, assigned, names_variable, call)
+        state.trace.commands.append(command)

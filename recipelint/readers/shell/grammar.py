@@ -1,0 +1,202 @@
+"""Builds statements from tokens, with tree-sitter-bash."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate
+from typing import NamedTuple
+
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
+
+from recipelint.model.shell import Mention
+from recipelint.readers.shell import syntax as sh
+from recipelint.readers.shell.source import Source
+
+_OPENERS = {"if": "fi", "case": "esac", "do": "done", "{": "}", "(": ")"}
+_TERMINATORS = (";;", ";&", ";;&")
+
+
+class Token(NamedTuple):
+    """`kind` is `word`, or the keyword or operator itself."""
+
+    kind: str
+    value: object
+    source: Source
+    offset: int
+    #: The range of the script's mentions that lie within it.
+    mentions: tuple[int, int]
+
+
+@cache
+def _parser() -> Parser:
+    return Parser(Language(tree_sitter_bash.language()))
+
+
+def _stand_in(token: Token, before: Token | None) -> str:
+    if token.kind == "do" and before and before.kind == "word":
+        return "; do "
+    if token.kind in _TERMINATORS:
+        return ";; "
+    return {"word": "w ", ">": "> w ", "\n": "\n"}.get(token.kind, token.kind + " ")
+
+
+def parse_tokens(tokens: Sequence[Token], mentions: Sequence[Mention]) -> sh.Block:
+    if not tokens:
+        return sh.Block(())
+    stand_ins = [_stand_in(*pair) for pair in zip(tokens, (None, *tokens), strict=False)]
+    root = _parser().parse(("".join(stand_ins) + "\n").encode()).root_node
+    builder = _Builder(tokens, [0, *accumulate(map(len, stand_ins))], mentions)
+    if root.has_error:
+        raise builder.first_error(root)
+    return builder.block(root.named_children)
+
+
+class _Builder:
+    def __init__(
+        self, tokens: Sequence[Token], starts: list[int], mentions: Sequence[Mention]
+    ) -> None:
+        self._tokens = tokens
+        self._starts = starts
+        self._mentions = mentions
+
+    def _token(self, byte: int) -> Token:
+        return self._tokens[min(bisect_right(self._starts, byte), len(self._tokens)) - 1]
+
+    def _error(self, token: Token, detail: str = "") -> sh.ShellSyntaxError:
+        at = token.source.place(token.offset)
+        found = token.source.text[token.offset : token.offset + at.width] or "end of line"
+        return sh.ShellSyntaxError(detail or f"unexpected {found}", at)
+
+    def first_error(self, node: Node) -> sh.ShellSyntaxError:
+        # Recovery spreads an unclosed block's error over the file; its opener says more.
+        open_blocks: list[Token] = []
+        for token in self._tokens:
+            expected = _OPENERS[open_blocks[-1].kind] if open_blocks else ""
+            if token.kind in _OPENERS:
+                open_blocks.append(token)
+            elif token.kind == expected:
+                open_blocks.pop()
+            elif token.kind in ("fi", "esac", "done", "}"):
+                return self._error(token)
+        if open_blocks:
+            kind = open_blocks[-1].kind
+            return self._error(open_blocks[-1], f"{kind} has no {_OPENERS[kind]}")
+        while inner := next((child for child in node.children if child.has_error), None):
+            node = inner
+        return self._error(self._token(node.start_byte))
+
+    def _word(self, node: Node) -> sh.Word:
+        token = self._token(node.start_byte)
+        if not isinstance(token.value, sh.Word):
+            raise self._error(token)
+        return token.value
+
+    def block(self, nodes: Sequence[Node], within: Node | None = None) -> sh.Block:
+        if not nodes:
+            if within:
+                token = self._token(within.start_byte)
+                raise self._error(token, f"{token.kind} has no command in it")
+            return sh.Block(())
+        first = self._token(nodes[0].start_byte).mentions[0]
+        last = self._token(nodes[-1].end_byte - 1).mentions[1]
+        return sh.Block(tuple(map(self._statement, nodes)), tuple(self._mentions[first:last]))
+
+    def _statement(self, node: Node) -> sh.Statement:
+        children = node.named_children
+        match node.type:
+            case "command":
+                return self._command(node)
+            case "list":
+                return self._chain(node)
+            case "pipeline":
+                return sh.Pipeline(tuple(map(self._statement, children)))
+            case "negated_command":
+                return sh.Negation(self._statement(children[0]))
+            case "subshell":
+                return sh.Subshell(self.block(children, node))
+            case "compound_statement":
+                return self.block(children, node)
+            case "redirected_statement":
+                return sh.Redirected(self._statement(children[0]))
+            case "function_definition":
+                return sh.Function(self._word(children[0]).source, self._statement(children[1]))
+            case "if_statement":
+                return self._if(node)
+            case "case_statement":
+                return sh.Case(self._word(children[0]), tuple(map(self._case_arm, children[1:])))
+            case "for_statement":
+                return self._for(node)
+            case "while_statement":
+                body = self.block(children[-1].named_children, children[-1])
+                return sh.While(self.block(children[:-1]), node.children[0].type == "until", body)
+        raise self._error(self._token(node.start_byte))
+
+    def _command(self, node: Node) -> sh.Statement:
+        first = bisect_right(self._starts, node.start_byte) - 1
+        tokens = self._tokens[first : bisect_right(self._starts, node.end_byte - 1)]
+        if len(tokens) == 1 and isinstance(tokens[0].value, sh.Conditional | sh.Calculation):
+            return tokens[0].value
+        assignments: list[sh.Assign] = []
+        words: list[sh.Word | sh.Assign] = []
+        redirects: list[sh.Redirect] = []
+        for token in tokens:
+            if isinstance(token.value, sh.Redirect):
+                redirects.append(token.value)
+            elif isinstance(token.value, sh.Assign) and not words:
+                assignments.append(token.value)
+            elif isinstance(token.value, sh.Word | sh.Assign):
+                words.append(token.value)
+            else:
+                raise self._error(token)
+        at = words[0].at if words else tokens[0].source.place(tokens[0].offset)
+        return sh.Simple(tuple(assignments), tuple(words), tuple(redirects), at)
+
+    def _chain(self, node: Node) -> sh.Chain:
+        rest = []
+        while node.type == "list":
+            rest.append((node.children[1].type, self.block(node.named_children[1:])))
+            node = node.named_children[0]
+        return sh.Chain(self._statement(node), tuple(reversed(rest)))
+
+    def _if(self, node: Node) -> sh.If:
+        clauses = [child for child in node.named_children if child.type.endswith("_clause")]
+        arms = []
+        for clause in (node, *clauses):
+            own = [c for c in clause.named_children if not c.type.endswith("_clause")]
+            then = next((c.start_byte for c in clause.children if c.type == "then"), 0)
+            test = self.block([c for c in own if c.start_byte < then]) if then else None
+            arms.append((test, self.block([c for c in own if c.start_byte > then], clause)))
+        return sh.If(tuple(arms))
+
+    def _case_arm(self, node: Node) -> sh.CaseArm:
+        patterns = node.children_by_field_name("value")
+        last = self._token(node.end_byte - 1).kind
+        body = self.block(node.named_children[len(patterns) :])
+        return sh.CaseArm(
+            tuple(map(self._word, patterns)), body, last if last in _TERMINATORS else ";;"
+        )
+
+    def _for(self, node: Node) -> sh.Statement:
+        variable, *items, group = node.named_children
+        body = self.block(group.named_children, group)
+        head = self._token(variable.start_byte).value
+        if isinstance(head, sh.Calculation):
+            start, test, step = (sh.Calculation(word, head.at) for word in _clauses(head))
+            return sh.Block((start, sh.While(test, False, body, step)))
+        listed = any(child.type == "in" for child in node.children)
+        return sh.For(self._word(variable), tuple(map(self._word, items)) if listed else None, body)
+
+
+def _clauses(head: sh.Calculation) -> list[sh.Word]:
+    clauses: list[list[sh.Part]] = [[]]
+    for part in head.expression.parts:
+        if not isinstance(part, sh.Literal):
+            clauses[-1].append(part)
+            continue
+        first, *others = (part._replace(text=text) for text in part.text.split(";"))
+        clauses[-1].append(first)
+        clauses += [[other] for other in others]
+    if len(clauses) != 3:
+        raise sh.ShellSyntaxError("for (( )) takes three expressions", head.at)
+    return [head.expression._replace(parts=tuple(parts)) for parts in clauses]

@@ -1,0 +1,182 @@
+"""The shell's variables, and the condition of the path being followed.
+
+Both arms of an undecided test are run, one after the other, each under its condition. An
+assignment made under a condition keeps the old value for the other paths.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from recipelint.model.conditions import ALWAYS, NEVER, OFF, ON, Condition, Term, opaque
+from recipelint.model.places import Gap, Place
+from recipelint.model.shell import Assignment, Field, Piece, Pieces, Trace, text_of
+from recipelint.model.text import HOLE, hole
+from recipelint.readers.shell.paths import either, within
+from recipelint.readers.shell.values import T, select
+
+MAX_VALUE_LENGTH = 200_000
+MAX_STEPS_A_RUN = 200_000
+MAX_STEPS_A_RECIPE = 1_500_000
+NOWHERE = Place("")
+
+#: The value that a variable starts with, or None if it is unset.
+Environment = Callable[[str], Pieces | None]
+
+
+class OverLimit(Exception):
+    pass
+
+
+@dataclass
+class Budget:
+    """Shared by all the runs of one recipe. A step is about one piece of one word."""
+
+    steps: int = MAX_STEPS_A_RECIPE
+
+
+class Variable(NamedTuple):
+    pieces: Pieces = ()
+    is_set: Condition = NEVER
+    exported: bool = False
+    #: An array's items; `pieces` is then its first.
+    items: tuple[Field, ...] | None = None
+    #: An associative array's keys, one for each item.
+    keys: tuple[str, ...] | None = None
+
+    def listed(self, at: Place) -> tuple[Field, ...]:
+        if self.items is not None:
+            return self.items
+        whole = Field(text_of(self.pieces), at, self.is_set, self.pieces)
+        return () if self.is_set is NEVER else (whole,)
+
+
+UNSET = Variable()
+
+
+def unknown(label: str, at: Place) -> Pieces:
+    return (Piece(hole(label), at),)
+
+
+class State:
+    def __init__(self, environment: Environment, budget: Budget) -> None:
+        self.trace = Trace()
+        self.when = ALWAYS
+        self.variables: dict[str, Variable] = {}
+        self.positional: tuple[Field, ...] = ()
+        #: For each function being run, the variables that its locals hide.
+        self.frames: list[dict[str, Variable]] = []
+        #: What the commands being run print, if something is listening.
+        self.output: list[Piece] | None = None
+        self.at = NOWHERE
+        self.subshells = 0
+        self._environment = environment
+        self._budget = budget
+        self._steps = 0
+        self._assumed: dict[str, str] = {}
+
+    def spend(self, steps: int) -> None:
+        self._steps += steps
+        self._budget.steps -= steps
+        if self._steps > MAX_STEPS_A_RUN:
+            raise OverLimit(f"{MAX_STEPS_A_RUN:,} steps for one script")
+        if self._budget.steps < 0:
+            raise OverLimit(f"{MAX_STEPS_A_RECIPE:,} steps for one recipe")
+
+    def gap(self, reason: str, at: Place, blind: bool = False) -> None:
+        self.trace.gaps.append(Gap(reason, at))
+        self.trace.blind |= blind
+
+    def assume_not_here(self) -> None:
+        """This path fails the build, so what is built comes from the others."""
+        if isinstance(self.when, Term):
+            self._assumed[self.when.axis] = OFF if self.when.holds else ON
+
+    def settled(self, condition: Condition) -> Condition:
+        return condition.given(self._assumed) if self._assumed else condition
+
+    def seen_here(self, condition: Condition) -> Condition:
+        if condition is ALWAYS or condition is NEVER:
+            return condition
+        return within(self.settled(condition), self.settled(self.when))
+
+    def stored(self, name: str) -> Variable:
+        if name not in self.variables:
+            pieces = self.trace.inputs[name] = self._environment(name)
+            maybe = pieces and pieces[0].text.startswith(HOLE)
+            is_set = opaque(f"${name} is set") if maybe else ALWAYS
+            self.variables[name] = UNSET if pieces is None else Variable(pieces, is_set, True)
+        return self.variables[name]
+
+    def get(self, name: str) -> Variable:
+        """A variable as the present path sees it."""
+        variable = self.stored(name)
+        is_set = self.seen_here(variable.is_set)
+        if is_set is NEVER and self.trace.blind and name != "IFS":
+            return Variable(unknown(f"${name}", NOWHERE), opaque(f"${name} is set"))
+        items = variable.items and self._visible(variable.items)
+        return Variable(
+            self._visible(variable.pieces), is_set, variable.exported, items, variable.keys
+        )
+
+    def _visible(self, parts: tuple[T, ...]) -> tuple[T, ...]:
+        if all(part.when is ALWAYS for part in parts):
+            return parts
+        self.spend(4 * len(parts))
+        seen = (part._replace(when=self.seen_here(part.when)) for part in parts)
+        return tuple(part for part in seen if part.when is not NEVER)
+
+    def set(self, name: str, pieces: Pieces, at: Place, temporary: bool = False) -> None:
+        old = self.stored(name)
+        if old.items:
+            first = Field(text_of(pieces), at, ALWAYS, pieces)
+            self.set_items(name, (first, *old.items[1:]), at, old.keys)
+            return
+        self._record(name, old.pieces, pieces, at, temporary)
+        merged = select(self.when, pieces, old.pieces)
+        self.variables[name] = Variable(merged, either(old.is_set, self.when), old.exported)
+
+    def set_items(
+        self, name: str, items: tuple[Field, ...], at: Place, keys: tuple[str, ...] | None = None
+    ) -> None:
+        old = self.stored(name)
+        before = old.listed(at)
+        self._record(name, _spaced(before), _spaced(items), at, False)
+        merged = select(self.when, items, before)
+        certain = not merged or merged[0].when is ALWAYS
+        first = (merged[0].pieces if merged else ()) if certain else unknown(f"${name}", at)
+        is_set = either(old.is_set, self.when) if merged else NEVER
+        self.variables[name] = Variable(first, is_set, old.exported, merged, keys)
+
+    def _record(self, name: str, old: Pieces, new: Pieces, at: Place, temporary: bool) -> None:
+        self.spend(1 + len(new) // 4)
+        if sum(len(piece.text) for piece in new) > MAX_VALUE_LENGTH:
+            raise OverLimit(f"{MAX_VALUE_LENGTH:,} characters in a variable")
+        temporary = temporary or self.subshells > 0 or any(name in f for f in self.frames)
+        when = self.settled(self.when)
+        self.trace.assignments.append(Assignment(name, at, old, new, when, temporary))
+
+    def export(self, name: str, exported: bool = True) -> None:
+        self.variables[name] = self.stored(name)._replace(exported=exported)
+
+    def use(self, pieces: Pieces) -> None:
+        self.trace.used.update([piece.at for piece in pieces])
+
+    @contextmanager
+    def subshell(self) -> Iterator[None]:
+        saved = self.variables, self.positional, self.frames, self.when
+        self.spend(1 + len(self.variables) // 20)
+        self.variables, self.frames = dict(self.variables), [dict(f) for f in self.frames]
+        self.subshells += 1
+        try:
+            yield
+        finally:
+            self.subshells -= 1
+            self.variables, self.positional, self.frames, self.when = saved
+
+
+def _spaced(items: tuple[Field, ...]) -> Pieces:
+    return tuple(piece for item in items for piece in (*item.pieces, Piece(" ", NOWHERE)))
