@@ -6,8 +6,7 @@ stands for a test that could not be read: nothing may be concluded from either o
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterable, Mapping
 
 ON = "on"
 OFF = "off"
@@ -16,66 +15,136 @@ OPAQUE = "?"
 
 Choice = Mapping[str, str]
 
+_JUST_ON = frozenset((ON,))
+
 
 class Condition:
-    """Combine with `&`, `|` and `~`; constants and complements are folded as they meet."""
+    """Combine with `&`, `|` and `~`; constants and terms on one axis are folded as they meet.
 
-    __slots__ = ()
-    axes: frozenset[str]
+    Conditions never change. They are written by hand, not as dataclasses, to keep their hashes.
+    """
+
+    __slots__ = ("_hash", "_inverse")
+    _hash: int
+    _inverse: Condition | None
+
+    @property
+    def axes(self) -> frozenset[str]:
+        raise NotImplementedError
 
     def given(self, choice: Choice) -> Condition:
         """What is left to decide once the axes in `choice` have their values."""
         raise NotImplementedError
 
-    def __invert__(self) -> Condition:
+    def _negated(self) -> Condition:
         raise NotImplementedError
+
+    def __invert__(self) -> Condition:
+        if self._inverse is None:
+            self._inverse = self._negated()
+        return self._inverse
 
     def __and__(self, other: Condition) -> Condition:
         if self is ALWAYS or self is other:
             return other
-        return self if other is ALWAYS else all_of((self, other))
+        return self if other is ALWAYS else _join(True, (self, other))
 
     def __or__(self, other: Condition) -> Condition:
-        return any_of((self, other))
+        if self is NEVER or self is other:
+            return other
+        if other is NEVER:
+            return self
+        mine, theirs = conjuncts(self), conjuncts(other)
+        shared = [part for part in mine if part in theirs]
+        if not shared:
+            return ALWAYS if self == other._inverse else _join(False, (self, other))
+        rests = [all_of([p for p in parts if p not in shared]) for parts in (mine, theirs)]
+        return all_of((*shared, ALWAYS if rests[0] == ~rests[1] else any_of(rests)))
 
 
-@dataclass(frozen=True, slots=True)
 class Term(Condition):
-    axis: str
-    values: frozenset[str]
-    holds: bool = True
-    axes: frozenset[str] = field(init=False, compare=False, repr=False)
+    __slots__ = ("axis", "holds", "values")
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "axes", frozenset((self.axis,)))
+    def __init__(self, axis: str, values: Container[str], holds: bool = True) -> None:
+        self.axis = axis
+        self.values = values
+        self.holds = holds
+        self._hash = hash((axis, values, holds))
+        self._inverse = None
+
+    @property
+    def axes(self) -> frozenset[str]:
+        return frozenset((self.axis,))
 
     def given(self, choice: Choice) -> Condition:
-        if self.axis not in choice:
+        value = choice.get(self.axis)
+        if value is None:
             return self
-        return ALWAYS if (choice[self.axis] in self.values) == self.holds else NEVER
+        return ALWAYS if (value in self.values) == self.holds else NEVER
 
-    def __invert__(self) -> Condition:
+    def _negated(self) -> Condition:
         return Term(self.axis, self.values, not self.holds)
 
+    def __hash__(self) -> int:
+        return self._hash
 
-@dataclass(frozen=True, slots=True)
+    def __eq__(self, other: object) -> bool:
+        return (
+            type(other) is Term
+            and self._hash == other._hash
+            and (self.axis, self.values, self.holds) == (other.axis, other.values, other.holds)
+        )
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Term, (self.axis, self.values, self.holds)
+
+    def __repr__(self) -> str:
+        return f"Term({self.axis!r}, {self.values!r}, {self.holds})"
+
+
 class Junction(Condition):
     """All of the parts if `conjunctive`, else any of them."""
 
-    conjunctive: bool
-    parts: tuple[Condition, ...]
-    axes: frozenset[str] = field(init=False, compare=False, repr=False)
+    __slots__ = ("_axes", "conjunctive", "parts", "size")
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "axes", frozenset[str]().union(*(p.axes for p in self.parts)))
+    def __init__(self, conjunctive: bool, parts: tuple[Condition, ...]) -> None:
+        self.conjunctive = conjunctive
+        self.parts = parts
+        #: How many terms it holds, for readers that must bound their work.
+        self.size: int = sum([p.size if type(p) is Junction else 1 for p in parts])
+        self._hash = hash((conjunctive, *[part._hash for part in parts]))
+        self._inverse = None
+        self._axes: frozenset[str] | None = None
+
+    @property
+    def axes(self) -> frozenset[str]:
+        if self._axes is None:
+            self._axes = frozenset[str]().union(*[part.axes for part in self.parts])
+        return self._axes
 
     def given(self, choice: Choice) -> Condition:
-        if not any(axis in choice for axis in self.axes):
+        if choice.keys().isdisjoint(self.axes):
             return self
         return _join(self.conjunctive, (part.given(choice) for part in self.parts))
 
-    def __invert__(self) -> Condition:
-        return _join(not self.conjunctive, (~part for part in self.parts))
+    def _negated(self) -> Condition:
+        return _join(not self.conjunctive, [~part for part in self.parts])
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            type(other) is Junction
+            and self._hash == other._hash
+            and (self.conjunctive, self.parts) == (other.conjunctive, other.parts)
+        )
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _join, (self.conjunctive, self.parts)
+
+    def __repr__(self) -> str:
+        return f"Junction({self.conjunctive}, {self.parts!r})"
 
 
 ALWAYS: Condition = Junction(True, ())
@@ -83,20 +152,65 @@ NEVER: Condition = Junction(False, ())
 
 
 def _join(conjunctive: bool, conditions: Iterable[Condition]) -> Condition:
-    neutral, decisive = (ALWAYS, NEVER) if conjunctive else (NEVER, ALWAYS)
-    parts: dict[Condition, None] = {}
+    decisive = NEVER if conjunctive else ALWAYS
+    # A term over listed values is filed under its axis, so that the next one can join it.
+    parts: dict[object, Condition] = {}
+    nested: list[Junction] = []
     for condition in conditions:
         if condition is decisive:
             return decisive
-        if isinstance(condition, Junction) and condition.conjunctive == conjunctive:
-            parts.update(dict.fromkeys(condition.parts))
-        else:
-            parts[condition] = None
-    if len(parts) <= 1:
-        return next(iter(parts), neutral)
-    if any(isinstance(part, Term) and ~part in parts for part in parts):
-        return decisive
-    return Junction(conjunctive, tuple(parts))
+        flat = type(condition) is Junction and condition.conjunctive == conjunctive
+        for part in condition.parts if flat else (condition,):  # type: ignore[attr-defined]
+            if type(part) is Term and type(part.values) is frozenset:
+                earlier = parts.get(part.axis)
+                if earlier is not None and earlier is not part:
+                    part = _fold(conjunctive, earlier, part)
+                    if part is None:
+                        return decisive
+                parts[part.axis] = part
+            elif type(part) is Term and ~part in parts:
+                return decisive
+            else:
+                parts[part] = part
+                if type(part) is Junction:
+                    nested.append(part)
+    if len(parts) > 1:
+        for part in nested:
+            simpler = _beside(part, parts)
+            if simpler is not part:
+                return _join(conjunctive, [simpler if p is part else p for p in parts.values()])
+        return Junction(conjunctive, tuple(parts.values()))
+    return next(iter(parts.values()), ALWAYS if conjunctive else NEVER)
+
+
+def _beside(inner: Junction, siblings: Mapping[object, Condition]) -> Condition:
+    """A junction, less what the terms beside it settle: `a & (~a | b)` is `a & b`."""
+    kept = []
+    for part in inner.parts:
+        if type(part) is Term and type(part.values) is frozenset and part.axis in siblings:
+            sibling = siblings[part.axis]
+            folded = _fold(not inner.conjunctive, sibling, part)
+            if folded is None:
+                continue
+            if folded == sibling:
+                return NEVER if inner.conjunctive else ALWAYS
+        kept.append(part)
+    return inner if len(kept) == len(inner.parts) else _join(inner.conjunctive, kept)
+
+
+def _fold(conjunctive: bool, left: Condition, right: Term) -> Term | None:
+    """Two terms on one axis as one; None if together they settle the junction."""
+    assert isinstance(left, Term)
+    assert isinstance(left.values, frozenset) and isinstance(right.values, frozenset)
+    if left.holds != conjunctive and right.holds != conjunctive:
+        return Term(left.axis, left.values | right.values, left.holds)
+    if left.holds == right.holds:
+        values = left.values & right.values
+    elif left.holds == conjunctive:
+        values = left.values - right.values
+    else:
+        values = right.values - left.values
+    return Term(left.axis, values, conjunctive) if values else None
 
 
 def all_of(conditions: Iterable[Condition]) -> Condition:
@@ -107,13 +221,20 @@ def any_of(conditions: Iterable[Condition]) -> Condition:
     return _join(False, conditions)
 
 
+def conjuncts(condition: Condition) -> tuple[Condition, ...]:
+    """The conditions that must all hold for this one to."""
+    if type(condition) is Junction and condition.conjunctive:
+        return condition.parts
+    return (condition,)
+
+
 def one_of(axis: str, values: Iterable[str]) -> Condition:
     chosen = frozenset(values)
     return Term(axis, chosen) if chosen else NEVER
 
 
 def switch(axis: str) -> Condition:
-    return Term(axis, frozenset((ON,)))
+    return Term(axis, _JUST_ON)
 
 
 def opaque(label: str) -> Condition:
@@ -123,3 +244,8 @@ def opaque(label: str) -> Condition:
 
 def is_opaque(axis: str) -> bool:
     return axis.startswith(OPAQUE)
+
+
+def is_known(condition: Condition) -> bool:
+    """Whether every test in it could be read."""
+    return not any(map(is_opaque, condition.axes))

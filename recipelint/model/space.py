@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections import ChainMap
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 
 from recipelint.model.conditions import (
     ALWAYS,
@@ -18,8 +19,10 @@ from recipelint.model.conditions import (
     Junction,
     Term,
     all_of,
+    conjuncts,
     is_opaque,
 )
+from recipelint.model.versions import Ranges, version_key
 
 MAX_SEARCH_STEPS = 5_000
 
@@ -39,19 +42,46 @@ class _TooHard(Exception):
     pass
 
 
+class _Rules:
+    """Constraints, filed so that a choice is tested only against those that it could break."""
+
+    def __init__(self, space: Space) -> None:
+        self._rules = [rule for rule in space.constraints if rule is not ALWAYS]
+        self._by_axis: dict[str, list[int]] = defaultdict(list)
+        for index, rule in enumerate(self._rules):
+            for name in rule.axes:
+                self._by_axis[name].append(index)
+        self._defaults = {name: space.axis(name).values[0] for name in self._by_axis}
+        self._known = {name: v for name, v in self._defaults.items() if not is_opaque(name)}
+        self._unmet = {i for i, r in enumerate(self._rules) if r.given(self._known) is not ALWAYS}
+
+    def broken_by(self, choice: Choice, guess: bool) -> list[Condition]:
+        whole = {**(self._defaults if guess else self._known), **choice}
+        moved = (name for name, value in choice.items() if self._defaults.get(name, value) != value)
+        suspects = self._unmet.union(*(self._by_axis[name] for name in moved))
+        rules = (self._rules[index] for index in sorted(suspects))
+        return [rule for rule in rules if rule.given(whole) is not ALWAYS]
+
+
 @dataclass(frozen=True)
 class Space:
     """A conda variant has one version and nothing else open. An unlisted axis is a switch."""
 
     axes: Mapping[str, Axis] = field(default_factory=dict)
-    constraints: tuple[Condition, ...] = ()
+    #: Not read until a question needs them, so a reader may work them out late.
+    constraints: Iterable[Condition] = ()
 
     def example(self, condition: Condition) -> Choice | None:
         """A definite yes: values under which it holds, whatever the unread tests come to."""
         try:
-            return self._solve(condition, guess=False)
+            choice = self._solve(condition, guess=False)
         except _TooHard:
             return None
+        if choice is None:
+            return None
+        # A default that only a constraint asked about goes without saying.
+        asked = condition.axes
+        return {n: v for n, v in choice.items() if n in asked or v != self.axis(n).values[0]}
 
     def possible(self, condition: Condition) -> bool:
         """False is a definite no: it holds in no allowed configuration."""
@@ -66,13 +96,20 @@ class Space:
     def narrowed(self, condition: Condition) -> Space:
         return replace(self, constraints=(*self.constraints, condition))
 
+    def preferred(self) -> Choice:
+        """A value for every listed axis: its default, unless a constraint forbids that."""
+        forced = self.example(ALWAYS) or {}
+        return {**{name: axis.values[0] for name, axis in self.axes.items()}, **forced}
+
     def axis(self, name: str) -> Axis:
         return self.axes.get(name, _SWITCH)
 
     def spell(self, choice: Choice) -> str:
         """A choice as a spec, such as `@5.0.1 +cuda`. Axes with no spelling are left out."""
         names = sorted(choice, key=lambda name: (name != VERSION, name[:1] in "%^", name))
-        return " ".join(filter(None, (self.axis(n).spellings.get(choice[n]) for n in names)))
+        words = list(filter(None, (self.axis(n).spellings.get(choice[n]) for n in names)))
+        # `%gcc@9` says all that `%gcc` does.
+        return " ".join(w for w in words if not any(o.startswith(w + "@") for o in words))
 
     def describe(self, condition: Condition) -> str:
         """A condition for people."""
@@ -85,27 +122,30 @@ class Space:
             return word.join(words) or empty
         assert isinstance(condition, Term)
         axis = self.axis(condition.axis)
+        negation = "" if condition.holds else "not "
+        if isinstance(condition.values, Ranges):
+            return f"{negation}{condition.axis}{condition.values.text}"
         if not axis.spellings:
-            return ("" if condition.holds else "not ") + condition.axis.lstrip("?")
-        values = [v for v in axis.values if (v in condition.values) == condition.holds]
-        return "|".join(axis.spellings.get(value, value) for value in values) or "never"
+            return negation + condition.axis.lstrip("?")
+        named = [v for v in axis.values if v in condition.values]
+        values = named if condition.holds else [v for v in axis.values if v not in named]
+        if not values:
+            return "never"
+        if condition.axis == VERSION:
+            return VERSION + _as_ranges(values, axis.values)
+        if len(values) > len(named) or not all(map(axis.spellings.get, values)):
+            return negation + "|".join(axis.spellings.get(value, value) for value in named)
+        return "|".join(axis.spellings[value] for value in values)
 
     @cached_property
-    def _defaults(self) -> dict[str, str]:
-        names = {name for rule in self.constraints for name in rule.axes}
-        return {name: self.axis(name).values[0] for name in names}
-
-    @cached_property
-    def _known_defaults(self) -> dict[str, str]:
-        return {name: value for name, value in self._defaults.items() if not is_opaque(name)}
+    def _rules(self) -> _Rules:
+        return _Rules(self)
 
     def _solve(self, goal: Condition, guess: bool) -> Choice | None:
         # Few constraints bear on any one question, so each joins the goal only once it is broken.
         steps = iter(range(MAX_SEARCH_STEPS))
-        defaults = self._defaults if guess else self._known_defaults
         while (choice := self._search(goal, guess, set(), steps)) is not None:
-            whole = ChainMap(choice, defaults)
-            broken = [rule for rule in self.constraints if rule.given(whole) is not ALWAYS]
+            broken = self._rules.broken_by(choice, guess)
             if not broken:
                 return choice
             goal = all_of((goal, *broken))
@@ -114,16 +154,36 @@ class Space:
     def _search(
         self, goal: Condition, guess: bool, failed: set[Condition], steps: Iterator[int]
     ) -> dict[str, str] | None:
-        if next(steps, None) is None:
-            raise _TooHard
         if goal is ALWAYS:
             return {}
         if goal is NEVER or goal in failed:
             return None
-        if name := min((a for a in goal.axes if guess or not is_opaque(a)), default=None):
+        if next(steps, None) is None:
+            raise _TooHard
+        if name := _next_axis(goal, guess):
             for value in self.axis(name).values:
                 rest = self._search(goal.given({name: value}), guess, failed, steps)
                 if rest is not None:
                     return {name: value} | rest
         failed.add(goal)
         return None
+
+
+def _next_axis(goal: Condition, guess: bool) -> str | None:
+    """An axis of the part with the fewest; None if some part rests on unread tests alone."""
+    parts = ([a for a in part.axes if guess or not is_opaque(a)] for part in conjuncts(goal))
+    return min(min(parts, key=len), default=None)
+
+
+def _as_ranges(chosen: Iterable[str], versions: Iterable[str]) -> str:
+    wanted = set(chosen)
+    ordered = sorted(versions, key=version_key)
+    ranges = []
+    for inside, run in groupby(ordered, wanted.__contains__):
+        low, *rest = run
+        if inside and rest:
+            high = "" if rest[-1] == ordered[-1] else rest[-1]
+            ranges.append(f"{'' if low == ordered[0] else low}:{high}")
+        elif inside:
+            ranges.append(low)
+    return ",".join(ranges)

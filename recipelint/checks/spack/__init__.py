@@ -1,0 +1,1 @@
+"""Checks on what only a Spack recipe has: its specs, variants and Python."""

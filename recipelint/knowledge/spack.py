@@ -1,0 +1,106 @@
+"""What Spack itself supplies to a recipe: build systems, base classes, compilers and virtuals."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from recipelint.knowledge.tables import Table
+from recipelint.model.flags import Tool
+
+
+class BuildSystem(NamedTuple):
+    name: str
+    builder: str
+    phases: tuple[str, ...]
+    #: The methods that give its arguments. With a `tool`, they give that tool's, in this order.
+    hooks: tuple[str, ...]
+    tool: Tool | None
+    #: The tool's arguments that Spack adds. `{x}` is the prefix or a variant's value.
+    standard: tuple[str, ...]
+
+
+class Base(NamedTuple):
+    """A base class, for when the repository's `build_systems` folder is not at hand."""
+
+    bases: tuple[str, ...]
+    build_system: str
+    #: Each as the keyword arguments of its directive.
+    variants: tuple[Mapping[str, object], ...]
+    dependencies: tuple[Mapping[str, object], ...]
+    helpers: tuple[str, ...]
+
+
+class Accelerator(NamedTuple):
+    """A switch, the variant that lists its architectures, and how a recipe may pass them on."""
+
+    switch: str
+    architectures: str
+    compiler_words: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Spack:
+    build_systems: Mapping[str, BuildSystem]
+    bases: Mapping[str, Base]
+    accelerators: tuple[Accelerator, ...]
+    #: Each compiler's names, to the one that stands for it.
+    compilers: Mapping[str, str]
+    #: Compilers that exist on one platform only.
+    native_compilers: Mapping[str, str]
+    languages: tuple[str, ...]
+    platforms: tuple[str, ...]
+    target_families: tuple[str, ...]
+    #: The best-known providers of some virtuals; a spec has one of them at most.
+    virtuals: Mapping[str, tuple[str, ...]]
+    #: Hooks that Spack no longer calls, to those that replaced them.
+    retired_hooks: Mapping[str, str]
+
+    @classmethod
+    def load(cls, data: Table) -> Spack:
+        data.allow(*cls.__dataclass_fields__)
+        systems, bases = data.table("build_systems"), data.table("bases")
+        compilers, virtuals = data.table("compilers"), data.table("virtuals")
+        retired, native = data.table("retired_hooks"), data.table("native_compilers")
+        return cls(
+            {name: _build_system(name, systems.table(name)) for name in systems},
+            {name: _base(bases.table(name)) for name in bases},
+            tuple(
+                Accelerator(t.text("switch"), t.text("architectures"), t.texts("compiler_words"))
+                for t in data.tables("accelerators")
+            ),
+            {alias: name for name in compilers for alias in (name, *compilers.texts(name))},
+            {name: native.text(name) for name in native},
+            data.texts("languages"),
+            data.texts("platforms"),
+            data.texts("target_families"),
+            {name: virtuals.texts(name) for name in virtuals},
+            {name: retired.text(name) for name in retired},
+        )
+
+
+def _build_system(name: str, data: Table) -> BuildSystem:
+    data.allow("builder", "phases", "hooks", "tool", "standard")
+    tool = data.text("tool", "")
+    if tool and tool not in list(Tool):
+        raise data.error("tool", f"must be one of {', '.join(Tool)}")
+    return BuildSystem(
+        name,
+        data.text("builder"),
+        data.texts("phases"),
+        data.texts("hooks"),
+        Tool(tool) if tool else None,
+        data.texts("standard"),
+    )
+
+
+def _base(data: Table) -> Base:
+    data.allow("bases", "build_system", "variants", "dependencies", "helpers")
+    return Base(
+        data.texts("bases"),
+        data.text("build_system", ""),
+        tuple(each.data for each in data.tables("variants")),
+        tuple(each.data for each in data.tables("dependencies")),
+        data.texts("helpers"),
+    )

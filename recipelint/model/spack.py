@@ -1,0 +1,136 @@
+"""What the Spack reader records beyond a `Build`, for the checks that only Spack recipes get."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple, Protocol
+
+from recipelint.model.builds import Build, Recipe
+from recipelint.model.conditions import Condition
+from recipelint.model.flags import Flag
+from recipelint.model.places import Place
+
+
+class Oddity(Enum):
+    """Each comment gives a slip's subject, then its detail."""
+
+    BAD_SPEC = auto()  # the spec; why it does not parse
+    BARE_NAME = auto()  # a name in a spec that can never match; the spec
+    UNKNOWN_VARIANT = auto()  # the variant; the dependency that it is asked of, if any
+    UNKNOWN_VALUE = auto()  # the variant; the value
+    VARIANT_AS_VALUE = auto()  # the option; the variant's name
+    STRING_TESTED = auto()  # the string
+    OBJECT_TESTED = auto()  # the code; what it is
+    NEVER_EQUAL = auto()  # the code; what is compared with what
+    WHEN_IN_METHOD = auto()  # the spec
+    EQUAL_ARMS = auto()  # the test; the code of either arm
+    JOINED_LITERALS = auto()  # the first literal; the second
+    STRING_SPREAD = auto()  # the string
+    NESTED_LIST = auto()  # the code; its first argument
+    ARGUMENT_COUNT = auto()  # the method; its first argument
+    METHOD_INDEXED = auto()  # the method
+    NOT_A_LIST = auto()  # the hook; what it returns
+    DROPPED = auto()  # the argument
+    NEVER_USED = auto()  # the variable; its first argument
+    OVERWRITTEN = auto()  # the variable; the first argument lost
+    LIST_LOST = auto()  # the variable
+    NO_RETURN = auto()  # the hook
+    UNBOUND_NAME = auto()  # the name; the nearest that is bound
+    NO_SUCH_HELPER = auto()  # the name; the nearest that the class has
+    UNFORMATTED = auto()  # the string; the field
+    FORMAT_FAILS = auto()  # the template; why
+    FORMAT_UNUSED = auto()  # the template
+    MISPRINTED = auto()  # the argument; the kind of object and its code
+    TUPLE_SPREAD = auto()  # the template; the tuple's code
+
+
+class Slip(NamedTuple):
+    """Something that the reader met and that Spack would reject, or take otherwise than meant."""
+
+    kind: Oddity
+    at: Place
+    when: Condition
+    subject: str
+    detail: str = ""
+
+
+class Variant(NamedTuple):
+    """`values` is empty for a switch, and None if any value is allowed."""
+
+    name: str
+    at: Place
+    values: tuple[str, ...] | None
+    exists: Condition
+    #: Whether this recipe's own file declares it.
+    own: bool
+
+
+class Lookup(NamedTuple):
+    """`spec["name"]` or `spec.variants["name"]`: an error unless `present` holds."""
+
+    name: str
+    at: Place
+    when: Condition
+    present: Condition
+
+
+class Hook(NamedTuple):
+    """A method or Builder class that nothing calls, and the name that Spack would call."""
+
+    name: str
+    at: Place
+    reason: str
+    instead: str = ""
+
+
+class Usage(NamedTuple):
+    """Where a recipe names its variants."""
+
+    #: Tested or read by a method, or by one that is inherited.
+    read: frozenset[str]
+    #: Every word in the strings of its methods and class attributes, in lower case.
+    words: frozenset[str]
+    #: Each variant's directives, as (directive, first argument).
+    directives: Mapping[str, Sequence[tuple[str, str]]]
+    #: Whether some method reads a variant whose name could not be worked out.
+    open: bool
+
+
+class Surroundings(Protocol):
+    """Facts that take long to find, so they are found only for a check that asks."""
+
+    def usage(self) -> Usage: ...
+
+    def brings(self, dependency: str, name: str) -> bool | None:
+        """Whether a dependency may be, or bring along, a package; None if that is not known."""
+
+    def providers(self, virtual: str) -> Sequence[str]: ...
+
+    def is_package(self, name: str) -> bool | None: ...
+
+    def heirs_name(self, word: str) -> bool:
+        """Whether a recipe that inherits from this one has the word in it."""
+
+
+@dataclass(frozen=True)
+class SpackRecipe(Recipe):
+    variants: Mapping[str, Variant]
+    #: False if a base class or a directive could not be read, so that more may be declared.
+    complete: bool
+    slips: Mapping[Oddity, Sequence[Slip]]
+    dependency_lookups: Sequence[Lookup]
+    variant_lookups: Sequence[Lookup]
+    dead_hooks: Sequence[Hook]
+    #: `NAME=word` for what its methods set, while building and for those who use the package.
+    build_environment: Sequence[Flag]
+    run_environment: Sequence[Flag]
+    surroundings: Surroundings
+
+    @property
+    def build(self) -> Build:
+        return self.builds[0]
+
+    def slips_of(self, *kinds: Oddity) -> list[Slip]:
+        return [slip for kind in kinds for slip in self.slips.get(kind, ())] if self.slips else []

@@ -1,0 +1,95 @@
+"""Turns what the methods returned and ran into the shared model's calls and flags."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from recipelint.model.conditions import NEVER, Condition
+from recipelint.model.flags import Call, Flag, split_flag
+from recipelint.model.places import Place
+from recipelint.model.spack import Oddity
+from recipelint.model.text import hole, symbol
+from recipelint.readers.spack.evaluation import Evaluation
+from recipelint.readers.spack.methods import Builder, Methods
+from recipelint.readers.spack.python import oddities, strings
+from recipelint.readers.spack.python.scopes import Function
+from recipelint.readers.spack.python.values import Item, Items, options
+
+_CACHE_ENTRY = re.compile(r'set ?\((\S+) "?(.*?)"? CACHE (\w+)')
+
+
+def calls_of(methods: Methods, environment: tuple[Flag, ...], at: Place) -> Iterator[Call]:
+    m = methods.m
+    ran = {tool for tool, _, _ in m.runs}
+    for builder, items in methods.arguments.items():
+        tool, hook = builder.system.tool, builder.cls.find((*builder.system.hooks, "")[-2:][0])
+        if tool is None or (tool in ran and not items):
+            continue
+        place = (
+            hook.module.source.place(hook.node)
+            if type(hook) is Function and hook.module.source is m.own
+            else at
+        )
+        flags = list(_flags(m, items, builder.when))
+        standard = _standard(m, builder, {flag.key for flag in flags}, at)
+        yield Call(tool, place, (*standard, *flags), builder.when, environment)
+    for tool, run, items in m.runs:
+        flags = list(_flags(m, items, run.when))
+        yield Call(tool, run.source.place(run.node), tuple(flags), run.when, environment)
+
+
+def _standard(m: Evaluation, builder: Builder, overridden: set[str], at: Place) -> Iterator[Flag]:
+    pinned = dict(m.space.pinned.settings)
+
+    def filled(field: re.Match[str]) -> str:
+        value = pinned.get(field[1])
+        return ",".join(value) if isinstance(value, tuple) else symbol(field[0])
+
+    for template in builder.system.standard:
+        if split_flag(template).key not in overridden:
+            yield Flag(re.sub(r"\{(\w+)\}", filled, template), at, builder.when)
+
+
+def _texts(m: Evaluation, items: Iterable[Item], when: Condition) -> Iterator[Flag]:
+    for item in items:
+        m.source = item.source
+        at = item.source.place(item.node)
+        for chosen, value in options(item.value):
+            m.path = when & item.when & chosen
+            if m.path is NEVER or value is None:
+                continue
+            if type(value) is Items:
+                first = next(iter(oddities.arguments_in(value)), "")
+                m.note(Oddity.NESTED_LIST, item.node, detail=first)
+                value = hole(f"{{{item.source.label(item.node)}}}")
+            for spelt, text in options(strings.text(m, value, item.node)):
+                if text != "":
+                    yield Flag(str(text), at, m.path & spelt)
+
+
+def _flags(m: Evaluation, items: Iterable[Item], when: Condition) -> Iterator[Flag]:
+    waiting = None
+    for flag in _texts(m, items, when):
+        text = flag.text
+        if text == "-D":
+            waiting = flag
+        elif (
+            waiting
+            and not text.startswith("-")
+            and flag.at.line in (waiting.at.line, (waiting.at.line or 0) + 1)
+        ):
+            yield Flag("-D" + text, flag.at, flag.when)
+        elif entry := _CACHE_ENTRY.match(text):
+            yield Flag(f"-D{entry[1]}:{entry[3]}={entry[2]}", flag.at, flag.when)
+        elif not text.lstrip().startswith("#") and (not text.endswith("\n") or text[0] == "-"):
+            waiting = None
+            yield flag
+
+
+def settings_of(m: Evaluation, items: Iterable[Item], when: Condition) -> tuple[Flag, ...]:
+    """`NAME=word` for each word of each variable."""
+    return tuple(
+        Flag(f"{name}={word}", flag.at, flag.when)
+        for flag in _texts(m, items, when)
+        for name, _, value in [flag.text.partition("=")]
+        for word in value.split() or [""]
+    )

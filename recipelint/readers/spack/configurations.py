@@ -1,0 +1,224 @@
+"""Turns spec strings into conditions over one package's versions, variants and dependencies."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from recipelint.knowledge.spack import Spack
+from recipelint.model.conditions import (
+    ALWAYS,
+    NEVER,
+    ON,
+    VERSION,
+    Condition,
+    all_of,
+    any_of,
+    conjuncts,
+    one_of,
+    opaque,
+)
+from recipelint.model.space import Axis
+from recipelint.model.text import is_literal, show
+from recipelint.model.versions import in_range
+from recipelint.readers.spack.axes import COMPILER, OTHER, PLATFORM, Axes
+from recipelint.readers.spack.directives import Declaration
+from recipelint.readers.spack.package import Package
+from recipelint.readers.spack.python.values import Value, options
+from recipelint.readers.spack.specs import RESERVED, Node, Setting, SpecError, parse_spec
+from recipelint.readers.spack.variants import BUILD_SYSTEM
+
+NONE = "none"
+
+
+class Configurations:
+    def __init__(self, package: Package, spack: Spack) -> None:
+        self.package = package
+        self.spack = spack
+        self.axes = Axes()
+        self._specs: dict[str, Condition] = {"": ALWAYS}
+        self._exists: dict[str, Condition] = {}
+        self._present: dict[str, Condition] = {}
+        #: The root of the spec that the user asked about: what it says is known outright.
+        self.pinned = Node()
+
+    def add_versions(self, extra: Iterable[str] = ()) -> None:
+        if versions := (*(self.package.versions or ()), *extra):
+            self.axes[VERSION] = Axis(
+                versions, {version: VERSION + version for version in versions}
+            )
+
+    def of(self, spec: Value) -> Condition:
+        """When the package satisfies a spec, which may be any value that `when=` takes."""
+        if type(spec) is not str:
+            return any_of(when & self._of_value(option) for when, option in options(spec))
+        if spec not in self._specs:
+            self._specs[spec] = self._of_text(spec)
+        return self._specs[spec]
+
+    def _of_value(self, value: Value) -> Condition:
+        if isinstance(value, str):
+            return self.of(str(value))
+        if value is None or isinstance(value, bool):
+            return NEVER if value is False else ALWAYS
+        return opaque("a when= that could not be read")
+
+    def _of_text(self, text: str) -> Condition:
+        try:
+            spec = parse_spec(text, self.package.legacy) if is_literal(text) else None
+        except SpecError:
+            spec = None
+        if spec is None or spec.root.name not in ("", self.package.name):
+            return opaque(f"satisfies {show(text)}")
+        return all_of((self.root(spec.root), *map(self.dependency, spec.dependencies)))
+
+    def when(self, declaration: Declaration) -> Condition:
+        if not declaration.whens:
+            return declaration.guard
+        return all_of((declaration.guard, *map(self.of, declaration.whens)))
+
+    def _any_holds(self, declarations: Iterable[Declaration]) -> Condition:
+        listed = list(declarations)
+        if any(not each.whens and each.guard is ALWAYS for each in listed):
+            return ALWAYS
+        # The widest come first, and most of the others then add nothing.
+        widest: list[frozenset[Condition]] = []
+        for parts in sorted((frozenset(conjuncts(self.when(each))) for each in listed), key=len):
+            if not any(earlier <= parts for earlier in widest):
+                widest.append(parts)
+        holds = any_of(
+            all_of(sorted(parts, key=lambda p: min(p.axes, default=""))) for parts in widest
+        )
+        if holds.axes == {VERSION}:
+            versions = self.axes[VERSION].values
+            return ALWAYS if all(holds.given({VERSION: v}) is ALWAYS for v in versions) else holds
+        return holds
+
+    def root(self, node: Node) -> Condition:
+        version = self.version_in(node.versions) if node.versions else ALWAYS
+        return all_of((version, *map(self.setting, node.settings)))
+
+    def version_in(self, ranges: str) -> Condition:
+        if VERSION not in self.axes:
+            return opaque(f"the version is in {ranges}")
+        versions = self.axes[VERSION].values
+        inside = [version for version in versions if in_range(version, ranges)]
+        return ALWAYS if len(inside) == len(versions) else one_of(VERSION, inside)
+
+    def setting(self, setting: Setting) -> Condition:
+        name, value = setting
+        if name not in self.package.variants:
+            if name in RESERVED and not isinstance(value, bool):
+                return self._reserved(name, value)
+            # The fault is reported where the variant is named; nothing more is built on it.
+            return opaque(f"the variant {name} is {value}")
+        if isinstance(value, bool):
+            if not self.is_switch(name):
+                return opaque(f"the variant {name} is {value}")
+            return self.exists(name) & (self.is_on(name) if value else ~self.is_on(name))
+        return all_of((self.exists(name), *(self.has(name, each) for each in value if each != "*")))
+
+    def exists(self, name: str) -> Condition:
+        if name not in self._exists:
+            self._exists[name] = ALWAYS  # for a variant whose `when` names itself
+            definitions = self.package.variants[name]
+            self._exists[name] = self._any_holds(each.declaration for each in definitions)
+        return self._exists[name]
+
+    def is_switch(self, name: str) -> bool:
+        return self.package.variants[name][-1].is_switch
+
+    def is_on(self, name: str) -> Condition:
+        default = self.package.variants[name][-1].defaults == [ON]
+        return self.axes.switch(name, f"+{name}", f"~{name}", default)
+
+    def values(self, name: str) -> list[str] | None:
+        """Every value that any definition allows, the default first; None if any is allowed."""
+        definitions = self.package.variants[name]
+        if any(each.values is None for each in definitions):
+            return None
+        listed = [value for each in reversed(definitions) for value in each.values or ()]
+        return list(dict.fromkeys((*filter(None, definitions[-1].defaults), *listed)))
+
+    def has(self, name: str, value: str) -> Condition:
+        """When a variant, if it exists, has a value."""
+        last, values = self.package.variants[name][-1], self.values(name)
+        if last.is_switch or (values is not None and value not in values):
+            return opaque(f"the variant {name} is {value}")
+        if not last.multi:
+            if values and len(values) == 1:
+                return ALWAYS
+            return self.axes.choice(name, f"{name}=", [value], values or (*last.defaults, OTHER))
+        chosen = self.axes.switch(f"{name}={value}", f"{name}={value}", "", value in last.defaults)
+        alone = value != NONE and (NONE in last.defaults or [NONE] in last.groups)
+        return chosen & ~self.has(name, NONE) if alone else chosen
+
+    def excluded(self, name: str, chosen: bool | tuple[str, ...]) -> list[Condition]:
+        """That a multi-valued variant has none of its values but the chosen ones."""
+        definitions = self.package.variants.get(name)
+        if not definitions or not definitions[-1].multi or isinstance(chosen, bool):
+            return []
+        return [~self.has(name, value) for value in self.values(name) or () if value not in chosen]
+
+    def build_systems(self) -> list[tuple[str, Condition]]:
+        names = self.values(BUILD_SYSTEM) if BUILD_SYSTEM in self.package.variants else None
+        return [(name, self.has(BUILD_SYSTEM, name)) for name in names or ()]
+
+    def _reserved(self, key: str, values: tuple[str, ...]) -> Condition:
+        axes, spack = self.axes, self.spack
+        if key in ("arch", "architecture") and values[0].count("-") >= 2:
+            parts = zip((PLATFORM, "os", "target"), values[0].split("-", 2), strict=True)
+            return all_of(self._reserved(k, (v,)) for k, v in parts if v != "None")
+        if key == PLATFORM:
+            return axes.choice(PLATFORM, "platform=", values, spack.platforms)
+        if key in ("os", "operating_system"):
+            return axes.choice("os", "os=", values, [OTHER])
+        families = [value.strip(":") for value in values]
+        if key == "target" and set(families) <= set(spack.target_families):
+            return axes.choice("target", "target=", families, spack.target_families)
+        text = f"{key}={','.join(values)}"
+        return axes.switch(f"^{text}", text)
+
+    def compiler(self, name: str) -> Condition:
+        names = self.spack.compilers
+        return self.axes.choice(COMPILER, COMPILER, [names.get(name, name)], names.values())
+
+    def declares(self, name: str) -> Condition:
+        """When the package has a dependency of its own on `name`."""
+        return self._any_holds(self.package.dependencies.get(name, ()))
+
+    def present(self, name: str) -> Condition:
+        """When a spec has a dependency. One that is not declared may be there or not."""
+        if name not in self._present:
+            self._present[name] = self.axes.switch(f"^{name}", f"^{name}")
+            if name in self.package.dependencies:
+                declared = self.declares(name)
+                if f"^{name}" not in declared.axes:
+                    del self.axes[f"^{name}"]
+                self._present[name] = declared
+        return self._present[name]
+
+    def dependency(self, node: Node) -> Condition:
+        if not node.name:
+            return opaque(f"a dependency is {node}")
+        compiles = node.sigil == COMPILER or set(node.virtuals) & set(self.spack.languages)
+        declared = node.name in self.package.dependencies and not node.virtuals
+        if compiles and node.name in self.spack.compilers and not (declared and "-" in node.name):
+            name = self.spack.compilers[node.name]
+            return self.compiler(name) & self.details(COMPILER + name, node)
+        known = (v for v in node.virtuals if v in self.package.dependencies)
+        there = all_of((self.present(node.name), *map(self.present, known)))
+        return there & self.details(f"^{node.name}", node)
+
+    def details(self, owner: str, node: Node) -> Condition:
+        """What a spec says of the version and variants of a dependency, given that it is there."""
+        parts = [self.axes.ranges(owner, node.versions)] if node.versions else []
+        for name, value in node.settings:
+            axis = f"{owner} {name}"
+            if isinstance(value, bool):
+                on = self.axes.switch(axis, f"{owner}+{name}", f"{owner}~{name}")
+                parts.append(on if value else ~on)
+            elif name in RESERVED:
+                parts.append(self._reserved(name, value))
+            else:
+                parts.append(self.axes.choice(axis + "=", axis + "=", [",".join(value)], [OTHER]))
+        return all_of(parts)

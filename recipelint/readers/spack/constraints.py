@@ -1,0 +1,75 @@
+"""Which configurations a package allows: its conflicts, requirements and conditional values."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from recipelint.model.conditions import ALWAYS, NEVER, Condition, all_of, any_of, is_known
+from recipelint.readers.spack.axes import COMPILER, PLATFORM
+from recipelint.readers.spack.configurations import Configurations
+from recipelint.readers.spack.specs import Node, SpecError, parse_spec
+
+#: A multi-valued variant with more values than this may, for all we ask, have none.
+_FEW_VALUES = 16
+
+
+def constraints(space: Configurations) -> Iterator[Condition]:
+    """One that could not be read in full is left out: it would block every example."""
+    rules = [*_declared(space), *_values(space), *_dependencies(space), *_toolchain(space)]
+    return (rule for rule in rules if rule is not NEVER and is_known(rule))
+
+
+def _declared(space: Configurations) -> Iterator[Condition]:
+    declared = space.package.declared
+    for conflict in declared.get("conflicts", ()):
+        yield ~(space.when(conflict) & space.of(conflict.get(0, "conflict_spec")))
+    for requirement in declared.get("requires", ()):
+        specs = [space.of(spec) for spec in requirement.values]
+        yield ~space.when(requirement) | any_of(specs)
+        if requirement.keywords.get("policy", "one_of") == "one_of" and len(specs) <= _FEW_VALUES:
+            yield from (~(space.when(requirement) & a & b) for a, b in combinations(specs, 2))
+
+
+def _values(space: Configurations) -> Iterator[Condition]:
+    for name, definitions in space.package.variants.items():
+        values = None if space.is_switch(name) else space.values(name)
+        if not values:
+            continue
+        replaced = NEVER
+        for definition in reversed(definitions):
+            declared = space.when(definition.declaration)
+            for value in values:
+                allowed = (definition.values or {}).get(value, False)
+                if allowed != "":
+                    yield ~(declared & ~replaced & space.has(name, value) & ~space.of(allowed))
+            replaced |= declared
+        if definitions[-1].multi and len(values) <= _FEW_VALUES:
+            yield any_of(space.has(name, value) for value in values)
+            groups = [any_of(space.has(name, v) for v in g) for g in definitions[-1].groups]
+            yield from (~(one & other) for one, other in combinations(groups, 2))
+
+
+def _dependencies(space: Configurations) -> Iterator[Condition]:
+    """What `depends_on` asks of a dependency, for those that some test looks into."""
+    tested = {axis[1:].partition("@")[0].partition(" ")[0] for axis in space.axes if axis[0] == "^"}
+    for name in sorted(tested & space.package.dependencies.keys()):
+        for declaration in space.package.dependencies[name]:
+            try:
+                root = parse_spec(declaration.values[0], space.package.legacy).root
+            except SpecError:
+                continue
+            versions = root.versions if f"^{name}@" in space.axes else ""
+            asked = [s for s in root.settings if f"^{name} {s[0]}" in space.axes]
+            details = space.details(f"^{name}", Node(name, versions, tuple(asked)))
+            if details is not ALWAYS:
+                yield ~space.when(declaration) | details
+    for virtual, providers in space.spack.virtuals.items():
+        chosen = [space.present(name) for name in providers if f"^{name}" in space.axes]
+        yield from (~(one & other) for one, other in combinations(chosen, 2))
+        if virtual == "mpi" and virtual in space.package.dependencies:
+            yield all_of(~each for each in chosen) | space.present(virtual)
+
+
+def _toolchain(space: Configurations) -> Iterator[Condition]:
+    if COMPILER in space.axes and PLATFORM in space.axes:
+        for compiler, platform in space.spack.native_compilers.items():
+            yield ~space.compiler(compiler) | space.of(f"platform={platform}")

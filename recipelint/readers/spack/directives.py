@@ -1,0 +1,168 @@
+"""The calls in a class body that declare versions, variants and dependencies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from recipelint.model.conditions import ALWAYS, Condition
+from recipelint.model.spack import Oddity
+from recipelint.model.text import show
+from recipelint.readers.spack.python import containers
+from recipelint.readers.spack.python.machine import Machine
+from recipelint.readers.spack.python.source import Node, Source
+from recipelint.readers.spack.python.statements import Context
+from recipelint.readers.spack.python.values import (
+    Arguments,
+    Native,
+    Object,
+    Unknown,
+    Value,
+)
+
+_DIRECTIVES = [
+    "version",
+    "variant",
+    "depends_on",
+    "extends",
+    "conflicts",
+    "requires",
+    "provides",
+    "patch",
+    "resource",
+    "build_system",
+    "generator",
+    "license",
+    "maintainers",
+    "redistribute",
+    "can_splice",
+]
+
+
+class Declaration(NamedTuple):
+    """`source` and `node` are None for what our own data declares."""
+
+    kind: str
+    values: list[Value]
+    keywords: dict[str, Value]
+    #: The specs of its `when=` and of the `with when` blocks around it.
+    whens: tuple[Value, ...] = ()
+    #: The condition of the Python `if`s around it.
+    guard: Condition = ALWAYS
+    source: Source | None = None
+    node: Node | None = None
+
+    def get(self, index: int, name: str, default: Value = None) -> Value:
+        return self.values[index] if index < len(self.values) else self.keywords.get(name, default)
+
+
+class Declaring(Machine):
+    """Evaluates a module, and so its class bodies."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.whens: tuple[Value, ...] = ()
+        self.defaults: dict[str, Value] = {}
+
+
+class Directive(Object):
+    def __init__(self, kind: str) -> None:
+        self.kind = kind
+
+    def call(self, m: Machine, args: Arguments) -> Value:
+        if not isinstance(m, Declaring):
+            return Unknown(m, args.node)
+        keywords = m.defaults | args.keywords if m.defaults else args.keywords
+        values = list(args.values)
+        when = keywords.get("when")
+        if when is None and self.kind in ("depends_on", "conflicts", "extends") and values[1:]:
+            when = keywords["when"] = values[1]
+        whens = m.whens if when is None or when is True else (*m.whens, when)
+        declaration = Declaration(self.kind, values, keywords, whens, m.path, m.source, args.node)
+        # A patch that is handed to depends_on() is the dependency's.
+        if self.kind == "depends_on" and "patches" in keywords:
+            handed = {item.value for item in containers.members(m, keywords["patches"], args.node)}
+            handed.add(keywords["patches"])
+            m.declared[:] = [each for each in m.declared if each.node not in handed]
+        m.declared.append(declaration)
+        return _Declared(args.node) if self.kind == "patch" else None
+
+
+class _Declared(Object):
+    """Equal to its directive's node."""
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+
+    def __hash__(self) -> int:
+        return hash(self.node)
+
+    def __eq__(self, other: object) -> bool:
+        return other is self.node or other is self
+
+    def members(self, m: Machine, node: Node) -> list[Value]:
+        return []
+
+
+class _Block(Context):
+    def __init__(self, m: Machine, args: Arguments, name: str) -> None:
+        self.args = args
+        self.is_when = name == "when"
+
+    def around(self, m: Machine, body: Callable[[], None], node: Node) -> None:
+        if not isinstance(m, Declaring):
+            if self.is_when:
+                m.note(Oddity.WHEN_IN_METHOD, node, show(str(self.args.get(0))))
+            body()
+            return
+        saved = m.whens, m.defaults
+        if self.is_when:
+            spec = self.args.get(0, "condition")
+            m.whens = (*m.whens, spec)
+            m.declared.append(Declaration("when", [], {"when": spec}, (), m.path, m.source, node))
+        else:
+            m.defaults = m.defaults | self.args.keywords
+        body()
+        m.whens, m.defaults = saved
+
+
+class Conditional(Object):
+    """Values of a variant that are allowed only for some specs."""
+
+    def __init__(self, m: Machine, args: Arguments) -> None:
+        self.values = args.values
+        self.when = args.keywords.get("when", "")
+
+
+class Combinations(Object):
+    """The values of a multi-valued variant that carry their own default."""
+
+    def __init__(self, m: Machine, args: Arguments, name: str) -> None:
+        groups = args.values if name == "disjoint_sets" else [m.sequence(args.values, args.node)]
+        self.groups = [[i.value for i in containers.members(m, g, args.node)] for g in groups]
+        self.default = "auto" if name == "auto_or_any_combination_of" else "none"
+        self.groups.insert(0, [self.default])
+        self.non_features = [self.default]
+
+    def attribute(self, m: Machine, name: str, node: Node) -> Value:
+        return Native(self._adjust, name)
+
+    def _adjust(self, m: Machine, args: Arguments, name: str) -> Value:
+        if name == "with_default":
+            self.default = args.get(0)
+        elif name == "with_non_feature_values":
+            self.non_features += args.values
+        elif name == "prohibit_empty_set":
+            self.groups = [group for group in self.groups if group != ["none"]]
+        return self
+
+
+DIRECTIVES: dict[str, Value] = {
+    **{name: Directive(name) for name in _DIRECTIVES},
+    **{name: Native(_Block, name) for name in ("when", "default_args")},
+    **{
+        name: Native(Combinations, name)
+        for name in ("any_combination_of", "auto_or_any_combination_of", "disjoint_sets")
+    },
+    "conditional": Native(Conditional),
+}

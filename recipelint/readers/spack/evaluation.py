@@ -1,0 +1,128 @@
+"""The machine that follows one package's methods, and what it learns about variants and specs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from recipelint.model.conditions import ALWAYS, NEVER, Condition, all_of
+from recipelint.model.flags import Tool
+from recipelint.model.spack import Lookup, Oddity
+from recipelint.model.text import HOLE, SYMBOL, is_literal
+from recipelint.readers.spack.configurations import Configurations
+from recipelint.readers.spack.python.machine import Machine
+from recipelint.readers.spack.python.source import Node, Source
+from recipelint.readers.spack.python.values import Item, Value
+from recipelint.readers.spack.specs import RESERVED, Spec, SpecError, parse_spec
+from recipelint.readers.spack.specs import Node as SpecNode
+
+
+class Evaluation(Machine):
+    def __init__(
+        self, space: Configurations, own: Source, lacks: Callable[[str, str], bool]
+    ) -> None:
+        super().__init__()
+        self.space = space
+        self.package = space.package
+        self.own = self.source = own
+        #: Whether another package certainly has no variant of some name.
+        self._lacks = lacks
+        self.read: set[str] = set()
+        self.reads_unknown = False
+        self.dependency_lookups: dict[tuple[str, Node, Condition], Lookup] = {}
+        self.variant_lookups: dict[tuple[str, Node, Condition], Lookup] = {}
+        #: Where changes to the environment go; None in a method that is no part of the build.
+        self.environment: list[Item] | None = None
+        #: Each run of a configuring tool by the recipe's own code, with its arguments.
+        self.runs: list[tuple[Tool, Item, list[Item]]] = []
+        #: What methods have assigned to `self`.
+        self.attributes: dict[str, Value] = {}
+
+    def parsed(self, text: str, node: Node) -> Spec | None:
+        if not is_literal(text):
+            self.reads_unknown |= text.lstrip("+~")[:1] in (HOLE, SYMBOL)
+            return None
+        try:
+            return parse_spec(text, self.package.legacy)
+        except SpecError as error:
+            self.note(Oddity.BAD_SPEC, node, text, str(error))
+            return None
+
+    def audit(self, spec: Spec, node: Node, subject: str = "") -> None:
+        """Note each variant that a spec names and that its package does not have."""
+        owner = spec.root.name or subject
+        if owner in ("", self.package.name):
+            for name, value in spec.root.settings:
+                if (name in RESERVED and name != "platform") or self.catching:
+                    continue
+                if name == "platform" or self.knows(name, node):
+                    for each in [value] if isinstance(value, bool) else value:
+                        self.audit_value(name, each, node)
+        else:
+            self._audit_other(spec.root._replace(name=owner), node)
+        for dependency in spec.dependencies:
+            self._audit_other(dependency, node)
+
+    def _audit_other(self, other: SpecNode, node: Node) -> None:
+        for name, _ in other.settings:
+            if name not in RESERVED and self.source is self.own and self._lacks(other.name, name):
+                self.note(Oddity.UNKNOWN_VARIANT, node, name, other.name)
+
+    def knows(self, name: str, node: Node) -> bool:
+        if name not in self.package.variants and name not in RESERVED and not self.catching:
+            self.note(Oddity.UNKNOWN_VARIANT, node, name)
+        return name in self.package.variants
+
+    def audit_value(self, name: str, value: str | bool, node: Node) -> None:
+        if name == "platform":
+            allowed = value in (*self.space.spack.platforms, "test")
+        elif any(each.is_switch for each in self.package.variants[name]):
+            allowed = isinstance(value, bool) or not self.space.is_switch(name)
+        else:
+            values = self.space.values(name)
+            allowed = values is None or str(value).lower() in map(str.lower, values)
+            allowed = value in values if values and isinstance(value, str) else allowed
+        if not allowed and value != "*":
+            self.note(Oddity.UNKNOWN_VALUE, node, name, str(value))
+
+    def satisfies(
+        self, text: Value, node: Node, subject: str = "", anywhere: bool = False
+    ) -> Condition:
+        """A test of the package's spec, or of its dependency `subject`. `in` looks `anywhere`."""
+        spec = self.parsed(text, node) if isinstance(text, str) else None
+        if spec is None:
+            self.reads_unknown |= not isinstance(text, str) and not subject
+            return self.undecided(node)
+        space, root = self.space, spec.root
+        self.audit(spec, node, subject)
+        if not subject and root.name in ("", self.package.name):
+            self.read.update(name for name, _ in root.settings)
+            return space.of(str(text))
+        if not subject and self._is_bare(root, anywhere):
+            self.note(Oddity.BARE_NAME, node, root.name, text)
+            return self.undecided(node)
+        if root.name in ("", subject):
+            first = space.details(f"^{subject}", root)
+        elif subject or anywhere:
+            first = space.dependency(root)
+        else:
+            first = self.undecided(node)
+        return all_of((first, *map(space.dependency, spec.dependencies)))
+
+    def _is_bare(self, root: SpecNode, anywhere: bool) -> bool:
+        name, package = root.name, self.package
+        if anywhere:
+            return name not in package.dependencies and (
+                name in package.variants or name.replace(".", "").isdigit()
+            )
+        provided = (v for each in package.declared.get("provides", ()) for v in each.values)
+        return not any(not isinstance(each, str) or each.startswith(name) for each in provided)
+
+    def look_up(self, name: str, node: Node, variant: bool = False) -> None:
+        """Record an index that raises if the dependency or variant is not there."""
+        if self.catching or self.source is not self.own:
+            return
+        space = self.space
+        present = space.exists(name) if variant else space.present(name)
+        if present is not ALWAYS and (when := self.reached) & ~present is not NEVER:
+            lookups = self.variant_lookups if variant else self.dependency_lookups
+            lookups[name, node, when] = Lookup(name, self.source.place(node), when, present)

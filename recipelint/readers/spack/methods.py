@@ -1,0 +1,211 @@
+"""Follows each method of a package as Spack would call it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from recipelint.knowledge.spack import BuildSystem
+from recipelint.model.conditions import ALWAYS, NEVER, Condition, all_of, any_of, opaque
+from recipelint.model.places import Gap
+from recipelint.model.spack import Oddity
+from recipelint.readers.spack.evaluation import Evaluation
+from recipelint.readers.spack.instances import Environment, Instance, Overloads, applies
+from recipelint.readers.spack.python import containers
+from recipelint.readers.spack.python.machine import OverLimit
+from recipelint.readers.spack.python.scopes import MISSING, Class, Frame, Function, Module
+from recipelint.readers.spack.python.values import (
+    Arguments,
+    Item,
+    Items,
+    Unknown,
+    Value,
+    options,
+)
+from recipelint.readers.spack.spec_objects import SpecObject, folder
+from recipelint.readers.spack.specs import COMPILER_FLAGS
+
+BUILD_ENVIRONMENT = "setup_build_environment"
+_RUN_ENVIRONMENT = ("setup_run_environment", "setup_dependent_run_environment")
+_CALLBACKS = ("run_before", "run_after")
+#: Methods that Spack calls on any concrete spec of the package, whatever its build system.
+_ALWAYS_CALLED = ("patch", "libs", "headers", "setup_dependent_package", *_RUN_ENVIRONMENT)
+
+
+class Builder(NamedTuple):
+    """`cls` has the build system's hooks: the recipe's Builder class, or else the package's."""
+
+    system: BuildSystem
+    when: Condition
+    cls: Class
+
+
+class Methods:
+    def __init__(self, m: Evaluation, module: Module) -> None:
+        self.m = m
+        self.module = module
+        self.builders = list(self._builders())
+        self.gaps: list[Gap] = []
+        self.build_environment: list[Item] = []
+        self.run_environment: list[Item] = []
+        #: What each build system's hooks return.
+        self.arguments: dict[Builder, list[Item]] = {}
+        #: Configurations for which a hook raises, so that they are never built.
+        self.refused: list[Condition] = []
+        m.frame = Frame(module, {})
+
+    def _builders(self) -> Iterator[Builder]:
+        package, systems = self.m.package.cls, self.m.space.spack.build_systems
+        for name, when in self.m.space.build_systems():
+            if name == "generic" and any(cls.name == "RPackage" for cls in package.lineage):
+                name = "r"
+            system = systems.get(name) or BuildSystem(name, "", (), (), None, ())
+            modules = (cls.module for cls in package.lineage if is_recipe(cls) and cls.module)
+            found = (module.get(system.builder) for module in modules)
+            own = (cls for cls in found if type(cls) is Class and is_recipe(cls))
+            yield Builder(system, when, next(own, package))
+
+    def follow_all(self) -> None:
+        m = self.m
+        classes = dict.fromkeys((m.package.cls, *(builder.cls for builder in self.builders)))
+        if not any(is_recipe(each) and each.functions for cls in classes for each in cls.lineage):
+            self.arguments = {builder: [] for builder in self.builders}
+            return
+        m.environment = self.build_environment
+        self._flag_handler()
+        for builder in self.builders:
+            self._build(builder)
+        for cls in classes:
+            users = [b.when for b in self.builders if b.cls is cls and cls is not m.package.cls]
+            for name in _ALWAYS_CALLED:
+                m.environment = self.run_environment if name in _RUN_ENVIRONMENT else None
+                self._named(cls, name, any_of(users) if users else ALWAYS)
+        m.environment = None
+        for cls in classes:
+            self._the_rest(cls)
+
+    def _build(self, builder: Builder) -> None:
+        m, cls, when = self.m, builder.cls, builder.when
+        self._named(cls, BUILD_ENVIRONMENT, when)
+        entered = set(m.entered)
+        for phase in builder.system.phases:
+            self._named(cls, phase, when)
+        arguments = self.arguments.setdefault(builder, [])
+        for hook in builder.system.hooks:
+            function = cls.find(hook)
+            if type(function) is Function and function.node in m.entered - entered and m.runs:
+                # A phase of the recipe's own has passed these to the tool already.
+                del self.arguments[builder]
+                break
+            arguments += self._hook(builder, hook)
+
+    def _hook(self, builder: Builder, name: str) -> Iterator[Item]:
+        m = self.m
+        if not builder.system.tool:
+            self._named(builder.cls, name, builder.when)
+            return
+        cls = builder.cls
+        if name.startswith("initconfig") and cls.find(name) is MISSING:
+            cached = cls.find(builder.system.builder)
+            cls = cached if type(cached) is Class else cls
+        for when, function in self._overloads(cls, name, builder.when):
+            returns, rest = self._follow(function, builder.cls, when)
+            self.refused += m.refusals
+            m.source, m.path = function.module.source, rest
+            if rest is not NEVER:
+                m.note(Oddity.NO_RETURN, function.node, name)
+            for path, value in returns:
+                for chosen, option in options(value):
+                    m.path = path & chosen
+                    if m.path is not NEVER and (option is None or isinstance(option, str)):
+                        m.note(
+                            Oddity.NOT_A_LIST, function.node, name, "a string" if option else "None"
+                        )
+                for item in containers.members(m, value, function.node):
+                    yield item._replace(when=path if type(value) is Unknown else path & item.when)
+
+    def _flag_handler(self) -> None:
+        m = self.m
+        for when, function in self._overloads(m.package.cls, "flag_handler", ALWAYS):
+            code = function.module.source.segment(function.node)
+            for name in [n for n in COMPILER_FLAGS if n in code] or COMPILER_FLAGS[:3]:
+                returns, _ = self._follow(function, m.package.cls, when, [name, Items([])])
+                for path, value in returns:
+                    groups = containers.members(m, value, function.node)
+                    for item in (i for g in groups for i in containers.members(m, g.value, g.node)):
+                        for chosen, word in options(item.value):
+                            if isinstance(word, str):
+                                setting = f"{name.upper()}={word}"
+                                added = item._replace(value=setting, when=path & item.when & chosen)
+                                self.build_environment.append(added)
+
+    def _overloads(
+        self, cls: Class, name: str, when: Condition
+    ) -> list[tuple[Condition, Function]]:
+        function = cls.find(name)
+        if type(function) is not Function:
+            return []
+        if not name.startswith("initconfig") and _is_spacks(function, self.m):
+            return []
+        choices = Overloads(function, cls).choices(self.m)
+        return [(when & c, f) for c, f in choices if when & c is not NEVER]
+
+    def _named(self, cls: Class, name: str, when: Condition) -> None:
+        for path, function in self._overloads(cls, name, when):
+            self._follow(function, cls, path)
+
+    def _the_rest(self, cls: Class) -> None:
+        """Methods that no build led to. When they run is not known, unless a decorator says."""
+        m = self.m
+        own = [f for each in cls.lineage if each.source is m.own for f in each.functions]
+        users = any_of(b.when for b in self.builders if cls in (b.cls, m.package.cls))
+        # Callers come first, so that a helper is seen with its real arguments.
+        own.sort(key=lambda f: f.name[0] == "_" or f".{f.name}" in m.own.text)
+        for function in own:
+            if function.node not in m.entered:
+                callbacks = [name for name in _CALLBACKS if name in function.decorators]
+                when = all_of(applies(m, function, name) for name in ("when", *callbacks))
+                called = callbacks or re.match("test_|setup_dependent_build", function.name)
+                self._follow(function, cls, when & (users if called else opaque("it is called")))
+
+    def _follow(
+        self, function: Function, cls: Class, when: Condition, given: list[Value] | None = None
+    ) -> tuple[list[tuple[Condition, Value]], Condition]:
+        m = self.m
+        m.path, m.source, m.refusals, m.catching = when, function.module.source, [], 0
+        node = function.node
+        values = [self._parameter(name, function, cls) for name in function.parameters]
+        if given:
+            values[-len(given) :] = given
+        try:
+            return function.outcomes(m, Arguments(values, {}, node))
+        except (OverLimit, RecursionError) as error:
+            limit = error if isinstance(error, OverLimit) else "the limit on nesting"
+            m.reads_unknown = True
+            self.gaps.append(
+                Gap(f"{function.name} was not followed past {limit}", m.source.place(node))
+            )
+            return [(when, Unknown(m, node))], NEVER
+
+    def _parameter(self, name: str, function: Function, cls: Class) -> Value:
+        parameters = function.parameters
+        if name == "self" or (name == "pkg" and "spec" in parameters):
+            return Instance(cls if name == "self" else self.m.package.cls)
+        if name == "spec" and parameters[0] == "self" and not function.name.startswith("setup_dep"):
+            return SpecObject()
+        if name == "prefix":
+            return folder("prefix")
+        if function.name.startswith("setup_") and name.endswith("env"):
+            return Environment()
+        return Unknown(self.m, function.node)
+
+
+def is_recipe(cls: Class) -> bool:
+    return cls.source is not None and "build_systems" not in cls.source.path
+
+
+def _is_spacks(function: Function, m: Evaluation) -> bool:
+    """Whether it belongs to one of Spack's own base classes, whose work our data describes."""
+    owner = function.owner
+    return owner is not None and not is_recipe(owner) and owner.name in m.space.spack.bases

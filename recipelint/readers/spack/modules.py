@@ -1,0 +1,197 @@
+"""Evaluates recipe files, and resolves the names that they import or take from Spack."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from recipelint.knowledge.spack import Spack
+from recipelint.model.flags import Tool
+from recipelint.model.places import InputError
+from recipelint.readers.files import Files, join, read_text
+from recipelint.readers.spack import instances
+from recipelint.readers.spack.directives import DIRECTIVES, Declaration, Declaring
+from recipelint.readers.spack.helpers import HELPERS
+from recipelint.readers.spack.python.library import LIBRARY
+from recipelint.readers.spack.python.machine import Machine, OverLimit
+from recipelint.readers.spack.python.scopes import MISSING, Class, Frame, Module
+from recipelint.readers.spack.python.source import Node, Source
+from recipelint.readers.spack.python.values import Arguments, Native, Object, Unknown, Value
+from recipelint.readers.spack.repository import Repository
+from recipelint.readers.spack.spec_objects import HostPlatform, Symbolic, folder, version_literal
+
+MAX_IMPORT_DEPTH = 20
+_KEPT_RECIPES = 24
+_SYMBOLS = (
+    "spack_cc spack_cxx spack_fc spack_f77 make_jobs dso_suffix python_platlib python_purelib"
+)
+_PURE = ("os.", "tty.", "re.", "glob.", "shlex.", "pathlib.")
+
+_NAMES: dict[str, Value] = {
+    **LIBRARY,
+    **DIRECTIVES,
+    **{name: helper for name, helper in HELPERS.items() if name.startswith("cmake_cache_")},
+    **{tool.value: instances.Program(tool) for tool in Tool},
+    **{name: Symbolic(name) for name in _SYMBOLS.split()},
+    **dict.fromkeys(("which", "Executable"), Native(instances.find_program)),
+    **dict.fromkeys(("Version", "ver"), Native(version_literal)),
+    **dict.fromkeys(("env", "os.environ"), instances.Environment()),
+    **dict.fromkeys(("sys.platform", "platform.system"), HostPlatform("platform")),
+    "prefix": folder("prefix"),
+    "super": Native(instances.call_super),
+    "getattr": Native(instances.get_attribute),
+}
+
+
+class _Dotted(Object):
+    """A module that is not read, or something in one."""
+
+    def __init__(self, modules: Modules, importer: Module, name: str) -> None:
+        self.modules = modules
+        self.importer = importer
+        self.name = name
+
+    def attribute(self, m: Machine, name: str, node: Node) -> Value:
+        if self.name.count(".") > 8:
+            return Unknown(m, node)
+        return self.modules.resolve(self.importer, f"{self.name}.{name}", 0)
+
+    def call(self, m: Machine, args: Arguments) -> Value:
+        return Unknown(m, args.node) if self.name.startswith(_PURE) else super().call(m, args)
+
+    def truth(self, m: Machine, node: Node) -> Value:
+        return m.undecided(node)
+
+
+class Modules:
+    def __init__(self, files: Files, spack: Spack, others: Sequence[Repository]) -> None:
+        self._files = files
+        self._spack = spack
+        self._others = others
+        self._repositories = {each.root: each for each in others}
+        self._shared: dict[str, Module | None] = {}
+        self._recipes: dict[str, Module | None] = {}
+        self._bases: dict[str, Class] = {}
+        self._depth = 0
+
+    def repositories(self, path: str) -> list[Repository]:
+        """Those that a file can draw on, its own first."""
+        root = Repository.root_of(path)
+        if root is None:
+            return list(self._others)
+        if root not in self._repositories:
+            self._repositories[root] = Repository(self._files, root)
+        own = self._repositories[root]
+        return [own, *(each for each in self._others if each is not own)]
+
+    def evaluate(self, path: str) -> tuple[Module, Declaring]:
+        text = read_text(self._files, path)
+        if text is None:
+            raise InputError(path, "no such file")
+        module = Module(Source(path, text), self.resolve)
+        m = Declaring()
+        m.frame, m.source = Frame(module, module.names), module.source
+        try:
+            m.run(module.source.tree.body)
+        except (OverLimit, RecursionError) as error:
+            limit = error if isinstance(error, OverLimit) else "the limit on nesting"
+            raise InputError(path, f"its declarations pass {limit}") from error
+        return module, m
+
+    def imported(self, path: str) -> Module | None:
+        """Another file's module; None if it cannot be read or is still being read."""
+        recipe = os.path.basename(path) == "package.py"
+        cache = self._recipes if recipe else self._shared
+        if path not in cache and self._depth < MAX_IMPORT_DEPTH:
+            if recipe and len(cache) >= _KEPT_RECIPES and not self._depth:
+                cache.clear()
+            cache[path] = None
+            self._depth += 1
+            try:
+                module = cache[path] = self.evaluate(path)[0]
+            except InputError:
+                return None
+            finally:
+                self._depth -= 1
+            if not recipe and os.path.basename(path) in (
+                "cmake.py",
+                "cached_cmake.py",
+                "autotools.py",
+            ):
+                for names in (module.names, *(cls.names for cls in module.classes)):
+                    names.update({name: HELPERS[name] for name in HELPERS.keys() & names.keys()})
+        return cache.get(path)
+
+    def resolve(self, importer: Module, dotted: str, level: int) -> Value:
+        """`level` counts an import's leading dots, and is -1 for a name that nothing binds."""
+        if level < 0:
+            return _NAMES.get(dotted) or self._base(dotted) or MISSING
+        if dotted in _NAMES and "." in dotted:
+            return _NAMES[dotted]
+        parts = dotted.split(".")
+        if level or parts[0] in ("spack", "spack_repo", "llnl"):
+            found = self._in_files(importer.source.path, parts, level)
+            if found is not MISSING:
+                return found
+            last = parts[-1]
+            is_module = parts[-2:-1] in (["build_systems"], ["packages"], ["builtin"], [])
+            from_recipe = "packages" in parts or "pkg" in parts or (level and "package" in parts)
+            known = HELPERS.get(last) or _NAMES.get(last) or self._base(last)
+            if known and not is_module and not from_recipe:
+                return known
+        return _Dotted(self, importer, dotted)
+
+    def _in_files(self, importer: str, parts: list[str], level: int) -> Value:
+        """A module of a repository that is at hand, or a name in one."""
+        repositories = self.repositories(importer)
+        places: list[tuple[str, list[str]]] = []
+        if level and repositories:
+            places = [(join(importer, *[".."] * level), parts)]
+        elif parts[0] == "spack_repo":
+            for each in repositories:
+                namespace = each.namespace.split(".")
+                if parts[1 : len(namespace) + 1] == namespace:
+                    places.append((each.root, parts[len(namespace) + 1 :]))
+        elif parts[:2] == ["spack", "pkg"] and len(parts) > 3:
+            for each in repositories:
+                if each.namespace == parts[2] and (path := each.recipe(parts[3])):
+                    places.append((os.path.dirname(path), ["package", *parts[4:]]))
+        for start, rest in places:
+            for count in (len(rest) - 1, len(rest)):
+                path = join(start, *rest[:count]) + ".py"
+                if count > 0 and (module := self._inside(path, repositories)):
+                    return module.get(rest[count]) if rest[count:] else module
+        return MISSING
+
+    def _inside(self, path: str, repositories: list[Repository]) -> Module | None:
+        if path in self._shared:
+            return self._shared[path]
+        files = self._files
+        allowed = files.is_file(path) and any(files.is_inside(path, r.root) for r in repositories)
+        return self.imported(path) if allowed else None
+
+    def base_dependencies(self, module: str) -> set[str]:
+        """What the base classes of a `build_systems` module depend on, other than to build."""
+        stem = module.replace("_", "")
+        bases = [b for name, b in self._spack.bases.items() if name.lower() == f"{stem}package"]
+        return {str(d["spec"]) for base in bases for d in base.dependencies if "type" not in d}
+
+    def _base(self, name: str) -> Class | None:
+        """One of Spack's own classes, as our data describes it."""
+        if name not in self._bases:
+            base = self._spack.bases.get(name)
+            if base is None:
+                builders = (system.builder for system in self._spack.build_systems.values())
+                if name not in ("Builder", "BaseBuilder", "BuilderWithDefaults", *builders):
+                    return None
+                return self._bases.setdefault(name, Class(name, []))
+            cls = self._bases[name] = Class(name, [])
+            cls.bases = [parent for each in base.bases if (parent := self._base(each))]
+            cls.names = {helper: HELPERS[helper] for helper in base.helpers if helper in HELPERS}
+            if base.build_system:
+                cls.declarations.append(Declaration("build_system", [base.build_system], {}))
+            for kind, entries in (("variant", base.variants), ("depends_on", base.dependencies)):
+                for entry in entries:
+                    whens = (entry["when"],) if "when" in entry else ()
+                    cls.declarations.append(Declaration(kind, [], dict(entry), whens))
+        return self._bases[name]

@@ -1,0 +1,73 @@
+"""What the other recipes of a repository say, read only as far as a question needs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+
+from recipelint.model.places import InputError
+from recipelint.readers.spack.modules import Modules
+from recipelint.readers.spack.package import Package
+from recipelint.readers.spack.repository import Repository, parents, runtime_dependencies
+
+
+class Neighbours:
+    def __init__(self, modules: Modules, repositories: Sequence[Repository]) -> None:
+        self._modules = modules
+        self.repositories = repositories
+        self.lacks_variant = cache(self._lacks_variant)
+        self._needs = cache(self._direct_needs)
+
+    def text(self, name: str) -> bytes | None:
+        texts = (each.text(name) for each in self.repositories)
+        return next((text for text in texts if text is not None), None)
+
+    @cached_property
+    def whole(self) -> bool:
+        """Whether every package that a recipe could name is at hand."""
+        return any(each.namespace == "builtin" and each.recipe("gcc") for each in self.repositories)
+
+    def providers(self, virtual: str) -> list[str]:
+        return [name for each in self.repositories for name in each.providers(virtual)]
+
+    def _lacks_variant(self, name: str, variant: str) -> bool:
+        text = self.text(name) if name else None
+        if text is None or f'"{variant}"'.encode() in text:
+            return False
+        path = next(path for each in self.repositories if (path := each.recipe(name)))
+        module = self._modules.imported(path)
+        try:
+            package = Package.of(module) if module else None
+        except InputError:
+            return False
+        return package is not None and package.complete and variant not in package.variants
+
+    def _direct_needs(self, name: str) -> frozenset[str] | None:
+        """None for a name that has no recipe."""
+        text = self.text(name)
+        if text is None:
+            return None
+        needs = runtime_dependencies(text)
+        for parent in parents(text):
+            if "/" in parent:
+                needs |= self._modules.base_dependencies(parent.partition("/")[2])
+            else:
+                needs |= runtime_dependencies(self.text(parent) or b"")
+        return frozenset(needs)
+
+    def brings(self, dependency: str, name: str) -> bool | None:
+        """Searches every configuration at once, so only a no is definite."""
+        seen, waiting, virtuals = {dependency}, [dependency], []
+        while waiting or virtuals:
+            if waiting:
+                current = waiting.pop()
+                needs = self._needs(current)
+                virtuals += [current] if needs is None else []
+            else:
+                # Providers are left until last, as finding them means reading every recipe.
+                needs = frozenset(self.providers(virtuals.pop()))
+            if name in (needs or ()):
+                return True
+            waiting += sorted((needs or frozenset()) - seen)
+            seen.update(waiting)
+        return False if self.whole else None

@@ -1,0 +1,205 @@
+"""The state of one evaluation, and the operations that every kind of node needs."""
+
+from __future__ import annotations
+
+import ast
+import os
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+from recipelint.model.conditions import ALWAYS, NEVER, Condition, Junction, any_of, opaque
+from recipelint.model.spack import Oddity, Slip
+from recipelint.model.text import hole, literal_prefix
+from recipelint.readers.spack.python.source import Node, Source
+from recipelint.readers.spack.python.values import (
+    Either,
+    Item,
+    Items,
+    Object,
+    Unknown,
+    Value,
+    boolean,
+    options,
+)
+
+if TYPE_CHECKING:
+    from recipelint.readers.spack.python.scopes import Frame
+
+MAX_STEPS = 300_000
+MAX_CALL_DEPTH = 12
+MAX_OPTIONS = 96
+MAX_TERMS = 2_000
+MAX_LENGTH = 20_000
+
+Handler = Callable[["Machine", Any], Value]
+HANDLERS: dict[type, Handler] = {}
+
+
+def handles(*kinds: type) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        HANDLERS.update(dict.fromkeys(kinds, handler))
+        return handler
+
+    return register
+
+
+class OverLimit(Exception):
+    """The message names the limit."""
+
+
+class Machine:
+    frame: Frame
+    source: Source
+
+    def __init__(self) -> None:
+        #: The condition under which the current node is reached.
+        self.path: Condition = ALWAYS
+        #: Conditions under which the code has raised. They are kept out of `path`.
+        self.refusals: list[Condition] = []
+        #: Tells apart the unread tests that one node makes in different calls and loop rounds.
+        self.turn = 0
+        self.steps = 0
+        self.depth = 0
+        #: How many enclosing `try` blocks have a handler.
+        self.catching = 0
+        self.declared: list[Any] = []
+        self.slips: dict[tuple[Oddity, Node], Slip] = {}
+        self.entered: set[Node] = set()
+        #: Literals with a `{name}` in them that nothing has formatted yet.
+        self.templates: dict[str, tuple[Source, Node, str]] = {}
+
+    def eval(self, node: ast.expr) -> Value:
+        return HANDLERS[type(node)](self, node)
+
+    def run(self, body: list[ast.stmt]) -> None:
+        self.spend(len(body))
+        for statement in body:
+            HANDLERS[type(statement)](self, statement)
+            if self.path is NEVER:
+                break
+
+    def spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > MAX_STEPS:
+            raise OverLimit(f"the limit of {MAX_STEPS:,} steps")
+
+    def sized(self, length: int) -> None:
+        """Account for a string or list that is about to be made."""
+        if length > MAX_LENGTH:
+            raise OverLimit(f"the limit of {MAX_LENGTH:,} characters or members in one value")
+        self.spend(length >> 4)
+
+    def bounded(self, condition: Condition) -> Condition:
+        if type(condition) is Junction:
+            if condition.size > MAX_TERMS:
+                raise OverLimit(f"the limit of {MAX_TERMS:,} terms in one condition")
+            self.spend(condition.size >> 2)
+        return condition
+
+    def item(self, value: Value, node: Node, when: Condition = ALWAYS) -> Item:
+        return Item(value, when, self.source, node)
+
+    def sequence(self, values: Iterable[Value], node: Node, kind: type = list) -> Items:
+        return Items([Item(value, ALWAYS, self.source, node) for value in values], kind)
+
+    def unread(self, label: str, turn: int) -> Condition:
+        return opaque(f"{label} [{turn}]" if turn else label)
+
+    def undecided(self, node: Node) -> Condition:
+        return self.unread(self.source.label(node), self.turn)
+
+    @property
+    def reached(self) -> Condition:
+        """`path`, less the configurations for which the code has already raised."""
+        return self.path & ~any_of(self.refusals) if self.refusals else self.path
+
+    def note(self, kind: Oddity, node: Node, subject: str = "", detail: str = "") -> None:
+        if (kind, node) not in self.slips:
+            at = self.source.place(node)
+            subject = subject or self.source.label(node)
+            self.slips[kind, node] = Slip(kind, at, self.reached, subject, detail)
+
+    def truth(self, value: Value, node: Node) -> Condition:
+        if isinstance(value, Condition):
+            return self.bounded(value)
+        if type(value) is Either:
+            cases = [(when, self.truth(each, node)) for when, each in value.options]
+            # The options cover every case, so the shorter list says as much as the longer.
+            false = [when & ~holds for when, holds in cases if holds is not ALWAYS]
+            true = [when & holds for when, holds in cases if holds is not NEVER]
+            return self.bounded(~any_of(false) if len(false) < len(true) else any_of(true))
+        if isinstance(value, Object):
+            return value.truth(self, node)
+        if isinstance(value, str) and value[:1] == hole("")[0]:
+            return self.undecided(node)
+        return ALWAYS if value else NEVER
+
+    def each(self, value: Value, action: Callable[[Value], Value], node: Node) -> Value:
+        """Act on each plain value that a value may be, under that one's condition."""
+        if type(value) is not Either and not isinstance(value, Condition):
+            return action(value)
+        before = self.path
+        results = []
+        for when, option in options(value):
+            self.path = before & when
+            if self.path is not NEVER:
+                self.spend(1)
+                results.append((when, action(option)))
+        self.path = before
+        return self.either(results, node)
+
+    def across(self, values: list[Value], action: Callable[..., Value], node: Node) -> Value:
+        """`each`, over every combination of several values."""
+        open_ = [i for i, v in enumerate(values) if type(v) is Either or isinstance(v, Condition)]
+        if not open_:
+            return action(*values)
+        combinations = 1
+        for index in open_:
+            combinations *= len(list(options(values[index])))
+        at = open_[-1]
+
+        def fixed(value: Value) -> Value:
+            return self.across([*values[:at], value, *values[at + 1 :]], action, node)
+
+        if combinations > MAX_OPTIONS:
+            return fixed(self._blurred([value for _, value in options(values[at])], node))
+        return self.each(values[at], fixed, node)
+
+    def either(self, choices: Iterable[tuple[Condition, Value]], node: Node) -> Value:
+        """The simplest value that is each of the choices under its condition."""
+        merged: dict[object, tuple[Condition, Value]] = {}
+        for outer, choice in choices:
+            for inner, value in options(choice):
+                when = outer & inner
+                if when is not NEVER:
+                    key = type(value), value
+                    if key in merged:
+                        when = merged[key][0] | when
+                    merged[key] = self.bounded(when), value
+        found = list(merged.values())
+        if len(found) <= 1:
+            return found[0][1] if found else Unknown(self, node)
+        if all(type(value) is bool for _, value in found):
+            return boolean(merged[bool, True][0])
+        if all(type(value) is Items and value.kind is list for _, value in found):
+            return self._one_list(found)
+        if len(found) > MAX_OPTIONS:
+            return self._blurred([value for _, value in found], node)
+        return Either(found)
+
+    def _blurred(self, values: list[Value], node: Node) -> Value:
+        if all(isinstance(value, str) for value in values):
+            return literal_prefix(os.path.commonprefix(values)) + hole("...")
+        return Unknown(self, node)
+
+    def _one_list(self, lists: list[tuple[Condition, Items]]) -> Items:
+        shared = 0
+        for column in zip(*(each.items for _, each in lists), strict=False):
+            if any(item is not column[0] for item in column):
+                break
+            shared += 1
+        items = lists[0][1].items[:shared]
+        for when, each in lists:
+            items += [i._replace(when=self.bounded(when & i.when)) for i in each.items[shared:]]
+        self.sized(len(items))
+        return Items(items)

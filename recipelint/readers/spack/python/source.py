@@ -1,0 +1,65 @@
+"""One parsed Python file."""
+
+import ast
+import re
+import warnings
+from functools import cached_property
+
+from recipelint.model.places import InputError, Place
+
+Node = ast.expr | ast.stmt
+
+_LABEL_WIDTH = 60
+_STRING = re.compile(r"""#.*|[a-zA-Z]{0,2}(\"\"\"|'''|"|')((?:\\.|\\\n|[^\\])*?)\1""")
+
+
+class Source:
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.text = text
+        try:
+            if "\\" in text:
+                with warnings.catch_warnings(action="ignore"):  # of stray escapes
+                    self.tree = ast.parse(text)
+            else:
+                self.tree = ast.parse(text)
+        except SyntaxError as error:
+            raise InputError(path, f"not valid Python: {error.msg}", error.lineno) from error
+        except ValueError as error:
+            raise InputError(path, f"not valid Python: {error}") from error
+        except (RecursionError, MemoryError) as error:
+            raise InputError(path, "nested deeper than the limit of Python's parser") from error
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def _column(self, line: int, offset: int) -> int:
+        text = self.lines[line - 1]
+        return offset if text.isascii() else len(text.encode()[:offset].decode(errors="ignore"))
+
+    def place(self, node: Node) -> Place:
+        start = self._column(node.lineno, node.col_offset)
+        if node.end_lineno == node.lineno and node.end_col_offset:
+            end = self._column(node.lineno, node.end_col_offset)
+        else:
+            end = len(self.lines[node.lineno - 1])
+        return Place(self.path, node.lineno, start + 1, max(end - start, 0))
+
+    def segment(self, node: Node) -> str:
+        last = node.end_lineno or node.lineno
+        lines = self.lines[node.lineno - 1 : last]
+        lines[-1] = lines[-1][: self._column(last, node.end_col_offset or 0)]
+        lines[0] = lines[0][self._column(node.lineno, node.col_offset) :]
+        return "\n".join(lines)
+
+    def label(self, node: Node) -> str:
+        """The code of a node, on one short line."""
+        text = self.segment(node)
+        if "\n" in text:
+            text = " ".join(text[: _LABEL_WIDTH * 8].split())
+        return text if len(text) <= _LABEL_WIDTH else text[: _LABEL_WIDTH - 3] + "..."
+
+    def pieces(self, node: Node) -> list[str]:
+        """The adjacent literals that Python joined into this string."""
+        return [found[2] for found in _STRING.finditer(self.segment(node)) if found[1]]

@@ -1,0 +1,325 @@
+"""Statements. Both arms of an open test are followed, and their names merged afterwards."""
+
+import ast
+from collections.abc import Callable
+from functools import partial
+
+from recipelint.model.conditions import (
+    ALWAYS,
+    NEVER,
+    Condition,
+    all_of,
+    conjuncts,
+    is_known,
+)
+from recipelint.readers.spack.python import containers, oddities, operators
+from recipelint.readers.spack.python.machine import HANDLERS, Machine, handles
+from recipelint.readers.spack.python.scopes import Class, Deferred, Exit, Frame, Function
+from recipelint.readers.spack.python.source import Node
+from recipelint.readers.spack.python.targets import bind, test
+from recipelint.readers.spack.python.values import Arguments, Items, Object, Unknown, Value
+
+
+class Context(Object):
+    """A context manager that changes what the statements inside it mean."""
+
+    def around(self, m: Machine, body: Callable[[], None], node: Node) -> None:
+        raise NotImplementedError
+
+
+def _rejoin(m: Machine, exits: list[Exit], node: Node) -> None:
+    """Carry on from several ways of getting here."""
+    live = [(path, names) for path, names in exits if path is not NEVER]
+    if not live:
+        m.path = NEVER
+        return
+    path, names = live[0]
+    for other_path, other_names in live[1:]:
+        shared = [part for part in conjuncts(path) if part in conjuncts(other_path)]
+        here = all_of(part for part in conjuncts(path) if part not in shared)
+        there = all_of(part for part in conjuncts(other_path) if part not in shared)
+        path = m.bounded(path | other_path)
+        names = _merged(m, (here, names), (there, other_names), node)
+    m.path = path
+    _restore(m, names)
+
+
+def _merged(m: Machine, one: Exit, other: Exit, node: Node) -> dict[str, Value]:
+    names = dict(other[1])
+    m.spend(len(names) >> 4)
+    for name, value in one[1].items():
+        rival = names.setdefault(name, value)
+        if rival is not value:
+            kept = isinstance(rival, Function | Deferred) or type(value) is Deferred
+            names[name] = rival if kept else m.either([(one[0], value), (other[0], rival)], node)
+    return names
+
+
+def _restore(m: Machine, names: dict[str, Value]) -> None:
+    # In place: a class or a module is its frame's dict.
+    if names is not m.frame.names:
+        m.frame.names.clear()
+        m.frame.names.update(names)
+
+
+def branch(
+    m: Machine, when: Condition, yes: Callable[[], None], no: Callable[[], None], node: Node
+) -> None:
+    before, frame = m.path, m.frame
+    taken, skipped = m.bounded(before & when), before & ~when
+    if taken is NEVER or skipped is NEVER:
+        (no if taken is NEVER else yes)()
+        return
+    jumps, start = frame.jumps, dict(frame.names)
+    m.path = taken
+    yes()
+    first = m.path, dict(frame.names)
+    _restore(m, start)
+    m.path = skipped
+    no()
+    second = m.path, frame.names
+    if frame.jumps != jumps:
+        _rejoin(m, [first, second], node)
+    elif first[0] is not NEVER:
+        raised = second[0] is NEVER
+        _restore(m, first[1] if raised else _merged(m, (when, first[1]), (~when, second[1]), node))
+        m.path = before
+    elif second[0] is not NEVER:
+        m.path = before
+
+
+def _nothing() -> None:
+    pass
+
+
+@handles(ast.If)
+def _if(m: Machine, node: ast.If) -> None:
+    when = test(m, node.test)
+    if node.orelse:
+        oddities.equal_arms(m, node, node.body, node.orelse)
+    branch(m, when, partial(m.run, node.body), partial(m.run, node.orelse), node)
+
+
+@handles(ast.For, ast.While)
+def _loop(m: Machine, node: ast.For | ast.While) -> None:
+    frame, turn = m.frame, m.turn
+    if isinstance(node, ast.For):
+        items = list(containers.members(m, m.eval(node.iter), node.iter))
+    else:
+        # How often it goes round is not followed: once, perhaps.
+        m.eval(node.test)
+        items = [m.item(Unknown(m, node.test), node, m.undecided(node.test))]
+    before, jumps, returns = m.path, frame.jumps, len(frame.returns)
+    outer = frame.continues, frame.breaks
+    frame.breaks = []
+
+    def round_(value: Value) -> None:
+        start = m.path
+        if isinstance(node, ast.For):
+            bind(m, node.target, value)
+        frame.continues = []
+        m.run(node.body)
+        if frame.continues:
+            _rejoin(m, [*frame.continues, (m.path, frame.names)], node)
+            if not frame.breaks and len(frame.returns) == returns:
+                m.path, frame.jumps = start, jumps
+
+    for item in items:
+        m.turn = m.steps
+        when = item.when
+        if type(item.value) is Unknown and is_known(when):
+            when &= m.undecided(item.value.node if item.value.source is m.source else node)
+        branch(m, when, partial(round_, item.value), _nothing, node)
+        if m.path is NEVER:
+            break
+    m.turn = turn
+    breaks = frame.breaks
+    frame.continues, frame.breaks = outer
+    if m.path is not NEVER:
+        m.run(node.orelse)
+    if breaks:
+        _rejoin(m, [*breaks, (m.path, frame.names)], node)
+        if len(frame.returns) == returns and not node.orelse:
+            m.path, frame.jumps = before, jumps
+
+
+@handles(ast.Break, ast.Continue)
+def _jump(m: Machine, node: ast.stmt) -> None:
+    exits = m.frame.breaks if isinstance(node, ast.Break) else m.frame.continues
+    exits.append((m.path, dict(m.frame.names)))
+    m.frame.jumps += 1
+    m.path = NEVER
+
+
+@handles(ast.Return)
+def _return(m: Machine, node: ast.Return) -> None:
+    value = m.eval(node.value) if node.value else None
+    if type(value) is Items:
+        # What is added to the list further down is not added on this path.
+        value = Items(list(value.items), value.kind) if m.frame.jumps else value
+    m.frame.returns.append((m.path, value))
+    m.frame.jumps += 1
+    m.path = NEVER
+
+
+@handles(ast.Raise)
+def _raise(m: Machine, node: ast.Raise) -> None:
+    if node.exc:
+        m.eval(node.exc)
+    if not m.catching and is_known(m.path):
+        m.refusals.append(m.path)
+    m.path = NEVER
+
+
+@handles(ast.Assert)
+def _assert(m: Machine, node: ast.Assert) -> None:
+    failing = m.path & ~test(m, node.test)
+    if failing is not NEVER and is_known(failing):
+        m.refusals.append(failing)
+
+
+@handles(ast.Try, ast.TryStar)
+def _try(m: Machine, node: ast.Try) -> None:
+    def attempt() -> None:
+        m.catching += bool(node.handlers)
+        m.run(node.body)
+        m.catching -= bool(node.handlers)
+        if m.path is not NEVER:
+            m.run(node.orelse)
+
+    def recover(index: int = 0) -> None:
+        handler = node.handlers[index]
+        if handler.name:
+            m.frame.names[handler.name] = Unknown(m, node)
+        if index + 1 == len(node.handlers):
+            m.run(handler.body)
+        else:
+            caught = m.unread(f"line {handler.lineno} catches", m.turn)
+            branch(m, caught, partial(m.run, handler.body), partial(recover, index + 1), node)
+
+    before = m.path
+    works = m.unread(f"the try at line {node.lineno} succeeds", m.turn) if node.handlers else ALWAYS
+    branch(m, works, attempt, recover, node)
+    if node.finalbody:
+        after, m.path = m.path, before
+        m.run(node.finalbody)
+        m.path = after
+
+
+@handles(ast.With)
+def _with(m: Machine, node: ast.With) -> None:
+    body: Callable[[], None] = partial(m.run, node.body)
+    for item in node.items:
+        manager = m.eval(item.context_expr)
+        if item.optional_vars:
+            bind(m, item.optional_vars, Unknown(m, item.context_expr))
+        if isinstance(manager, Context):
+            body = partial(manager.around, m, body, item.context_expr)
+    body()
+
+
+@handles(ast.Match)
+def _match(m: Machine, node: ast.Match) -> None:
+    m.eval(node.subject)
+    for case in node.cases:
+        matches = m.unread(f"the case at line {case.pattern.lineno} matches", m.turn)
+        branch(m, matches, partial(m.run, case.body), _nothing, node)
+
+
+@handles(ast.Expr)
+def _expression(m: Machine, node: ast.Expr) -> None:
+    if type(node.value) is not ast.Constant or m.frame.function:
+        value = HANDLERS[type(node.value)](m, node.value)
+        if value is not None:
+            oddities.dropped(m, node.value, value)
+
+
+@handles(ast.Assign, ast.AnnAssign)
+def _assign(m: Machine, node: ast.Assign | ast.AnnAssign) -> None:
+    if node.value:
+        value = m.eval(node.value)
+        for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+            if type(target) is ast.Name and m.frame.function:
+                oddities.assigned(m, target.id, value, node)
+            bind(m, target, value)
+
+
+@handles(ast.AugAssign)
+def _update(m: Machine, node: ast.AugAssign) -> None:
+    right = m.eval(node.value)
+
+    def update(left: Value) -> Value:
+        if type(left) is Items and left.kind is list and isinstance(node.op, ast.Add):
+            containers.extend(m, left, right, node.value)
+            return left
+        return m.each(right, lambda r: operators.binary(m, node.op, left, r, node), node)
+
+    bind(m, node.target, m.each(m.eval(node.target), update, node))
+    if type(node.target) is ast.Name:
+        m.frame.unread[node.target.id] = node
+
+
+@handles(ast.Delete)
+def _delete(m: Machine, node: ast.Delete) -> None:
+    for target in node.targets:
+        if isinstance(target, ast.Subscript):
+            containers.forget(m, m.eval(target.value), node)
+
+
+@handles(ast.FunctionDef)
+def _function(m: Machine, node: ast.FunctionDef) -> None:
+    function = Function(node, m.frame)
+    function.defined = m.path
+    for decorator in node.decorator_list:
+        call = decorator if isinstance(decorator, ast.Call) else None
+        named = call.func if call else decorator
+        calls = function.decorators.setdefault(getattr(named, "id", getattr(named, "attr", "")), [])
+        if call:
+            keywords = {each.arg or "**": m.eval(each.value) for each in call.keywords}
+            calls.append(Arguments([m.eval(each) for each in call.args], keywords, call))
+    if function.owner:
+        function.owner.functions.append(function)
+        earlier = m.frame.names.get(node.name)
+        function.previous = earlier if type(earlier) is Function else None
+    if "setter" not in function.decorators:
+        m.frame.names[node.name] = function
+
+
+@handles(ast.ClassDef)
+def _class(m: Machine, node: ast.ClassDef) -> None:
+    bases = [m.eval(base) for base in node.bases if getattr(base, "id", "") != "object"]
+    made = Class(node.name, [base for base in bases if isinstance(base, Class)], m.frame.module)
+    made.node = node
+    made.complete = len(made.bases) == len(bases) and all(base.complete for base in made.bases)
+    m.spend(len(made.lineage))
+    outer, before = m.frame, m.path
+    outer.names[node.name] = made
+    if not outer.function:
+        outer.module.classes.append(made)
+    m.frame = Frame(outer.module, made.names, outer)
+    m.frame.building = made
+    m.run(node.body)
+    # As in Spack, a class takes whatever was declared since the last one.
+    made.declarations, m.declared = m.declared, []
+    m.frame, m.path = outer, before
+
+
+@handles(ast.Import, ast.ImportFrom)
+def _import(m: Machine, node: ast.Import | ast.ImportFrom) -> None:
+    module = m.frame.module
+    for alias in node.names:
+        if isinstance(node, ast.ImportFrom):
+            dotted, level = f"{node.module or ''}.{alias.name}".lstrip("."), node.level
+        else:
+            dotted, level = alias.name if alias.asname else alias.name.partition(".")[0], 0
+        name = alias.asname or dotted.rpartition(".")[2]
+        m.frame.names[name] = Deferred(partial(module.outside, module, dotted, level))
+
+
+@handles(ast.Pass, ast.Global, ast.Nonlocal, ast.AsyncFunctionDef, ast.AsyncFor, ast.AsyncWith)
+def _ignored(m: Machine, node: ast.stmt) -> None:
+    pass
+
+
+# Kinds of node that newer Pythons add.
+HANDLERS.update({kind: _ignored for kind in ast.stmt.__subclasses__() if kind not in HANDLERS})

@@ -1,0 +1,232 @@
+"""Every way of making a string: `+`, `%`, `format`, `join` and the plain methods."""
+
+import ast
+import re
+from string import Formatter
+
+from recipelint.model.conditions import ALWAYS
+from recipelint.model.spack import Oddity
+from recipelint.model.text import END, hole, is_literal, literal_prefix, show, symbol
+from recipelint.readers.spack.python.machine import Machine
+from recipelint.readers.spack.python.source import Node
+from recipelint.readers.spack.python.values import (
+    Arguments,
+    Items,
+    Native,
+    Object,
+    Table,
+    Unknown,
+    Value,
+)
+
+#: Stands in a string for an object whose printed form no tool could use; see `misprint`.
+_MISPRINT = hole("<")[:-1]
+_ARGUMENT = re.compile(r"-{1,2}[A-Za-z]|[A-Za-z_]\w*=")
+
+_CONVERSION = re.compile(r"%(?:\((\w+)\))?([-#0 +]*\d*(?:\.\d+)?)([a-zA-Z%])")
+_FIELD = re.compile(r"(\w*)((?:\.\w+)*)")
+_EDITS = frozenset(
+    [
+        "lower",
+        "upper",
+        "title",
+        "capitalize",
+        "strip",
+        "lstrip",
+        "rstrip",
+        "replace",
+        "removeprefix",
+        "removesuffix",
+        "split",
+        "rsplit",
+        "splitlines",
+        "partition",
+        "rpartition",
+    ]
+)
+_QUESTIONS = frozenset({"startswith", "endswith", "isdigit", "count", "find"})
+_MAX_OPEN_MEMBERS = 4
+
+
+class Path(str):
+    """A string whose attributes are its subfolders, as Spack's prefixes are."""
+
+    __slots__ = ()
+
+
+def misprint(kind: str, label: str) -> str:
+    return hole(f"<{kind} {label}")
+
+
+def text(m: Machine, value: Value, node: Node) -> Value:
+    """What `str()` gives."""
+    if isinstance(value, str):
+        return value
+
+    def plain(each: Value) -> Value:
+        if type(each) is Items:
+            return misprint(each.kind.__name__, m.source.label(node))
+        return each.text(m, node) if isinstance(each, Object) else str(each)
+
+    return m.each(value, plain, node)
+
+
+def concatenate(m: Machine, parts: list[Value], node: Node) -> Value:
+    def joined(*strings: Value) -> str:
+        pieces = [each if isinstance(each, str) else hole("...") for each in strings]
+        m.sized(sum(map(len, pieces)))
+        result = "".join(pieces)
+        if _MISPRINT in result and _ARGUMENT.match(result):
+            start, _, rest = result.partition(_MISPRINT)
+            label, _, rest = rest.partition(END)
+            m.note(Oddity.MISPRINTED, node, show(start), show(label))
+            result = start + hole(f"{{{show(label).partition(' ')[2]}}}") + rest
+        return result
+
+    return m.across(parts, joined, node)
+
+
+def _formatted(m: Machine, template: str) -> None:
+    for literal in [each for each in m.templates if each in template]:
+        del m.templates[literal]
+
+
+def percent(m: Machine, template: str, operand: Value, node: Node) -> Value:
+    right = getattr(node, "right", node)
+    if type(operand) is Items and operand.kind is tuple:
+        values = [
+            (item.value, item.node if item.source is m.source else right) for item in operand.items
+        ]
+        counted = operand.plain() is not None or isinstance(right, ast.Tuple)
+    else:
+        # A tuple of unknown length fills the fields itself, and prints no brackets.
+        spread = getattr(operand, "kind", None) is tuple
+        values = [(Unknown(m, right) if spread else operand, right)]
+        counted = not isinstance(operand, Object)
+        if spread and _ARGUMENT.match(template):
+            m.note(Oddity.TUPLE_SPREAD, node, template, m.source.label(right))
+    parts: list[Value] = []
+    used = position = 0
+    for found in _CONVERSION.finditer(template):
+        parts.append(template[position : found.start()])
+        position = found.end()
+        key, padding, kind = found.groups()
+        if kind == "%":
+            parts.append("%")
+            continue
+        value, at = values[used] if used < len(values) else (Unknown(m, right), right)
+        if key:
+            entry = operand.entries.get(key) if type(operand) is Table else None
+            value, counted = entry.value if entry else Unknown(m, right), False
+        used += 1
+        if kind in "di" and not padding:
+            value = m.each(value, lambda v: int(v) if type(v) is bool else v, node)
+        parts.append(text(m, value if kind in "sdi" and not padding else Unknown(m, at), at))
+    if is_literal(template) and used != len(values) and (counted or not used):
+        m.note(Oddity.FORMAT_FAILS, node, template, f"{used} % fields for {len(values)} values")
+        _formatted(m, template)
+        return Unknown(m, node)
+    return concatenate(m, [*parts, template[position:]], node)
+
+
+def _format(m: Machine, args: Arguments, template: str) -> Value:
+    node = args.node
+    _formatted(m, template)
+    try:
+        fields = list(Formatter().parse(template))
+    except ValueError as error:
+        m.note(Oddity.FORMAT_FAILS, node, show(template), str(error).lower())
+        return Unknown(m, node)
+    starred = any(type(each) is ast.Starred for each in getattr(node, "args", ()))
+    closed = not starred and "**" not in args.keywords
+    parts: list[Value] = []
+    automatic = 0
+    for literal, field, style, conversion in fields:
+        parts.append(literal)
+        if field is None:
+            continue
+        found = _FIELD.match(field)
+        assert found
+        key = found[1] or str(automatic)
+        automatic += not found[1]
+        at = node
+        if key.isdecimal() and len(key) < 4 and int(key) < len(args.values):
+            value = args.values[int(key)]
+            if int(key) < len(args.items) and args.items[int(key)].source is m.source:
+                at = args.items[int(key)].node
+        elif key in args.keywords:
+            value = args.keywords[key]
+        else:
+            value = Unknown(m, node)
+            if closed:
+                m.note(Oddity.FORMAT_FAILS, node, show(template), f"no value for {{{field}}}")
+        if found[0] != field or found[2] or style not in ("", "s", "d") or conversion == "r":
+            value = Unknown(m, at)
+        parts.append(text(m, value, at))
+    if args.values and is_literal(template) and all(field[1] is None for field in fields):
+        m.note(Oddity.FORMAT_UNUSED, node, template)
+    return concatenate(m, [*parts], node)
+
+
+def join(m: Machine, separator: str, value: Value, node: Node) -> Value:
+    if isinstance(value, str) and is_literal(value):
+        m.sized(len(value) * (len(separator) + 1))
+        return separator.join(value)
+    if not isinstance(value, Object) or type(value) is Unknown:
+        return hole(f"{{{m.source.label(node)}}}")
+    if name := getattr(value, "stands_for", ""):
+        return symbol(name)
+    items = value.members(m, node)
+    if sum(item.when is not ALWAYS for item in items) > _MAX_OPEN_MEMBERS:
+        # Which of them are there is left open, but not that they may be.
+        items = [
+            item if item.when is ALWAYS else item._replace(value=hole("..."), when=ALWAYS)
+            for item in items
+        ]
+    result: Value = None
+    for item in items:
+        word = text(m, item.value, node)
+
+        def longer(start: Value, word: Value = word) -> Value:
+            return word if start is None else concatenate(m, [start, separator, word], node)
+
+        result = m.either([(item.when, m.each(result, longer, node)), (~item.when, result)], node)
+    return m.each(result, lambda each: "" if each is None else each, node)
+
+
+def attribute(m: Machine, owner: str, name: str, node: Node) -> Value:
+    if type(owner) is Path and not hasattr(str, name):
+        return Path(f"{owner}/{name}")
+    return Native(_method, owner, name) if hasattr(str, name) else Unknown(m, node)
+
+
+def _method(m: Machine, args: Arguments, owner: str, name: str) -> Value:
+    node = args.node
+    if name == "format":
+        return _format(m, args, owner)
+    if name == "join" and len(args.values) == 1:
+        if type(owner) is Path:
+            folder = concatenate(m, [owner, "/", text(m, args.values[0], node)], node)
+            return Path(folder) if isinstance(folder, str) else folder
+        return m.each(args.values[0], lambda each: join(m, owner, each, node), node)
+    return m.across(list(args.values), lambda *values: _edit(m, owner, name, values, node), node)
+
+
+def _edit(m: Machine, owner: str, name: str, given: tuple[Value, ...], node: Node) -> Value:
+    values = [tuple(v.plain() or ()) if type(v) is Items else v for v in given]
+    if name == "replace":
+        _formatted(m, owner)
+        if len(values) > 1 and isinstance(values[1], str):
+            m.sized(len(owner) + owner.count(str(values[0])) * len(values[1]))
+    if name == "startswith" and values and isinstance(values[0], str):
+        start = literal_prefix(owner)
+        owner = start if len(start) >= len(values[0]) else owner
+    if name in _EDITS or (name in _QUESTIONS and is_literal(owner)):
+        if name in ("split", "rsplit", "splitlines") and not literal_prefix(owner):
+            return Unknown(m, node)
+        try:
+            result = getattr(owner, name)(*values)
+        except (TypeError, ValueError, OverflowError):
+            return Unknown(m, node)
+        return m.sequence(result, node) if isinstance(result, list | tuple) else result
+    return Unknown(m, node)

@@ -1,0 +1,156 @@
+"""Puts one recipe together from its declarations and its methods."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, cast
+
+from recipelint.knowledge import Knowledge
+from recipelint.model.builds import Build
+from recipelint.model.conditions import ALWAYS, VERSION, Condition, all_of, is_known
+from recipelint.model.places import Gap, InputError, Place
+from recipelint.model.space import Space
+from recipelint.model.spack import Oddity, Slip, SpackRecipe
+from recipelint.model.spelling import did_you_mean
+from recipelint.model.versions import in_range
+from recipelint.readers.files import Files
+from recipelint.readers.spack.axes import PLATFORM
+from recipelint.readers.spack.calls import calls_of, settings_of
+from recipelint.readers.spack.configurations import Configurations
+from recipelint.readers.spack.constraints import constraints
+from recipelint.readers.spack.dead_hooks import dead_hooks
+from recipelint.readers.spack.declared import Declared, Lazy
+from recipelint.readers.spack.evaluation import Evaluation
+from recipelint.readers.spack.methods import Methods
+from recipelint.readers.spack.modules import Modules
+from recipelint.readers.spack.neighbours import Neighbours
+from recipelint.readers.spack.package import Package
+from recipelint.readers.spack.python.machine import Machine
+from recipelint.readers.spack.repository import Repository
+from recipelint.readers.spack.specs import RESERVED, SpecError, parse_spec
+from recipelint.readers.spack.surroundings import RecipeSurroundings
+
+
+class SpackReader:
+    """Keeps what recipes share, such as base classes, so use one reader for many recipes."""
+
+    def __init__(self, files: Files, knowledge: Knowledge, other_repos: Sequence[str] = ()) -> None:
+        self._files = files
+        self._spack = knowledge.spack
+        others = [found for folder in other_repos for found in Repository.under(files, folder)]
+        self._modules = Modules(files, self._spack, others)
+        self._neighbours: dict[str | None, Neighbours] = {}
+
+    def read(self, path: str, spec: str | None = None, *, installed: bool = False) -> SpackRecipe:
+        """`spec` narrows the space. That of an `installed` package is taken without question."""
+        module, declaring = self._modules.evaluate(path)
+        package = Package.of(module)
+        assert package.cls.node
+        at = module.source.place(package.cls.node)
+        root = Repository.root_of(path)
+        if root not in self._neighbours:
+            self._neighbours[root] = Neighbours(self._modules, self._modules.repositories(path))
+        neighbours = self._neighbours[root]
+
+        space = Configurations(package, self._spack)
+        space.add_versions()
+        space.axes.choice(PLATFORM, "platform=", (), self._spack.platforms)
+        chosen = _narrow(space, spec, path, installed) if spec else ALWAYS
+        m = Evaluation(space, module.source, neighbours.lacks_variant)
+        methods = Methods(m, module)
+        methods.follow_all()
+        environment = settings_of(m, methods.build_environment, ALWAYS)
+        calls = tuple(calls_of(methods, environment, at))
+        declared = Declared(m, self._files, at)
+        declared.audit()
+
+        def rules() -> Iterator[Condition]:
+            yield chosen
+            if not installed:
+                yield from constraints(space)
+                yield from (~each for each in methods.refused if each is not ALWAYS)
+
+        gaps = (*_unread_bases(package, at), *methods.gaps)
+        build = Build(
+            package.name,
+            at,
+            Space(space.axes, Lazy(rules)),
+            calls,
+            cast(Any, Lazy(declared.dependencies)),
+            cast(Any, Lazy(declared.patches)),
+            declared.attribute("url", "urls", "git", "homepage"),
+            gaps,
+            switches=cast(Any, Lazy(declared.switches)),
+            allowed_missing=declared.attribute("unresolved_libraries"),
+        )
+        if spec and not installed and not build.space.possible(ALWAYS):
+            raise InputError(path, f"no configuration of {package.name} satisfies {spec!r}")
+        items = (item for listed in methods.arguments.values() for item in listed)
+        return SpackRecipe(
+            path,
+            (build,),
+            {source.path: source.text for source in {m.own, *(item.source for item in items)}},
+            gaps,
+            declared.variants(),
+            package.complete,
+            _slips(path, declaring, m),
+            list(m.dependency_lookups.values()),
+            list(m.variant_lookups.values()),
+            list(dead_hooks(methods)),
+            environment,
+            settings_of(m, methods.run_environment, ALWAYS),
+            RecipeSurroundings(m, neighbours),
+        )
+
+
+def _narrow(space: Configurations, text: str, path: str, installed: bool) -> Condition:
+    package = space.package
+    try:
+        spec = parse_spec(text)
+    except SpecError as error:
+        raise InputError(path, f"the spec {text!r} does not parse: {error}") from error
+    root = spec.root
+    if root.name not in ("", package.name) and not installed:
+        raise InputError(path, f"the spec {text!r} is not one of {package.name}")
+    if root.versions and not set(root.versions) & set(":,"):
+        versions = package.versions or ()
+        exact = root.versions.lstrip("=")
+        if exact not in versions and not any(in_range(v, root.versions) for v in versions):
+            space.add_versions([exact])
+        if exact in space.axes[VERSION].values:
+            root = root._replace(versions=f"={exact}")
+    parts = [space.version_in(root.versions)] if root.versions else []
+    for name, value in root.settings:
+        condition = space.setting((name, value))
+        if is_known(condition):
+            parts += [condition, *space.excluded(name, value)]
+        elif not installed and package.complete and name not in RESERVED:
+            known = name in package.variants
+            hint = did_you_mean(name, package.variants) if not known else ""
+            fault = (
+                f"a value that {name} does not allow"
+                if known
+                else f"no variant of {package.name}: {name}"
+            )
+            raise InputError(path, f"the spec {text!r} names {fault}{hint}")
+    space.pinned = root if root.versions.startswith("=") else root._replace(versions="")
+    return all_of(filter(is_known, (*parts, *map(space.dependency, spec.dependencies))))
+
+
+def _unread_bases(package: Package, at: Place) -> Iterator[Gap]:
+    if not package.cls.complete:
+        remedy = "name the repository that holds it with --spack-repo"
+        yield Gap(f"a base class of {package.cls.name} could not be read; {remedy}", at)
+
+
+def _slips(path: str, *machines: Machine) -> dict[Oddity, list[Slip]]:
+    slips = defaultdict(list)
+    for m in machines:
+        for text, (source, node, field) in m.templates.items():
+            at = source.place(node)
+            m.slips[Oddity.UNFORMATTED, node] = Slip(Oddity.UNFORMATTED, at, ALWAYS, text, field)
+        for slip in m.slips.values():
+            if slip.at.path == path:
+                slips[slip.kind].append(slip)
+    return dict(slips)

@@ -1,0 +1,173 @@
+"""A Spack repository's layout, and what a plain search of its recipes' text can tell."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from recipelint.model.places import InputError
+from recipelint.readers.files import Files, join
+
+RECIPE = "package.py"
+
+_USUAL_PLACES = ("", "repos/spack_repo/*", "spack_repo/*", "repos/*", "var/spack/repos/*")
+_DEPENDS = re.compile(rb"""(?:depends_on|extends)\(\s*f?["'](\w[\w-]*)([^\n]*)""")
+_BUILD_ONLY = re.compile(rb"""type=\(?(?:["'](?:build|test)["'],? ?)+[),]""")
+_PROVIDES = re.compile(rb"provides\(([^)]*?)(?:when=|\))")
+_QUOTED_NAME = re.compile(rb"""["'](\w[\w-]*)""")
+_IMPORT = re.compile(
+    rb"^[ \t]*(?:from[ \t]+(\S+)[ \t]+import[ \t]+(\([^)]*\)|.*)|import[ \t]+(\S+))", re.M
+)
+_INHERITS = (b"packages.", b"spack.pkg.", b"from ..")
+_SHARED = "build_systems"
+
+
+def package_name(folder: str) -> str:
+    """`py_numpy` holds py-numpy, and `_7zip` holds 7zip."""
+    return folder.lstrip("_").replace("_", "-")
+
+
+class Repository:
+    """`root` holds `packages/`."""
+
+    def __init__(self, files: Files, root: str) -> None:
+        self.files = files
+        self.root = root
+
+    @staticmethod
+    def root_of(path: str) -> str | None:
+        """The repository that a recipe or a shared module lies in, going by its path."""
+        folder = os.path.dirname(path)
+        whole = (
+            folder if folder.count(os.sep) > 1 and ".." not in folder else os.path.abspath(folder)
+        )
+        if os.path.basename(os.path.dirname(whole)) == "packages":
+            return join(folder, "..", "..")
+        return join(folder, "..") if os.path.basename(whole) == _SHARED else None
+
+    @classmethod
+    def under(cls, files: Files, folder: str) -> list[Repository]:
+        """The repositories that a user means by a folder: itself, or those of a checkout."""
+        roots = []
+        for place in _USUAL_PLACES:
+            parent = join(folder, place.removesuffix("*") or ".")
+            roots += [join(parent, name) for name in files.names(parent)] if place else [parent]
+        found = [cls(files, root) for root in roots if "packages" in files.names(root)]
+        if not found:
+            raise InputError(folder, "not a Spack repository: no packages folder in or under it")
+        return found
+
+    @cached_property
+    def namespace(self) -> str:
+        found = re.search(rb"namespace:\s*['\"]?([\w.]+)", self._read(join(self.root, "repo.yaml")))
+        return found[1].decode() if found else os.path.basename(os.path.abspath(self.root))
+
+    def recipe(self, name: str) -> str | None:
+        underscored = name.replace("-", "_")
+        for folder in dict.fromkeys((underscored, package_name(name), f"_{underscored}")):
+            path = join(self.root, "packages", folder, RECIPE)
+            if self.files.is_file(path):
+                return path
+        return None
+
+    def _read(self, path: str) -> bytes:
+        try:
+            return self.files.read(path) or b""
+        except InputError:
+            return b""  # reported when that file is linted
+
+    def text(self, name: str) -> bytes | None:
+        path = self.recipe(name)
+        return None if path is None else self._read(path)
+
+    def _recipes(self) -> Iterator[tuple[str, str, bytes]]:
+        packages = join(self.root, "packages")
+        for folder in self.files.names(packages):
+            path = f"{packages}{os.sep}{folder}{os.sep}{RECIPE}"
+            yield folder, path, self._read(path)
+
+    @cached_property
+    def _index(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+        providers, heirs = defaultdict(list), defaultdict(list)
+        for folder, path, text in self._recipes():
+            if b"provides(" in text:
+                for listed in _PROVIDES.findall(text):
+                    for virtual in _QUOTED_NAME.findall(listed):
+                        providers[virtual.decode()].append(package_name(folder))
+            head = text[: text.find(b"\nclass ")]
+            if any(sign in head for sign in _INHERITS):
+                for module in _imports(head):
+                    heirs[module].append(path)
+        return providers, heirs
+
+    def providers(self, virtual: str) -> list[str]:
+        return self._index[0].get(virtual, [])
+
+    def heirs(self, name: str) -> list[str]:
+        """The recipes that import a package's recipe."""
+        return self._index[1].get(name, [])
+
+    def importers(self) -> dict[str, list[str]]:
+        """The files that import each recipe or shared module."""
+        shared = join(self.root, _SHARED)
+        paths = [join(shared, name) for name in self.files.names(shared) if name.endswith(".py")]
+        texts = [(path, self._read(path)) for path in paths]
+        found = defaultdict(list)
+        for path, text in (*texts, *(each[1:] for each in self._recipes())):
+            for module in _imports(text):
+                found[module].append(path)
+        return found
+
+
+def _imports(text: bytes) -> Iterator[str]:
+    """The packages that a file imports, and its shared modules as `build_systems/name`."""
+    for origin, names, plain in _IMPORT.findall(text):
+        dotted = (origin or plain).decode(errors="replace")
+        parts = dotted.strip(".").split(".")
+        if parts[-1] == _SHARED or dotted == ".":
+            yield from (f"{_SHARED}/{name.decode()}" for name in re.findall(rb"\w+", names))
+        elif _SHARED in parts or re.fullmatch(r"\.\w+", dotted):
+            yield f"{_SHARED}/{parts[-1]}"
+        elif parts[-1] == "package" and len(parts) > 1 and parts[0] != "spack":
+            yield package_name(parts[-2])
+        elif parts[:2] == ["spack", "pkg"]:
+            yield package_name(parts[-1])
+
+
+def runtime_dependencies(text: bytes) -> set[str]:
+    """Every package that a recipe's text may depend on, other than only to build or test."""
+    found = _DEPENDS.findall(text)
+    return {name.decode() for name, rest in found if not _BUILD_ONLY.search(rest)}
+
+
+def parents(text: bytes) -> list[str]:
+    return list(_imports(text[: text.find(b"\nclass ")]))
+
+
+def _module_of(path: str) -> str:
+    folder, name = os.path.split(os.path.abspath(path))
+    if name == RECIPE:
+        return package_name(os.path.basename(folder))
+    return f"{_SHARED}/{name.removesuffix('.py')}"
+
+
+def users_of(changed: Iterable[str], files: Files, other_roots: Sequence[str] = ()) -> list[str]:
+    """The recipes that import any of these recipes or base classes, directly or not."""
+    by_root: dict[str, list[str]] = defaultdict(list)
+    for path in changed:
+        if path.endswith(".py") and (root := Repository.root_of(path)):
+            by_root[root].append(path)
+    users: set[str] = set()
+    for root, waiting in by_root.items():
+        repositories = [Repository(files, each) for each in (root, *other_roots)]
+        shared = any(os.path.basename(path) != RECIPE for path in waiting)
+        importers = [each.importers() if shared else each._index[1] for each in repositories]
+        while waiting:
+            module = _module_of(waiting.pop())
+            found = {path for index in importers for path in index.get(module, ())} - users
+            users |= found
+            waiting += found
+    return sorted(path for path in users if os.path.basename(path) == RECIPE)

@@ -1,0 +1,77 @@
+"""The answers to `model.spack.Surroundings`."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from recipelint.model.spack import Usage
+from recipelint.readers.spack.declared import strings_in
+from recipelint.readers.spack.evaluation import Evaluation
+from recipelint.readers.spack.methods import is_recipe
+from recipelint.readers.spack.neighbours import Neighbours
+
+_WORD = re.compile(r"\w[\w.-]*")
+_NAMED = re.compile(r"[+~](\w[\w.-]*)|(?:^|\s)-(\w[\w.-]*)|(\w[\w.-]*):?=")
+
+
+class RecipeSurroundings:
+    def __init__(self, m: Evaluation, neighbours: Neighbours) -> None:
+        self._m = m
+        self._neighbours = neighbours
+        self._usage: Usage | None = None
+
+    def usage(self) -> Usage:
+        if self._usage is None:
+            m = self._m
+            words = frozenset(_WORD.findall("\n".join(self._code()).lower()))
+            self._usage = Usage(frozenset(m.read), words, self._directives(), m.reads_unknown)
+        return self._usage
+
+    def _code(self) -> Iterator[str]:
+        """The lines of every function and assignment, in this recipe and those it inherits."""
+        modules = {cls.module for cls in self._m.package.cls.lineage if is_recipe(cls)}
+        for source in (module.source for module in modules if module):
+            for top in source.tree.body:
+                for node in top.body if isinstance(top, ast.ClassDef) else [top]:
+                    if isinstance(node, ast.FunctionDef):
+                        first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
+                        lines = source.lines[first - 1 : node.end_lineno]
+                        yield from (line for line in lines if not line.lstrip().startswith("#"))
+
+    def _directives(self) -> dict[str, list[tuple[str, str]]]:
+        found = defaultdict(list)
+        for kind, declarations in self._m.package.declared.items():
+            for each in declarations if kind not in ("version", "when") else ():
+                first = each.values[0] if each.values else each.keywords.get("spec")
+                specs = [*each.whens, *(each.values if kind in ("conflicts", "requires") else ())]
+                conditional = getattr(each.keywords.get("values"), "items", ())
+                specs += [getattr(item.value, "when", "") for item in conditional]
+                for text in (text for spec in specs for text in strings_in(spec)):
+                    for names in _NAMED.findall(text):
+                        what = "inherited" if each.source is not self._m.own else kind
+                        found["".join(names)].append((what, first if type(first) is str else ""))
+        return found
+
+    def brings(self, dependency: str, name: str) -> bool | None:
+        return self._neighbours.brings(dependency, name)
+
+    def providers(self, virtual: str) -> Sequence[str]:
+        if self._neighbours.text(virtual) is not None:
+            return ()
+        return self._neighbours.providers(virtual) or self._m.space.spack.virtuals.get(virtual, ())
+
+    def is_package(self, name: str) -> bool | None:
+        if self._neighbours.text(name) is not None or self.providers(name):
+            return True
+        return False if self._neighbours.whole else None
+
+    def heirs_name(self, word: str) -> bool:
+        name = self._m.package.name
+        repositories = self._neighbours.repositories
+        paths = [(each, path) for each in repositories for path in each.heirs(name)]
+        texts = (each.files.read(path) or b"" for each, path in paths)
+        inherits = re.compile(rb"class \w+\([^)]*%b" % self._m.package.cls.name.encode())
+        return any(word.encode() in text and inherits.search(text) for text in texts)

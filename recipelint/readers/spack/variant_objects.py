@@ -1,0 +1,189 @@
+"""`spec.variants`, a variant in it, and that variant's value."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+
+from recipelint.model.conditions import NEVER, Condition
+from recipelint.model.spack import Oddity
+from recipelint.model.text import hole, is_literal, symbol
+from recipelint.readers.spack.evaluation import Evaluation
+from recipelint.readers.spack.python import strings
+from recipelint.readers.spack.python.machine import MAX_OPTIONS, Machine
+from recipelint.readers.spack.python.source import Node
+from recipelint.readers.spack.python.values import (
+    Arguments,
+    Either,
+    Item,
+    Native,
+    Object,
+    Unknown,
+    Value,
+)
+
+#: A loop over a multi-valued variant with more values than this goes round once, with a symbol.
+_FEW_VALUES = 24
+
+
+def variant_named(m: Evaluation, key: Value, node: Node) -> str | None:
+    """The variant that a method asks for by name, if there is one."""
+    if not isinstance(key, str) or not is_literal(key):
+        m.reads_unknown = True
+        return None
+    m.read.add(key)
+    return key if m.knows(key, node) else None
+
+
+def value_of(m: Evaluation, name: str, node: Node) -> Value:
+    space = m.space
+    last, values = m.package.variants[name][-1], space.values(name)
+    pinned = dict(space.pinned.settings).get(name)
+    if last.is_switch:
+        choices: list[tuple[Condition, Value]] = [
+            (space.is_on(name), True),
+            (~space.is_on(name), False),
+        ]
+    elif isinstance(pinned, tuple):
+        return m.sequence(sorted(pinned), node, tuple) if last.multi else pinned[0]
+    elif last.multi:
+        return Selection(name, values)
+    elif values is None or len(values) > MAX_OPTIONS // 2:
+        return _AnyValue(name, "" in last.defaults)
+    else:
+        choices = [(space.has(name, value), value) for value in values]
+
+    def compared(other: Value, at: Node) -> None:
+        if isinstance(other, str) and is_literal(other):
+            m.audit_value(name, other, at)
+        elif not last.is_switch and isinstance(other, int) and len(choices) > 1:
+            m.note(Oddity.NEVER_EQUAL, at, detail="string")
+
+    return Either(choices, compared)
+
+
+class Variants(Object):
+    def lookup(self, m: Machine, key: Value, node: Node) -> Value:
+        assert isinstance(m, Evaluation)
+        probed = isinstance(key, str) and any(f"has the variant {key}" in a for a in m.path.axes)
+        name = None if probed else variant_named(m, key, node)
+        if name is None:
+            return Unknown(m, node)
+        m.look_up(name, node, variant=True)
+        return _Variant(name)
+
+    def contains(self, m: Machine, value: Value, node: Node) -> Condition:
+        assert isinstance(m, Evaluation)
+        if not isinstance(value, str):
+            return m.undecided(node)
+        if value in m.package.variants:
+            return m.space.exists(value)
+        if value[:1] in ("+", "~") or "=" in value:
+            m.note(Oddity.NEVER_EQUAL, node, detail="spec")
+        return m.unread(f"the spec has the variant {value}", 0)
+
+    def attribute(self, m: Machine, name: str, node: Node) -> Value:
+        assert isinstance(m, Evaluation)
+        if name == "get":
+            return Native(self._get)
+        m.reads_unknown = True
+        return Unknown(m, node)
+
+    def members(self, m: Machine, node: Node) -> Sequence[Item]:
+        assert isinstance(m, Evaluation)
+        m.reads_unknown = True
+        return super().members(m, node)
+
+    def _get(self, m: Evaluation, args: Arguments) -> Value:
+        key = args.get(0)
+        if not isinstance(key, str) or key not in m.package.variants:
+            m.reads_unknown |= not isinstance(key, str)
+            return Unknown(m, args.node)
+        m.read.add(key)
+        exists = m.space.exists(key)
+        return m.either([(exists, _Variant(key)), (~exists, args.get(1))], args.node)
+
+
+class _Variant(Object):
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def attribute(self, m: Machine, name: str, node: Node) -> Value:
+        assert isinstance(m, Evaluation)
+        return value_of(m, self.name, node) if name == "value" else Unknown(m, node)
+
+    def compare(self, m: Machine, op: type[ast.cmpop], other: Value, node: Node) -> Condition:
+        if isinstance(other, str | int):
+            m.note(Oddity.NEVER_EQUAL, node, detail="variant")
+        return m.undecided(node)
+
+    def contains(self, m: Machine, value: Value, node: Node) -> Condition:
+        return Selection(self.name, None).contains(m, value, node)
+
+    def truth(self, m: Machine, node: Node) -> Condition:
+        if isinstance(node, ast.Subscript):
+            m.note(Oddity.OBJECT_TESTED, node, detail="a variant object, not its value")
+        return super().truth(m, node)
+
+    def text(self, m: Machine, node: Node) -> Value:
+        return strings.misprint("variant", m.source.label(node))
+
+
+class _AnyValue(Object):
+    """The string of a variant whose values are not listed."""
+
+    def __init__(self, name: str, may_be_empty: bool) -> None:
+        self.name = name
+        self.word = (hole if may_be_empty else symbol)(f"{{{name}}}")
+
+    def compare(self, m: Machine, op: type[ast.cmpop], other: Value, node: Node) -> Condition:
+        assert isinstance(m, Evaluation)
+        if op is ast.Eq and isinstance(other, str) and is_literal(other):
+            return m.space.has(self.name, other)
+        return m.undecided(node)
+
+    def truth(self, m: Machine, node: Node) -> Condition:
+        return m.truth(self.word, node)
+
+    def attribute(self, m: Machine, name: str, node: Node) -> Value:
+        return strings.attribute(m, self.word, name, node)
+
+    def text(self, m: Machine, node: Node) -> Value:
+        return self.word
+
+
+class Selection(Object):
+    """The tuple of a multi-valued variant."""
+
+    kind = tuple
+
+    def __init__(self, name: str, values: list[str] | None) -> None:
+        self.name = name
+        self.values = values
+        self.stands_for = f"{{{name}}}"
+
+    def contains(self, m: Machine, value: Value, node: Node) -> Condition:
+        assert isinstance(m, Evaluation)
+        if not isinstance(value, str) or not is_literal(value) or m.space.is_switch(self.name):
+            return m.undecided(node)
+        if isinstance(node, ast.Compare) and isinstance(node.left, ast.Constant):
+            m.audit_value(self.name, value, node)
+        allowed = self.values is None or value in self.values
+        return m.space.has(self.name, value) if allowed else NEVER
+
+    def compare(self, m: Machine, op: type[ast.cmpop], other: Value, node: Node) -> Condition:
+        if isinstance(other, str):
+            m.note(Oddity.NEVER_EQUAL, node, detail="tuple")
+        return m.undecided(node)
+
+    def lookup(self, m: Machine, key: Value, node: Node) -> Value:
+        return _AnyValue(self.name, False) if type(key) is int else Unknown(m, node)
+
+    def members(self, m: Machine, node: Node) -> Sequence[Item]:
+        assert isinstance(m, Evaluation)
+        if self.values is None or len(self.values) > _FEW_VALUES:
+            return [m.item(_AnyValue(self.name, False), node)]
+        return [m.item(v, node, m.space.has(self.name, v)) for v in sorted(self.values)]
+
+    def text(self, m: Machine, node: Node) -> Value:
+        return strings.misprint("tuple", m.source.label(node))
