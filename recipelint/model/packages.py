@@ -7,10 +7,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from recipelint.model.binaries import Binary, Entry
+from recipelint.model.binaries import Entry
 from recipelint.model.places import Place
+
+if TYPE_CHECKING:
+    from recipelint.model.logs import Log
 
 
 class Origin(StrEnum):
@@ -33,6 +36,7 @@ class Tree:
     entries: Mapping[str, Entry]
     #: The links, known without reading any file.
     links: Mapping[str, str]
+    logs: tuple[Log, ...] = ()
 
     def place(self, path: str) -> Place:
         return Place(path if self.shown == "." else f"{self.shown}/{path}")
@@ -80,10 +84,10 @@ class Package:
     settings: Mapping[str, str] = field(default_factory=dict)
     #: The concrete Spack spec, as `--spec` takes it.
     spec: str = ""
-    #: Glob patterns for libraries that it may lack; None if the record of them is not at hand.
-    allowed_missing: tuple[str, ...] | None = None
-    #: The recipe and logs that it carries, by their path in the report.
+    #: The recipe files that it carries, by their path in the tree.
     records: Mapping[str, bytes] = field(default_factory=dict)
+    #: Whether it is one of many in an environment, which keeps no recipes.
+    installed: bool = False
 
     @property
     def has_metadata(self) -> bool:
@@ -91,7 +95,3 @@ class Package:
 
     def entries(self) -> Iterator[tuple[str, Entry]]:
         return ((path, self.tree.entries[path]) for path in self.files)
-
-    @cached_property
-    def binaries(self) -> tuple[Binary, ...]:
-        return tuple(entry for _, entry in self.entries() if isinstance(entry, Binary))

@@ -1,0 +1,44 @@
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from recipelint.checks import rule
+from recipelint.checks.link._blame import blamed, needs_of, subject
+from recipelint.checks.link._versions import allows_major, declared_versions
+from recipelint.knowledge import Knowledge
+from recipelint.knowledge.libraries import Feature
+from recipelint.loader.built import Built
+from recipelint.model.binaries import Binary
+from recipelint.model.findings import Finding, Severity
+
+_MAJOR = re.compile(r"\.so\.(\d{1,4})(\.|$)")
+
+
+@rule("cuda-version-mismatch", Severity.ERROR)
+def cuda_version_mismatch(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
+    """The files were linked against another major version of the toolkit than is declared."""
+    users: dict[tuple[Feature, int], dict[Binary, str]] = defaultdict(dict)
+    for binary, member in built.direct_needs():
+        library, major = member.known, _MAJOR.search(member.name)
+        if member.binary in built.loads and built.package.has_metadata:
+            continue
+        if library and library.feature and library.versioned_with_feature and major:
+            users[library.feature, int(major[1])].setdefault(binary, member.name)
+
+    for (feature, major), names in users.items():
+        stated = declared_versions(built, feature.version_packages, feature.version_key)
+        if not stated or any(allows_major(each.constraint, major) for each in stated):
+            continue
+        binaries = sorted(names, key=built.is_plugin)
+        # A package may carry one plugin for each major version.
+        has_right_one = any(allows_major(stated[0].constraint, m) for f, m in users if f is feature)
+        finding = Finding(
+            f"{subject(binaries)} needs {names[binaries[0]]}, of {feature.title} {major}, "
+            f"but {stated[0]} is declared",
+            binaries[0].at,
+            "The build found another toolkit than the recipe's; point it at the right one",
+            tuple(map(needs_of, binaries)),
+            chain=(binaries[0].path, names[binaries[0]]),
+            severity=Severity.NOTE if has_right_one and built.is_plugin(binaries[0]) else None,
+        )
+        yield blamed(built, finding, feature)

@@ -1,0 +1,125 @@
+from collections import defaultdict
+from collections.abc import Iterator
+
+from recipelint.checks import Outcome, rule
+from recipelint.checks.link._blame import blamed, listing, needs_of, search_path_of, subject
+from recipelint.checks.link._optional import is_optional, verdict
+from recipelint.checks.link._providers import Providers, absent_dependencies
+from recipelint.knowledge import Knowledge
+from recipelint.knowledge.libraries import Libraries, Supplier
+from recipelint.loader.built import Built
+from recipelint.loader.loads import Member, Reach
+from recipelint.model.binaries import Binary
+from recipelint.model.findings import Finding, Severity, Undecided
+from recipelint.model.packages import Origin
+
+
+@rule("missing-library", Severity.ERROR)
+def missing_library(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
+    """A file needs a library that installing the package does not bring."""
+    libraries = knowledge.libraries
+    providers = Providers(built, libraries)
+    causes: dict[tuple[str, str, str], list[Binary]] = defaultdict(list)
+    unknown: set[str] = set()
+    for binary, member in built.direct_needs():
+        if member.reach in (Reach.SYSTEM, Reach.CORRUPT):
+            continue
+        if member.binary and built.is_supplied(member.binary):
+            continue
+        if _is_excused(built, binary, member, providers, knowledge):
+            continue
+        if cause := _cause(built, member, libraries):
+            causes[member.name, *cause].append(binary)
+        else:
+            unknown.add(member.name)
+
+    for (name, cause, fix), binaries in causes.items():
+        binaries.sort(key=built.is_plugin)
+        finding = Finding(
+            f"{subject(binaries)} needs {name}, {cause}",
+            binaries[0].at,
+            fix,
+            (needs_of(binaries[0]), search_path_of(binaries[0])),
+            chain=(binaries[0].path, name),
+            severity=_severity(
+                built, binaries[0], built.loads[binaries[0]].by_name[name], providers
+            ),
+        )
+        yield blamed(
+            built, finding, library.feature if (library := libraries.named(name)) else None
+        )
+    if unknown:
+        verb = "was" if len(unknown) == 1 else "were"
+        yield Undecided(
+            f"{listing(sorted(unknown))} {verb} not given; pass --prefix with the dependencies",
+            built.package.at,
+        )
+
+
+def _is_excused(
+    built: Built, binary: Binary, member: Member, providers: Providers, knowledge: Knowledge
+) -> bool:
+    library = member.known
+    if built.may_lack(member.name):
+        return True
+    if library and library.supplier in (Supplier.LIBC, Supplier.DRIVER, Supplier.SYSTEM):
+        return True
+    if library and library.feature and library.is_for_gpu:
+        by_design = built.is_plugin(binary) and not providers.is_extension(binary)
+        if by_design or is_optional(built, library.feature):
+            return True
+        if verdict(built, binary, member, knowledge):
+            return True
+    owner = built.site.owner(member.binary, built.loader) if member.binary else None
+    optional = {requirement.name for requirement in built.package.optional}
+    return owner is not None and owner.name in optional and built.is_plugin(binary)
+
+
+def _cause(built: Built, member: Member, libraries: Libraries) -> tuple[str, str] | None:
+    """What is wrong and its fix; None if something that was not given may supply the library."""
+    package, layout = built.package, built.loader.layout
+    if not package.has_metadata:
+        return None
+    searched = member.parent.searched if member.parent else ()
+    if package.origin is Origin.SPACK:
+        # An external package's libraries may lie in the system's own folders.
+        externals = [
+            r for r in package.requires if r.external and r.name not in libraries.libc.packages
+        ]
+        if not member.binary and (
+            externals or "/" in member.name or not all(map(layout.is_given, searched))
+        ):
+            return None
+        if not member.binary and any(not r.external for r in built.closure.absent):
+            return (
+                "and searches no dependency's prefix",
+                "Link through Spack's compiler wrapper, or set the RPATH",
+            )
+    else:
+        absent = {requirement.name for requirement in built.closure.absent}
+        by_name = member.known and not absent.isdisjoint(member.known.packages)
+        if by_name or absent_dependencies(built, libraries):
+            if member.parent and _cannot_search(built, member.parent):
+                return "and searches no folder of the prefix", "Link with -Wl,-rpath,$PREFIX/lib"
+            return None
+    if member.binary and (owner := built.site.owner(member.binary, built.loader)):
+        return (
+            f"from {owner.name}, which is no run dependency",
+            f"Depend on {owner.name} at run time",
+        )
+    return "which no run dependency supplies", "Add the package that has it to the run dependencies"
+
+
+def _cannot_search(built: Built, needer: Member) -> bool:
+    """A program has no RPATH to inherit, so a dependency's library is out of its reach."""
+    is_program = needer.binary is not None and needer.binary.is_program
+    return is_program and not any(map(built.loader.layout.is_in_prefix, needer.searched))
+
+
+def _severity(built: Built, binary: Binary, member: Member, providers: Providers) -> Severity:
+    # An environment does not record which libraries a recipe left to the system on purpose.
+    may_be_allowed = built.package.installed and not built.builds
+    if not built.is_plugin(binary):
+        return Severity.WARNING if may_be_allowed and not member.binary else Severity.ERROR
+    is_minor = may_be_allowed and not providers.is_extension(binary)
+    return Severity.NOTE if is_minor else Severity.WARNING

@@ -1,0 +1,80 @@
+import re
+from collections.abc import Iterator
+
+from recipelint.checks import rule
+from recipelint.checks.link._blame import listing
+from recipelint.checks.link._intent import Setting, last_words, request, switched
+from recipelint.knowledge import Knowledge
+from recipelint.loader.built import Built
+from recipelint.loader.layout import folder_of
+from recipelint.model.binaries import Binary, StaticLibrary, library_stem
+from recipelint.model.builds import Build
+from recipelint.model.findings import Finding, Related, Severity
+from recipelint.model.text import has_hole, show
+
+_EITHER = "-DBUILD_SHARED_LIBS"
+_MESON = "-Ddefault_library"
+_KEYS = {"static": "--enable-static", "shared": "--enable-shared"}
+_TOUCHES_LIBRARIES = re.compile(r"\.(a|so|dylib)\b|SHLIB_EXT|(^|/)(lib(64)?/?|(lib[^/.]*\.?)?\*+)$")
+
+
+@rule("wrong-library-kind", Severity.WARNING)
+def wrong_library_kind(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
+    """The flags ask for static or for shared libraries, and the files are the other kind."""
+    if not built.builds or not built.siblings:
+        return
+    files = _libraries(built, knowledge)
+    can_tell_absence = built.is_whole and not any(map(_may_drop_libraries, built.builds))
+    for kind, other in (("static", "shared"), ("shared", "static")):
+
+        def settings(build: Build, kind: str = kind) -> Iterator[Setting]:
+            return _settings(build, kind)
+
+        on, off = request(built, settings, on=True), request(built, settings, on=False)
+        stems = set(map(library_stem, files[other]))
+        twins = [path for path in files[kind] if library_stem(path) in stems]
+        if on and on.certain and can_tell_absence and files[other] and not files[kind]:
+            flag, paths = on.flag, files[other]
+            message = f"{flag} asks for {kind} libraries, but there are only {other} ones"
+        elif off and off.certain and off.flag.key == _KEYS[kind] and twins:
+            flag, paths = off.flag, twins
+            message = f"{flag} turns {kind} libraries off, but they are installed"
+        else:
+            continue
+        yield Finding(
+            f"{message}: {listing(paths)}",
+            flag.at,
+            "The project probably ignores this option; use the one that it reads, or drop it",
+            (Related(f"holds {listing(paths)}", built.siblings[0].at),),
+            built.variants,
+        )
+
+
+def _settings(build: Build, kind: str) -> Iterator[Setting]:
+    for flag, when in last_words(build, lambda flag: flag.key in (_KEYS[kind], _EITHER, _MESON)):
+        if flag.key == _MESON:
+            yield flag, flag.value in (kind, "both"), when
+            continue
+        inverted = flag.key == _EITHER and kind == "static"
+        yield from ((f, state != inverted, w) for f, state, w in switched(flag, when))
+
+
+def _libraries(built: Built, knowledge: Knowledge) -> dict[str, list[str]]:
+    """A static library counts wherever it lies; a shared one unless it is a plugin."""
+    found: dict[str, list[str]] = {"static": [], "shared": []}
+    for package in built.siblings:
+        for path, entry in package.entries():
+            if knowledge.libraries.paths.passed_over.search(path):
+                continue
+            if isinstance(entry, StaticLibrary):
+                found["static"].append(path)
+            elif isinstance(entry, Binary) and not entry.is_program:
+                is_nested = entry.soname.startswith("lib") and "python" not in folder_of(path)
+                if built.is_public(entry) or is_nested:
+                    found["shared"].append(path)
+    return found
+
+
+def _may_drop_libraries(build: Build) -> bool:
+    words = build.pruned
+    return bool(build.gaps) or any(has_hole(w) or _TOUCHES_LIBRARIES.search(show(w)) for w in words)

@@ -1,0 +1,185 @@
+"""Holds built files against the loader, and against the recipe that made them."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+
+from recipelint.engine.built_inputs import read_files, read_packages
+from recipelint.engine.context import Context, failures_into
+from recipelint.engine.pairing import candidates, makes, pair
+from recipelint.engine.recipes import NOT_READ
+from recipelint.loader.built import Built, Pairing
+from recipelint.loader.site import Site
+from recipelint.model.binaries import Binary, Corrupt, Other, StaticLibrary
+from recipelint.model.builds import Build, Recipe
+from recipelint.model.findings import Failure, Report, Undecided
+from recipelint.model.packages import Origin, Package
+from recipelint.model.places import InputError, Place
+from recipelint.readers.built import conda, spack
+from recipelint.readers.files import DiskFiles, Files, MemoryFiles
+
+
+def lint_built(paths: Sequence[str], recipes: Sequence[Recipe], context: Context) -> Report:
+    report = Report()
+    given = read_packages(paths, context, report, with_logs=True)
+    checked = _to_check(given, recipes)
+    others = [package for package in given if package not in checked]
+    others += read_packages(context.options.prefixes, context, report)
+    read_files(checked, context, {p for p in checked if recipes or not p.installed})
+    report.errors += _unusable(paths, given, checked, report)
+
+    site = Site(checked, others, context.knowledge.libraries)
+    for package in context.track(iter(checked), len(checked), "checks"):
+        with failures_into(report, package.at.path):
+            report.add(_lint_package(package, site, recipes, context))
+    return report
+
+
+def recipes_in(path: str, context: Context) -> list[Recipe]:
+    """The recipes that the packages at a path carry, each as it was built."""
+    report = Report()
+    packages = read_packages([path], context, report, with_logs=True)
+    if report.errors:
+        raise InputError(*report.errors[0])
+    found = ((package, _carried_recipe(package, context)) for package in packages)
+    return [_with_logs(recipe, package) for package, recipe in found if recipe]
+
+
+def _to_check(given: list[Package], recipes: Sequence[Recipe]) -> list[Package]:
+    """Of an environment that holds the recipe's packages, the rest are their dependencies."""
+    builds = [build for recipe in recipes for build in recipe.builds]
+    ours = {p for p in given if p.installed and any(makes(build, p) for build in builds)}
+    environments = {package.tree for package in ours}
+    return [package for package in given if package in ours or package.tree not in environments]
+
+
+def _unusable(
+    paths: Sequence[str], given: list[Package], checked: list[Package], report: Report
+) -> list[Failure]:
+    """The paths that hold nothing to check, and files named outright that cannot be read."""
+    failures = []
+    used = [error.path for error in report.errors]
+    for package in checked:
+        if package.has_metadata or any(entry is not Other.DATA for _, entry in package.entries()):
+            used.append(package.tree.shown)
+        for path, entry in package.entries() if package.origin is Origin.LOOSE else ():
+            if isinstance(entry, Corrupt):
+                reason = f"cannot be read as ELF: {entry.reason}"
+                failures.append(Failure(package.tree.place(path).path, reason))
+    folders = {os.path.realpath(path) + os.sep for path in used}
+    for path in paths:
+        start = os.path.realpath(path) + os.sep
+        # Among many files named by a shell pattern, one that is no binary is no fault.
+        is_beside = os.path.isfile(path) and os.path.dirname(start[:-1]) + os.sep in folders
+        if not is_beside and not any(folder.startswith(start) for folder in folders):
+            failures.append(Failure(path, "nothing to lint: no recipe, package or ELF file"))
+    return failures
+
+
+def _lint_package(
+    package: Package, site: Site, recipes: Sequence[Recipe], context: Context
+) -> Report:
+    report = Report()
+    entries = [entry for _, entry in package.entries()]
+    report.summary.update(
+        +Counter(
+            packages=package.has_metadata,
+            elf_files=sum(isinstance(entry, Binary) or entry is Other.INERT for entry in entries),
+            not_checked=entries.count(Other.FOREIGN),
+        )
+    )
+    if not any(isinstance(entry, Binary | StaticLibrary | Corrupt) for entry in entries):
+        return report
+    pairing = _pairing(package, site, recipes, context, report)
+    report.add(context.check("link", Built(package, site, pairing), pairing.sources))
+    return report
+
+
+def _pairing(
+    package: Package, site: Site, recipes: Sequence[Recipe], context: Context, report: Report
+) -> Pairing:
+    """A recipe that was given comes before the one that the package carries."""
+    recipe, builds = _given_recipe(package, recipes, context, report)
+    if recipe is None:
+        try:
+            recipe = _carried_recipe(package, context)
+        except InputError as error:
+            reason = f"the package's own recipe was not read: {error.message}"
+            report.undecided.append(Undecided(reason, Place(error.path), NOT_READ))
+        if recipe:
+            recipe = _with_logs(recipe, package)
+            builds = [build for build in recipe.builds if makes(build, package)]
+            builds = candidates(package, recipe) or builds
+            report.summary.update(recipes=1, variants=1)
+            for build in builds if len(builds) == 1 else ():
+                report.add(context.check("projects", build, recipe.sources))
+    if package.tree.logs:
+        from recipelint.engine.logs import check_logs
+
+        report.add(
+            check_logs(package.tree.logs, [recipe] if recipe else [], context, installed=True)
+        )
+    if recipe is None or not builds:
+        return Pairing(siblings=(package,) if package.origin is Origin.SPACK else ())
+    return pair(package, recipe, builds, site.checked)
+
+
+def _given_recipe(
+    package: Package, recipes: Sequence[Recipe], context: Context, report: Report
+) -> tuple[Recipe | None, list[Build]]:
+    named = [
+        r for r in recipes if not package.has_metadata or any(makes(b, package) for b in r.builds)
+    ]
+    if package.installed and not package.has_metadata:
+        return None, []
+    if len(named) != 1:
+        if named or (recipes and package.records and not package.installed):
+            problem = "several of the recipes" if named else "none of the recipes"
+            reason = f"{problem} given could have made {package.name or 'these files'}"
+            report.undecided.append(Undecided(reason, package.at, NOT_READ))
+        return None, []
+    recipe = named[0]
+    if package.origin is Origin.SPACK:
+        recipe = _with_logs(_spack_recipe(recipe.path, package, context.files, context), package)
+    builds = candidates(package, recipe)
+    if not builds:
+        reason = f"no variant of {recipe.path} agrees with these files"
+        report.undecided.append(Undecided(reason, package.at, NOT_READ))
+        return None, []
+    if len(variants := {build.variant for build in builds}) > 1 and package.has_metadata:
+        reason = f"{len(variants)} variants of {recipe.path} could have made this package"
+        report.undecided.append(
+            Undecided(f"{reason}; name one with --variant", package.at, NOT_READ)
+        )
+    return recipe, builds
+
+
+def _carried_recipe(package: Package, context: Context) -> Recipe | None:
+    def shown(path: str | None) -> str | None:
+        return path and package.tree.place(path).path
+
+    files = MemoryFiles({package.tree.place(p).path: data for p, data in package.records.items()})
+    if package.origin is Origin.SPACK:
+        path = shown(spack.carried_recipe(package))
+        return _spack_recipe(path, package, files, context) if path else None
+    path, variant = map(shown, conda.carried_recipe(package))
+    if path is None:
+        return None
+    from recipelint.readers.conda import read_conda_recipe
+
+    return read_conda_recipe(path, files, context.knowledge, variant_file=variant)
+
+
+def _spack_recipe(path: str, package: Package, files: Files, context: Context) -> Recipe:
+    from recipelint.readers.spack import SpackReader
+
+    others = context.options.spack_repos if isinstance(files, DiskFiles) else ()
+    return SpackReader(files, context.knowledge, others).read(path, package.spec, installed=True)
+
+
+def _with_logs(recipe: Recipe, package: Package) -> Recipe:
+    if not package.tree.logs:
+        return recipe
+    from recipelint.engine.logs import with_logged_calls
+
+    return with_logged_calls(recipe, package.tree.logs)

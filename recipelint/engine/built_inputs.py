@@ -1,0 +1,65 @@
+"""Reads built files into packages, on all cores."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from recipelint.engine.context import Context, failures_into
+from recipelint.engine.parallel import map_in_order
+from recipelint.model.binaries import Entry
+from recipelint.model.findings import Report
+from recipelint.model.packages import Package
+from recipelint.readers.built.entries import read_from_disk
+from recipelint.readers.built.folders import DiskEntries, Unread, read_folder, read_loose_files
+from recipelint.readers.built.sources import Form, Source, find_sources
+
+_FILES_A_BATCH = 100
+
+
+def read_packages(
+    paths: Sequence[str], context: Context, report: Report, with_logs: bool = False
+) -> list[Package]:
+    """Files in folders are listed, and left to be read when something asks for them."""
+    marks = context.knowledge.libraries.marks
+    sources: dict[str, Source] = {}
+    for path in paths:
+        with failures_into(report, path):
+            sources |= {source.path: source for source in find_sources(path)}
+    by_form = {form: [s for s in sources.values() if s.form is form] for form in Form}
+
+    packages = read_loose_files((source.path for source in by_form[Form.FILE]), marks)
+    for source in by_form[Form.FOLDER]:
+        with failures_into(report, source.path):
+            packages += read_folder(source, marks, with_logs)
+    archives = [source.path for source in by_form[Form.ARCHIVE]]
+    work = partial(_read_archive, with_logs)
+    for found, failures in map_in_order(work, archives, context, "packages"):
+        packages += found
+        report.add(failures)
+    return packages
+
+
+def read_files(packages: Sequence[Package], context: Context, with_marks: set[Package]) -> None:
+    """Read all the packages' files now. Searching them for strings is the slower part."""
+    pending = [
+        (entries, unread if package in with_marks else unread._replace(marks=()))
+        for package in packages
+        if isinstance(entries := package.tree.entries, DiskEntries)
+        for unread in entries.unread(package.files)
+    ]
+    files = [unread for _, unread in pending]
+    results = map_in_order(_read_file, files, context, "files", _FILES_A_BATCH)
+    for entry, (entries, unread) in zip(results, pending, strict=True):
+        entries.fill(unread.path, entry)
+
+
+def _read_file(unread: Unread, context: Context) -> Entry:
+    return read_from_disk(*unread)
+
+
+def _read_archive(with_logs: bool, path: str, context: Context) -> tuple[list[Package], Report]:
+    from recipelint.readers.built.archives import read_archive
+
+    report = Report()
+    with failures_into(report, path):
+        return [read_archive(path, context.knowledge.libraries.marks, with_logs)], report
+    return [], report

@@ -1,0 +1,1 @@
+"""What glibc's dynamic loader would do, worked out over the model."""

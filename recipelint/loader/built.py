@@ -1,0 +1,109 @@
+"""One package as the link checks see it: its files, what they load, and what it was built from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from recipelint.loader.layout import folder_of
+from recipelint.loader.loads import Load, Loader, Member
+from recipelint.loader.site import Closure, Site
+from recipelint.model.binaries import Binary
+from recipelint.model.builds import Build
+from recipelint.model.packages import Package
+
+
+@dataclass(frozen=True)
+class Pairing:
+    #: The builds that a package may have come from; several if its variant is ambiguous.
+    builds: tuple[Build, ...] = ()
+    #: The text of their recipe's files.
+    sources: Mapping[str, str] = field(default_factory=dict)
+    #: The given packages that share the build's files, and the names of those not given.
+    siblings: tuple[Package, ...] = ()
+    absent_outputs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Built:
+    package: Package
+    site: Site
+    pairing: Pairing = field(default_factory=Pairing)
+
+    @property
+    def builds(self) -> tuple[Build, ...]:
+        return self.pairing.builds
+
+    @property
+    def siblings(self) -> tuple[Package, ...]:
+        return self.pairing.siblings
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the siblings hold all that the build installed."""
+        return bool(self.siblings) and not self.pairing.absent_outputs
+
+    @cached_property
+    def variants(self) -> tuple[str, ...]:
+        labels = {build.variant for build in self.builds}
+        return tuple(labels) if len(labels) == 1 and all(labels) else ()
+
+    @cached_property
+    def binaries(self) -> list[Binary]:
+        return self.site.binaries_of(self.package)
+
+    @cached_property
+    def loader(self) -> Loader:
+        return self.site.loader(self.package)
+
+    @property
+    def closure(self) -> Closure:
+        return self.site.closure(self.package)
+
+    @cached_property
+    def loads(self) -> dict[Binary, Load]:
+        """Of each of its files, taken as the start."""
+        return {b: self.site.load(b, self.package, self.loader) for b in self.binaries}
+
+    def direct_needs(self) -> Iterator[tuple[Binary, Member]]:
+        """Each NEEDED entry of its own files."""
+        for binary, load in self.loads.items():
+            yield from ((binary, m) for m in load.members if m.parent is load.members[0])
+
+    def is_public(self, binary: Binary) -> bool:
+        """A library that others link against, as opposed to a program or a plugin."""
+        folder = folder_of(binary.path)
+        if not self.package.has_metadata and not self.package.installed:
+            folder = folder.rpartition("/")[2]
+        return (
+            not binary.is_program
+            and binary.name.startswith("lib")
+            and bool(self.site.libraries.paths.public.search(folder))
+        )
+
+    def is_plugin(self, binary: Binary) -> bool:
+        return not binary.is_program and not self.is_public(binary)
+
+    def is_supplied(self, binary: Binary) -> bool:
+        """Whether installing the package brings this file, as far as metadata tells."""
+        if binary in self.loads or not self.package.has_metadata:
+            return True
+        owner = self.site.owner(binary, self.loader)
+        if owner is None or owner.origin is not self.package.origin:
+            return True
+        return owner.name in self._supplying
+
+    @cached_property
+    def _supplying(self) -> set[str]:
+        given, absent = self.closure
+        return {self.package.name, *(p.name for p in given), *(r.name for r in absent)}
+
+    def may_lack(self, name: str) -> bool:
+        """Whether the recipe allows the library to be missing. Patterns may name any folder."""
+        return any(
+            fnmatchcase(name.rpartition("/")[2], pattern.rpartition("/")[2])
+            for build in self.builds
+            for pattern in build.allowed_missing
+        )

@@ -1,0 +1,151 @@
+"""All the packages of one run: who depends on whom, and what each would be installed with."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from recipelint.knowledge.libraries import Libraries
+from recipelint.loader.layout import Layout, folder_of
+from recipelint.loader.loads import Load, Loader, Reach
+from recipelint.loader.symbols import Symbols
+from recipelint.model.binaries import Binary
+from recipelint.model.packages import Origin, Package, Requirement, Tree
+
+
+class Closure(NamedTuple):
+    """A package's run dependencies, direct or not: those that were given, and the rest."""
+
+    given: tuple[Package, ...]
+    absent: tuple[Requirement, ...]
+
+
+class Site:
+    def __init__(
+        self, checked: Sequence[Package], others: Sequence[Package], libraries: Libraries
+    ) -> None:
+        self.checked = checked
+        self.libraries = libraries
+        self.symbols = Symbols((b for p in checked for b in self.binaries_of(p)), libraries)
+        self.everyone = everyone = [*checked, *others]
+        self._by_name: dict[str, list[Package]] = defaultdict(list)
+        self._by_tree: dict[Tree, list[Package]] = defaultdict(list)
+        for package in everyone:
+            self._by_name[package.name].append(package)
+            self._by_tree[package.tree].append(package)
+        self._by_hash = {p.build_id: p for p in everyone if p.origin is Origin.SPACK}
+        self._hashed_trees = {name: p.tree for name, p in self._by_hash.items() if name}
+        self._by_root = {root: p.tree for p in reversed(everyone) for root in p.tree.roots}
+        self._prefixes = _trees(others)
+        self._shared_prefixes = _trees(p for p in others if p.origin is not Origin.SPACK)
+        self._plain = _trees(p for p in checked if p.origin is Origin.PLAIN and not p.installed)
+        self._loose = _trees(p for p in checked if p.origin is Origin.LOOSE)
+        self._owners: dict[Tree, dict[str, Package]] = {}
+        self._links: dict[Tree, dict[str, list[str]]] = {}
+        self._closures: dict[Package, Closure] = {}
+        self._loaders: dict[object, Loader] = {}
+        self._loads: dict[tuple[Loader, Binary], Load] = {}
+
+    def binaries_of(self, package: Package) -> list[Binary]:
+        """Test data and the like are passed over, unless the file itself was asked for."""
+        passed_over = self.libraries.paths.passed_over
+        entries = (package.tree.entries[p] for p in package.files if not passed_over.search(p))
+        return [entry for entry in entries if isinstance(entry, Binary)]
+
+    def closure(self, package: Package) -> Closure:
+        if package not in self._closures:
+            given = [package]
+            absent: list[Requirement] = []
+            seen = {package.name}
+            for member in given:
+                for requirement in member.requires:
+                    if requirement.name not in seen:
+                        seen.add(requirement.name)
+                        if found := self.find(requirement, package):
+                            given.append(found)
+                        elif not requirement.name.startswith("__"):
+                            absent.append(requirement)
+            self._closures[package] = Closure(tuple(given[1:]), tuple(absent))
+        return self._closures[package]
+
+    def find(self, requirement: Requirement, user: Package) -> Package | None:
+        """Of several with the name, the one that was built or installed with the user."""
+        if requirement.hash:
+            return self._by_hash.get(requirement.hash)
+        pinned = requirement.constraint.replace("=", " ").split()
+        return max(
+            (
+                package
+                for package in self._by_name.get(requirement.name, ())
+                if package.origin is Origin.CONDA
+                and (package.tree is user.tree or not user.installed)
+                and len({package.platform, user.platform} - {"", "noarch"}) < 2
+            ),
+            key=lambda package: (
+                package.build_id in pinned,
+                package.version in pinned,
+                -sum(user.settings.get(k, v) != v for k, v in package.settings.items()),
+            ),
+            default=None,
+        )
+
+    def owner(self, binary: Binary, loader: Loader) -> Package | None:
+        for tree in (*loader.trees, *self._by_tree):
+            if binary.path in tree.entries and tree.entries[binary.path] is binary:
+                if tree not in self._owners:
+                    self._owners[tree] = {f: p for p in self._by_tree[tree] for f in p.files}
+                return self._owners[tree].get(binary.path)
+        return None
+
+    def loader(self, package: Package) -> Loader:
+        if package.installed:
+            layers = trees = [package.tree, *self._shared_prefixes]
+        elif package.origin is Origin.CONDA:
+            layers = trees = [
+                *_trees([package, *self.closure(package).given]),
+                *self._shared_prefixes,
+            ]
+        elif package.origin is Origin.SPACK:
+            layers = [package.tree]
+            trees = [*_trees([package, *self.closure(package).given]), *self._shared_prefixes]
+        else:
+            together = self._plain if package.origin is Origin.PLAIN else []
+            layers = [package.tree, *together, *self._shared_prefixes]
+            trees = [*layers, *self._loose, *self._prefixes]
+        layers, trees = list(dict.fromkeys(layers)), list(dict.fromkeys(trees))
+        own_toolchain = package.origin is Origin.CONDA
+        key = (*layers, own_toolchain)
+        if key not in self._loaders:
+            layout = Layout(layers, self._by_root, self._hashed_trees, self.libraries.paths)
+            self._loaders[key] = Loader(layout, trees, self.libraries, own_toolchain)
+        return self._loaders[key]
+
+    def load(self, binary: Binary, package: Package, loader: Loader) -> Load:
+        """A library may be opened through any link to it, so the one that works best counts."""
+        if (loader, binary) not in self._loads:
+            own = loader.layout.location(package.tree, binary.path)
+            best = loader.load(binary, own)
+            if not binary.is_program and _failures(best):
+                for link in self._links_to(own, package.tree, loader.layout):
+                    best = min(best, loader.load(binary, link), key=_failures)
+            self._loads[loader, binary] = best
+        return self._loads[loader, binary]
+
+    def _links_to(self, location: str, tree: Tree, layout: Layout) -> list[str]:
+        """One link from each other folder that has any."""
+        if tree not in self._links:
+            self._links[tree] = defaultdict(list)
+            for path in tree.links:
+                if ".so" in path:
+                    target = layout.resolve(layout.location(tree, path)) or ""
+                    self._links[tree][target.removeprefix(layout.root)].append(path)
+        paths = self._links[tree].get(location.removeprefix(layout.root), ())
+        links = {folder_of(link): link for link in (layout.location(tree, p) for p in paths)}
+        return [link for folder, link in links.items() if folder != folder_of(location)]
+
+
+def _trees(packages: Iterable[Package]) -> list[Tree]:
+    return list(dict.fromkeys(package.tree for package in packages))
+
+
+def _failures(load: Load) -> int:
+    return sum(member.reach in (Reach.STRAY, Reach.ABSENT) for member in load.members)

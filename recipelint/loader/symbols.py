@@ -1,0 +1,82 @@
+"""Which of a file's symbols the libraries in a load define."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from recipelint.knowledge.libraries import Libraries, Library
+from recipelint.loader.loads import Load
+from recipelint.model.binaries import Binary, VersionNeed
+
+
+def bare(symbol: str) -> str:
+    """A symbol here is `name` or `name@VERSION`."""
+    return symbol.partition("@")[0]
+
+
+def _spelt(need: VersionNeed, names: list[str]) -> list[str]:
+    return [f"{name}@{need.version}" for name in names] if need.version else names
+
+
+class Symbols:
+    """Keeps of each library's many exports only those that one of the checked files asks for."""
+
+    def __init__(self, checked: Iterable[Binary], libraries: Libraries) -> None:
+        self._libraries = libraries
+        self._versions: dict[str, set[str]] = defaultdict(set)
+        for binary in checked:
+            for need, names in binary.imports.items():
+                for name in names.each():
+                    self._versions[name].add(need.version)
+        self._served: dict[Binary, frozenset[str]] = {}
+
+    def served_by(self, binary: Binary) -> frozenset[str]:
+        if binary not in self._served:
+            self._served[binary] = frozenset(self._serves(binary))
+        return self._served[binary]
+
+    def _serves(self, binary: Binary) -> Iterator[str]:
+        for group in binary.exports:
+            for name in self._versions.keys() & group.names.each():
+                for version in self._versions[name]:
+                    if not version:
+                        if group.default:
+                            yield name
+                    elif version == group.version or (group.default and not group.version):
+                        yield f"{name}@{version}"
+
+    def missing(self, load: Load) -> set[str]:
+        """The root's symbols that nothing in its load is known to define."""
+        wanted: set[str] = set()
+        for need, names in load.root.imports.items():
+            # The linker saw a versioned symbol in that library, so one that is not given has it.
+            source = load.by_name.get(need.library)
+            if source is None or source.binary:
+                wanted.update(_spelt(need, names.each()))
+        return self.without(wanted, load)
+
+    def without(self, wanted: set[str], load: Load) -> set[str]:
+        """Those of the symbols that the load does not define."""
+        for binary in load.binaries:
+            if wanted:
+                wanted = wanted.difference(self.served_by(binary))
+        if wanted:
+            for library in self.unseen(load):
+                wanted = {symbol for symbol in wanted if not library.matches(bare(symbol))}
+        return wanted
+
+    def unseen(self, load: Load) -> list[Library]:
+        """The known libraries that are loaded but not given, and those that they load."""
+        found = [m.known for m in load.members if m.known and not m.binary]
+        for library in found:
+            loaded = map(self._libraries.named, library.loads)
+            found += [other for other in loaded if other and other not in found]
+        return found
+
+
+def missing_versions(load: Load) -> Iterator[tuple[VersionNeed, Binary]]:
+    """The loader refuses these before it looks at any symbol."""
+    for need in load.root.imports:
+        source = load.by_name.get(need.library)
+        library = source.binary if source else None
+        if library and library.versions and need.version not in library.versions:
+            yield need, library

@@ -1,0 +1,1 @@
+"""Reads built files: folders, single ELF files, conda packages and Spack prefixes."""

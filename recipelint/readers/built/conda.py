@@ -1,0 +1,62 @@
+"""The metadata of a conda package, by itself or installed in an environment."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from recipelint.model.packages import Origin, Package, Requirement, Tree
+from recipelint.model.places import InputError, Place
+from recipelint.readers.built.records import CONDA_INDEX, CONDA_RECIPE, CONDA_VARIANT, Fields
+
+_MATCH_SPEC = re.compile(r"\s*(?:\S+::)?([\w.+-]*)\s*(.*)", re.DOTALL)
+# The recipe as its author wrote it comes before the rendered one.
+_RECIPES = ("recipe.yaml", "parent/meta.yaml", "meta.yaml.template", "meta.yaml")
+_VARIANT_FILES = ("variant_config.yaml", "conda_build_config.yaml")
+
+
+def conda_package(tree: Tree, records: Mapping[str, bytes]) -> Package:
+    files = (path for path in tree.entries if not path.startswith("info/"))
+    index = Fields.parse(tree.place(CONDA_INDEX).path, records[CONDA_INDEX])
+    variant = Fields.parse(tree.place(CONDA_VARIANT).path, records.get(CONDA_VARIANT, b"{}"))
+    return replace(
+        _package(tree, index, files),
+        settings={key: value for key, value in variant.data.items() if isinstance(value, str)},
+        records={path: data for path, data in records.items() if path.startswith(CONDA_RECIPE)},
+    )
+
+
+def installed_package(tree: Tree, shown: str, content: bytes) -> Package:
+    record = Fields.parse(shown, content)
+    files = (path for path in map(str, record.items("files")) if path in tree.entries)
+    return replace(_package(tree, record, files), installed=True)
+
+
+def carried_recipe(package: Package) -> tuple[str | None, str | None]:
+    """The paths in the package of its recipe and of the variant that it was built for."""
+
+    def first(names: Iterable[str]) -> str | None:
+        return next((p for name in names if (p := CONDA_RECIPE + name) in package.records), None)
+
+    return first(_RECIPES), first(_VARIANT_FILES)
+
+
+def _package(tree: Tree, index: Fields, files: Iterable[str]) -> Package:
+    if not index.text("name"):
+        raise InputError(index.shown, "the package has no name")
+    return Package(
+        tree,
+        Origin.CONDA,
+        tuple(sorted(files)),
+        Place(index.shown),
+        name=index.text("name"),
+        version=index.text("version"),
+        build_id=index.text("build"),
+        platform=index.text("subdir"),
+        requires=_requirements(index.items("depends")),
+        optional=_requirements(index.items("constrains")),
+    )
+
+
+def _requirements(specs: Iterable[object]) -> tuple[Requirement, ...]:
+    matches = (_MATCH_SPEC.match(str(spec)) for spec in specs)
+    return tuple(Requirement(match[1], match[2]) for match in matches if match)

@@ -1,0 +1,133 @@
+"""An ELF file's headers, and its tables as the loader finds them: through PT_DYNAMIC."""
+
+import struct
+from collections import defaultdict
+from functools import cache, cached_property
+from typing import Any
+
+from elftools.elf.enums import ENUM_D_TAG_COMMON
+from elftools.elf.structs import ELFStructs
+
+from recipelint.model.binaries import Target
+from recipelint.readers.built.spans import Malformed, OpenFile, Span
+
+MAX_HEADERS = 4096
+MAX_DYNAMIC_ENTRIES = 10_000
+MAX_NAME_BYTES = 64 << 20
+
+_TAGS = {number: name for name, number in ENUM_D_TAG_COMMON.items() if isinstance(number, int)}
+_NO_BITS = 8
+
+
+@cache
+def _layouts(bits: int, little_endian: bool) -> Any:
+    # ELFFile would build these anew for each file, which takes longer than reading it.
+    layouts = ELFStructs(little_endian=little_endian, elfclass=bits)
+    layouts.create_basic_structs()
+    layouts.create_advanced_structs()
+    return layouts
+
+
+class Image:
+    def __init__(self, file: OpenFile) -> None:
+        self.file = file
+        width, order = file.read(4, 2, "the header")
+        if width not in (1, 2) or order not in (1, 2):
+            raise Malformed("the header names no known class and byte order")
+        self.wide = width == 2
+        self.order = "<" if order == 1 else ">"
+        self._layouts = _layouts(32 * width, order == 1)
+        self.header = self._record("Elf_Ehdr", 0, "the header")
+        machine = str(self.header.e_machine).removeprefix("EM_").lower()
+        self.target = Target(32 * width, order == 1, machine)
+        self._name_budget = MAX_NAME_BYTES
+
+    def _record(self, kind: str, offset: int, what: str) -> Any:
+        layout = getattr(self._layouts, kind)
+        return layout.parse(self.file.read(offset, layout.sizeof(), what))
+
+    @cached_property
+    def segments(self) -> dict[object, list[Any]]:
+        """The program headers, by type."""
+        header = self.header
+        if header.e_phnum > MAX_HEADERS:
+            raise Malformed(f"more program headers than the limit of {MAX_HEADERS:,}")
+        if header.e_phnum and header.e_phentsize != self._layouts.Elf_Phdr.sizeof():
+            raise Malformed("the program headers have the wrong size")
+        found = defaultdict(list)
+        for index in range(header.e_phnum):
+            offset = header.e_phoff + index * header.e_phentsize
+            segment = self._record("Elf_Phdr", offset, "the program headers")
+            found[segment.p_type].append(segment)
+        return dict(found)
+
+    @cached_property
+    def sections(self) -> dict[str, Span | None]:
+        """By name, with None for one whose content was left out. The loader needs none of them."""
+        header = self.header
+        layout = struct.Struct(self.order + ("II16xQQ24x" if self.wide else "II8xII16x"))
+        if not header.e_shoff or header.e_shentsize != layout.size:
+            return {}
+        table = self.file.read(header.e_shoff, header.e_shnum * layout.size, "the section headers")
+        rows = list(layout.iter_unpack(table))
+        if header.e_shstrndx >= len(rows):
+            return {}
+        _, _, offset, size = rows[header.e_shstrndx]
+        names = self.file.peek(offset, min(size, 1 << 20)).decode("latin-1")
+        return {
+            names[name : name + 64].partition("\0")[0]: None if kind == _NO_BITS else Span(*span)
+            for name, kind, *span in rows
+        }
+
+    @cached_property
+    def dynamic(self) -> dict[str, list[int]]:
+        """The values of each dynamic tag, in order."""
+        segment = self.segments["PT_DYNAMIC"][-1]
+        layout = struct.Struct(self.order + ("QQ" if self.wide else "II"))
+        count = min(segment.p_filesz // layout.size, MAX_DYNAMIC_ENTRIES)
+        table = self.read_at(segment.p_vaddr, count * layout.size, "the dynamic section")
+        found = defaultdict(list)
+        for tag, value in layout.iter_unpack(table):
+            if tag == 0:
+                return dict(found)
+            found[_TAGS.get(tag, "")].append(value)
+        if count == MAX_DYNAMIC_ENTRIES:
+            raise Malformed(f"more dynamic entries than the limit of {MAX_DYNAMIC_ENTRIES:,}")
+        raise Malformed("the dynamic section has no end")
+
+    def value(self, tag: str) -> int:
+        return self.dynamic.get(tag, [0])[-1]
+
+    def offset_of(self, address: int, what: str) -> int:
+        for segment in self.segments.get("PT_LOAD", ()):
+            if 0 <= address - segment.p_vaddr < segment.p_filesz:
+                return int(segment.p_offset + address - segment.p_vaddr)
+        raise Malformed(f"{what} lies outside what is loaded")
+
+    def read_at(self, address: int, size: int, what: str) -> bytes:
+        return self.file.read(self.offset_of(address, what), size, what) if size else b""
+
+    def unpack(self, layout: str, offset: int, what: str) -> tuple[int, ...]:
+        layout = self.order + layout
+        return struct.unpack(layout, self.file.read(offset, struct.calcsize(layout), what))
+
+    @cached_property
+    def _strings(self) -> str:
+        table = self.read_at(self.value("DT_STRTAB"), self.value("DT_STRSZ"), "the string table")
+        return table.decode("latin-1")
+
+    def name(self, offset: int) -> str:
+        end = self._strings.find("\0", offset) if offset < len(self._strings) else -1
+        if end < 0:
+            raise Malformed("a name lies outside the string table")
+        # Names may overlap, so their sum is not bounded by the table's size.
+        self._name_budget -= end - offset
+        if self._name_budget < 0:
+            raise Malformed(f"its names pass the limit of {MAX_NAME_BYTES >> 20} MiB")
+        return self._strings[offset:end]
+
+    def path(self, offset: int) -> str:
+        return self.name(offset).encode("latin-1").decode(errors="replace")
+
+    def paths(self, tag: str) -> list[str]:
+        return [self.path(offset) for offset in self.dynamic.get(tag, ())]

@@ -1,0 +1,103 @@
+"""Finds the separate inputs at or below a path, and lists a folder's files."""
+
+import os
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from recipelint.model.places import InputError
+from recipelint.readers.built import records
+from recipelint.readers.files import join
+from recipelint.readers.tar import COMPRESSIONS, ZIP_MAGIC, is_tar
+
+MAX_FILES = 2_000_000
+
+_PACKAGE_SUFFIXES = (".conda", ".tar.bz2", ".spack")
+_MARKERS = (records.CONDA_ENVIRONMENT, records.CONDA_INDEX, records.SPACK_SPEC)
+_SKIPPED_FOLDERS = (".git", ".spack-db", "__pycache__")
+# Where a base environment keeps its cache and the other environments.
+_BESIDE_ENVIRONMENT = ("pkgs", "envs", "conda-bld", records.CONDA_ENVIRONMENT)
+
+
+class Form(StrEnum):
+    FOLDER = "folder"
+    ARCHIVE = "archive"
+    FILE = "file"
+
+
+class Source(NamedTuple):
+    form: Form
+    path: str
+    #: A folder's regular files and links, by their path below it.
+    files: tuple[str, ...] = ()
+    links: tuple[tuple[str, str], ...] = ()
+
+
+def find_sources(path: str) -> Iterator[Source]:
+    """A folder with no metadata may hold packages, environments or a Spack store."""
+    if not os.path.exists(path):
+        raise InputError(path, "no such file or folder")
+    if not os.path.isdir(path):
+        yield Source(_form_of_file(path), path)
+        return
+    pending = [path]
+    while pending:
+        nested: list[str] = []
+        yield _list_folder(pending.pop(), nested)
+        pending += sorted(filter(os.path.isdir, nested), reverse=True)
+        yield from (Source(Form.ARCHIVE, p) for p in sorted(nested) if os.path.isfile(p))
+
+
+def _form_of_file(path: str) -> Form:
+    if not os.path.isfile(path):
+        raise InputError(path, "not a regular file")
+    try:
+        with open(path, "rb") as file:
+            head = file.read(512)
+    except OSError as error:
+        raise InputError(path, error.strerror or str(error)) from error
+    packed = head.startswith((ZIP_MAGIC, *COMPRESSIONS)) or is_tar(head)
+    return Form.ARCHIVE if packed or path.endswith(_PACKAGE_SUFFIXES) else Form.FILE
+
+
+def _is_marked(folder: str) -> bool:
+    return any(os.path.exists(f"{folder}/{marker}") for marker in _MARKERS)
+
+
+def _list_folder(root: str, nested: list[str]) -> Source:
+    """Links are listed and never followed, so nothing outside the folder is read."""
+    may_nest = not _is_marked(root)
+    is_environment = os.path.isdir(join(root, records.CONDA_ENVIRONMENT))
+    files: list[str] = []
+    links: list[tuple[str, str]] = []
+    pending = [""]
+    while pending:
+        folder = pending.pop()
+        for entry in _entries(join(root, folder)):
+            path = folder + entry.name
+            if entry.is_symlink():
+                links.append((path, os.readlink(entry.path)))
+            elif entry.is_dir():
+                if entry.name in _SKIPPED_FOLDERS or (
+                    is_environment and path in _BESIDE_ENVIRONMENT
+                ):
+                    continue
+                if may_nest and _is_marked(entry.path):
+                    nested.append(join(root, path))
+                else:
+                    pending.append(path + "/")
+            elif may_nest and path.endswith(_PACKAGE_SUFFIXES):
+                nested.append(join(root, path))
+            elif entry.is_file():
+                files.append(path)
+        if len(files) + len(links) > MAX_FILES:
+            raise InputError(root, f"more files than the limit of {MAX_FILES:,}")
+    return Source(Form.FOLDER, root, tuple(sorted(files)), tuple(sorted(links)))
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            return list(entries)
+    except OSError as error:
+        raise InputError(folder, error.strerror or str(error)) from error
