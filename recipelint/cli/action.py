@@ -10,6 +10,7 @@ from recipelint.cli import guarded
 from recipelint.cli.arguments import parse_arguments
 from recipelint.cli.commands import emit, exit_code, run_as_asked
 from recipelint.cli.output import append, write_atomically
+from recipelint.engine.changes import merged_into
 from recipelint.model.findings import Severity
 from recipelint.model.places import InputError
 
@@ -37,17 +38,10 @@ def _base(environment: Mapping[str, str]) -> str | None:
         return None
     with open(path, "rb") as file:
         event = json.load(file)
-    if "pull_request" not in event:
+    if not (pull_request := event.get("pull_request")):
         return str(event["merge_group"]["base_sha"]) if "merge_group" in event else None
     # The event's own base commit can be older than the one that GitHub merged the change into.
-    if environment.get("GITHUB_REF", "").endswith("/merge"):
-        from recipelint.readers.git import Repository
-
-        repository = Repository(os.curdir)
-        is_test_merge = repository.commit("HEAD^2") == event["pull_request"]["head"]["sha"]
-        if is_test_merge:
-            return repository.commit("HEAD^1")
-    return str(event["pull_request"]["base"]["sha"])
+    return merged_into(pull_request["head"]["sha"]) or str(pull_request["base"]["sha"])
 
 
 def _command_line(environment: Mapping[str, str]) -> Iterator[str]:

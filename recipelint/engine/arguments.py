@@ -7,11 +7,11 @@ from recipelint.model.builds import Build
 from recipelint.model.conditions import (
     ALWAYS,
     NEVER,
+    Choice,
     Condition,
     Junction,
     all_of,
     is_opaque,
-    one_of,
 )
 from recipelint.model.flags import Call, Flag
 from recipelint.model.listing import Argument, ListedCall
@@ -20,46 +20,50 @@ from recipelint.model.printable import printable
 from recipelint.model.space import Space
 from recipelint.model.text import has_hole
 
+_MOST_AXES_SIMPLIFIED = 12
+
 
 def calls_made(build: Build, with_defaults: bool) -> list[Call]:
     """The calls and flags that some configuration has, each with its condition within its call.
 
     `with_defaults` settles what a spec leaves open as Spack would: by each variant's default.
     """
-    space = _at_defaults(build.space) if with_defaults else build.space
+    space = build.space
+    # What a dependency or a compiler turns out to be is for the concretizer to say.
+    preferred = space.preferred() if with_defaults else {}
+    settled = {n: value for n, value in preferred.items() if n[0] not in "%^" and not is_opaque(n)}
     calls = []
     for call in build.calls:
-        if (when := _simplified(call.when, space)) is not NEVER:
-            within = space.narrowed(call.when)
-            flags, environment = _passed(call.flags, within), _passed(call.environment, within)
+        if (when := _simplified(call.when.given(settled), space)) is not NEVER:
+            within = space if when is ALWAYS else space.narrowed(when)
+            flags = _passed(call.flags, settled, within)
+            environment = _passed(call.environment, settled, within)
             calls.append(replace(call, when=when, flags=flags, environment=environment))
     return calls
 
 
-def _at_defaults(space: Space) -> Space:
-    # What a dependency or a compiler turns out to be is for the concretizer to say.
-    own = (name for name in space.axes if name[0] not in "%^" and not is_opaque(name))
-    for name in own:
-        choices = (one_of(name, [value]) for value in space.axis(name).values)
-        space = space.narrowed(next(filter(space.possible, choices), ALWAYS))
-    return space
-
-
-def _passed(flags: Iterable[Flag], space: Space) -> tuple[Flag, ...]:
-    simplified = (replace(flag, when=_simplified(flag.when, space)) for flag in flags)
-    return tuple(flag for flag in simplified if flag.when is not NEVER)
+def _passed(flags: Iterable[Flag], settled: Choice, space: Space) -> tuple[Flag, ...]:
+    shown = (replace(f, when=_simplified(f.when.given(settled), space)) for f in flags)
+    return tuple(flag for flag in shown if flag.when is not NEVER)
 
 
 def _simplified(condition: Condition, space: Space) -> Condition:
-    if condition is ALWAYS or space.certain(condition):
+    if condition in (ALWAYS, NEVER):
+        return condition
+    if space.certain(condition):
         return ALWAYS
     if not space.possible(condition):
         return NEVER
-    if not isinstance(condition, Junction):
+    if not isinstance(condition, Junction) or len(condition.axes) > _MOST_AXES_SIMPLIFIED:
         return condition
-    if condition.conjunctive:
-        return all_of(_simplified(part, space) for part in condition.parts)
-    return ~_simplified(~condition, space)
+    if not condition.conjunctive:
+        return ~_simplified(~condition, space)
+    parts = [_simplified(part, space) for part in condition.parts]
+    for part in parts[:]:
+        others = [other for other in parts if other is not part]
+        if not space.possible(all_of(others) & ~part):
+            parts = others
+    return all_of(parts)
 
 
 def _described(condition: Condition, space: Space) -> str:

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Collection
 
-from recipelint.engine.context import Context
 from recipelint.engine.inputs import (
     SPACK_RECIPE,
     Input,
@@ -13,20 +12,19 @@ from recipelint.engine.inputs import (
     owners,
     search,
 )
-from recipelint.readers.files import Files
+from recipelint.readers.files import Files, join
 
 _SHARED_BY_RECIPES = (".sh", ".bash", ".jinja", "conda_build_config.yaml")
 
 
-def affected_by(paths: Collection[str], files: Files, context: Context) -> set[Input]:
+def affected_by(paths: Collection[str], files: Files) -> set[Input]:
     """Each file's own recipe, and the Spack recipes that inherit from it."""
     found = {recipe for path in paths for recipe in owners(path, files)}
     classes = [p for p in paths if is_base_class(p) or os.path.basename(p) == SPACK_RECIPE]
     if classes:
-        from recipelint.readers.spack import users_of
+        from recipelint.readers.spack.repository import users_of
 
-        users = users_of(classes, files)
-        found.update(Input(Kind.SPACK, path) for path in users)
+        found.update(Input(Kind.SPACK, join(path)) for path in users_of(classes, files))
     return found
 
 
@@ -40,3 +38,11 @@ def may_source(paths: Collection[str], root: str, files: Files) -> set[Input]:
 
 def _is_in_view(path: str) -> bool:
     return all(name == os.pardir or is_searched(name) for name in path.split(os.sep))
+
+
+def merged_into(commit: str) -> str | None:
+    """If HEAD in the working directory is a merge of this commit, the other side of that merge."""
+    from recipelint.readers.git import Repository
+
+    repository = Repository(os.curdir)
+    return repository.commit("HEAD^1") if repository.commit("HEAD^2") == commit else None

@@ -1,18 +1,20 @@
 """Compares the arguments of a recipe's builds with those at the base, variant by variant."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from recipelint.engine.arguments import argument, calls_made
 from recipelint.model.builds import Build
-from recipelint.model.conditions import Condition, any_of
+from recipelint.model.conditions import Condition, Junction, Term, all_of, any_of, is_opaque
 from recipelint.model.flags import Flag
 from recipelint.model.listing import Change, ChangedBuild, ChangeKind, RemovedBuild
 from recipelint.model.printable import printable
 from recipelint.model.space import Space
 
 _ABSENT = frozenset({"", "None", "none", "false", "False"})
+_LINE_MARK = re.compile(r" \[\d[^\]]*\]")
 _KINDS = list(ChangeKind)
 
 
@@ -135,6 +137,7 @@ def _paired(lost: list[Flag], gained: list[Flag]) -> Iterator[tuple[Flag | None,
 
 def _is_same(was: Condition, old: Space, now: Condition, new: Space) -> bool:
     """Over the versions and values that both sides have: a new release changes no flag."""
+    was, now = _without_lines(was), _without_lines(now)
     if was == now:
         return True
     common = {
@@ -144,3 +147,12 @@ def _is_same(was: Condition, old: Space, now: Condition, new: Space) -> bool:
         if (values := tuple(v for v in axis.values if v in old.axes.get(name, axis).values))
     }
     return not Space(common).possible((was & ~now) | (now & ~was))
+
+
+def _without_lines(condition: Condition) -> Condition:
+    """A test that could not be read is labelled with its line, which may only have moved."""
+    if isinstance(condition, Junction):
+        return (all_of if condition.conjunctive else any_of)(map(_without_lines, condition.parts))
+    if isinstance(condition, Term) and is_opaque(condition.axis):
+        return replace(condition, axis=_LINE_MARK.sub("", condition.axis))
+    return condition

@@ -63,7 +63,9 @@ def _add(recipe: Recipe, context: Context, listing: Listing) -> None:
     for build in recipe.builds:
         calls = tuple(listed(call, build.space) for call in calls_made(build, bool(spec)))
         same[build.name, calls, printable_gaps(build.gaps)].append(build.variant or spec or "")
-    for (name, calls, gaps), names in same.items():
+    # Outputs that configure nothing come last.
+    for name, calls, gaps in sorted(same, key=lambda key: (not key[1], key[0])):
+        names = same[name, calls, gaps]
         variants = tuple(printable(variant) for variant in names if variant)
         listing.builds.append(ListedBuild(recipe.path, printable(name), variants, calls, gaps))
     shown = {gap for build in recipe.builds for gap in build.gaps}

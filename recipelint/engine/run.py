@@ -11,10 +11,10 @@ from recipelint.engine.parallel import map_in_order
 from recipelint.engine.recipes import batch_size, lint_recipe, read_and_lint, read_recipe
 from recipelint.engine.settings import matches, with_settings
 from recipelint.engine.suppress import apply_suppressions
-from recipelint.engine.targets import NOTHING_TO_LINT, Earlier, Targets, targets_of
+from recipelint.engine.targets import Earlier, Targets, targets_of
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Recipe
-from recipelint.model.findings import Failure, Report
+from recipelint.model.findings import Report
 
 
 def run_check(options: Options, track: Tracker = untracked) -> tuple[Options, Report]:
@@ -47,25 +47,21 @@ def _lint(targets: Targets, context: Context, report: Report) -> None:
     else:
         _lint_all(targets.recipes, context, report)
 
-    evidence = Report()
     if built := [*targets.built, *options.built]:
         from recipelint.engine.built import lint_built
 
-        with failures_into(evidence, built[0]):
-            evidence.add(lint_built(built, recipes, context))
-        if not evidence.errors and not evidence.findings and not evidence.summary.total():
-            evidence.errors += [Failure(path, NOTHING_TO_LINT) for path in built]
+        with failures_into(report, built[0]):
+            report.add(lint_built(built, recipes, context))
     if options.logs:
         from recipelint.engine.logs import lint_logs
 
-        with failures_into(evidence, options.logs[0]):
-            evidence.add(lint_logs(options.logs, recipes, context))
+        with failures_into(report, options.logs[0]):
+            report.add(lint_logs(options.logs, recipes, context))
     if options.source:
         from recipelint.engine.source import lint_source
 
-        with failures_into(evidence, options.source):
-            evidence.add(lint_source(options.source, recipes, context))
-    report.add(evidence)
+        with failures_into(report, options.source):
+            report.add(lint_source(options.source, recipes, context))
     report.findings = [f for f in report.findings if not matches(f.at.path, options.exclude)]
 
 

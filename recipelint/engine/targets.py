@@ -19,6 +19,7 @@ from recipelint.engine.inputs import (
     find_inputs,
     is_base_class,
     is_reached,
+    owners,
     search,
 )
 from recipelint.engine.settings import matches
@@ -28,8 +29,6 @@ from recipelint.readers.files import join
 
 if TYPE_CHECKING:
     from recipelint.readers.git import GitFiles
-
-NOTHING_TO_LINT = "nothing to lint: no recipe, package or ELF file here"
 
 
 @dataclass
@@ -81,9 +80,9 @@ def _all_in(path: str, context: Context) -> Iterable[Input]:
         return search(path, given)
     if os.path.basename(os.path.abspath(path)) == BASE_CLASS_FOLDER:
         classes = [join(existing(path), name) for name in context.files.names(path)]
-        found = list(affected_by(classes, context.files, context))
+        found = list(affected_by(classes, context.files))
     elif is_base_class(path):
-        found = list(affected_by([existing(path)], context.files, context))
+        found = list(affected_by([existing(path)], context.files))
     else:
         found = find_inputs(path, [*given, *options.spack_repos] if os.path.isdir(path) else ())
     if not found:
@@ -92,7 +91,7 @@ def _all_in(path: str, context: Context) -> Iterable[Input]:
 
 
 def _touched(paths: list[str], context: Context) -> set[Input]:
-    found = affected_by(paths, context.files, context) | may_source(paths, os.curdir, context.files)
+    found = affected_by(paths, context.files) | may_source(paths, os.curdir, context.files)
     return {each for each in found if each.path[:2] == ".." or is_reached(each.path, os.curdir)}
 
 
@@ -128,15 +127,15 @@ class _Bases:
 
         files, earlier = self._side_of(path)
         changed = [os.path.relpath(each) for each in files.changed]
-        now = affected_by(changed, context.files, context)
+        now = affected_by(changed, context.files)
         now |= may_source(changed, path if has_recipes else os.curdir, context.files)
         if context.options.has_evidence and not in_scope(now):
             # What was built is held against its recipe, whether or not that has changed.
             now = set(_all_in(path, context))
         now = in_scope(now)
-        gone = [each for each in changed if not os.path.lexists(each)]
+        gone = (each for each in changed if not os.path.lexists(each))
         earlier.recipes |= {found for found in now if files.is_file(found.path)}
-        earlier.recipes |= in_scope(affected_by(gone, files, earlier.context))
+        earlier.recipes |= in_scope({found for each in gone for found in owners(each, files)})
         return now
 
     def _side_of(self, path: str) -> tuple[GitFiles, Earlier]:

@@ -19,6 +19,7 @@ from recipelint.reports.text import undecided_lines
 SIGNS = {ChangeKind.LOST: "-", ChangeKind.CHANGED: "~", ChangeKind.GAINED: "+"}
 _STYLES = {ChangeKind.LOST: "bold red", ChangeKind.CHANGED: "yellow", ChangeKind.GAINED: "green"}
 _ALIGNED_UP_TO = 56
+_CONDITION_CHARS = 160
 
 
 def listing_lines(listing: Listing, width: int | None = None) -> Iterator[Line]:
@@ -60,7 +61,9 @@ def change_text(change: Change) -> str:
 
 def _with_condition(argument: Argument) -> str:
     return (
-        f"{_text(argument)} (when {argument.condition})" if argument.condition else _text(argument)
+        f"{_text(argument)} (when {_short(argument.condition)})"
+        if argument.condition
+        else _text(argument)
     )
 
 
@@ -92,14 +95,24 @@ def _call(call: ListedCall) -> Iterator[Line]:
         text = Span(f"    {_text(flag):<{column}}", "" if flag.is_known else "magenta")
         origin = f"  {where(flag.at)}{'' if flag.is_known else ', partly unknown'}"
         yield text, Span(origin, "dim"), _when(flag)
-    if call.environment:
-        yield (Span("    with environment", "dim"),)
-    for word in call.environment:
+    environment = [word for word in call.environment if not _is_inherited(word)]
+    if environment:
+        yield (Span("    set in the environment", "dim"),)
+    for word in environment:
         yield Span(f"      {word.text:<{column - 2}}  {where(word.at)}", "dim"), _when(word)
 
 
+def _is_inherited(word: Argument) -> bool:
+    name, _, value = word.text.partition("=")
+    return value == f"${name}"
+
+
 def _when(item: Argument | ListedCall) -> Span:
-    return Span(f"  when {item.condition}" if item.condition else "", "cyan")
+    return Span(f"  when {_short(item.condition)}" if item.condition else "", "cyan")
+
+
+def _short(condition: str) -> str:
+    return condition if len(condition) <= _CONDITION_CHARS else f"{condition[:_CONDITION_CHARS]}…"
 
 
 def _column(texts: Sequence[str]) -> int:

@@ -1,0 +1,8 @@
+package:
+  name: beam
+  version: "1.0"
+
+requirements:
+  run:
+    # recipelint: ignore[underlinked] loaded by the host program
+    - libbeam

@@ -1,0 +1,53 @@
+"""Write docs/rules.md from the rules' own pages: `python scripts/rule_index.py`."""
+
+from pathlib import Path
+
+from recipelint.checks import rules_in
+from recipelint.knowledge import Knowledge
+from recipelint.knowledge.pages import read_page
+
+INDEX = Path(__file__).resolve().parent.parent / "docs" / "rules.md"
+#: The groups of checks. A rule that is in several is listed under the first.
+SECTIONS = {
+    "flags": "Flags, in conda and Spack recipes",
+    "conda": "conda recipes and their scripts",
+    "spack": "Spack recipes",
+    "projects": "What is known of a project's versions",
+    "link": "Built files (`--built`, or a package as the input)",
+    "logs": "Build logs (`--log`)",
+    "source": "Upstream source (`--source`)",
+    "comments": "Suppression comments",
+}
+OPENING = """\
+# Rules
+
+`recipelint explain RULE` prints a rule's page. [Configuration](configuration.md) says how to switch
+one off. This index is made from the pages by `python scripts/rule_index.py`.
+
+| Level | Means | By default |
+|---|---|---|
+| error | certainly not what the author meant, or the package will not load | fails the run |
+| warning | very likely wrong | is shown |
+| note | worth a look, often deliberate | is counted, and listed by `--show-notes` |
+| undecided | something that could not be read blocked a check | is shown, and fails `--strict` |
+
+The level below is the rule's usual one. Its page says when a finding is graver or milder.
+"""
+
+
+def index() -> str:
+    left = dict(Knowledge().pages)
+    groups = {title: {rule.id for rule in rules_in(group)} for group, title in SECTIONS.items()}
+    lines = [OPENING]
+    for title, names in (groups | {"Any input": set(left)}).items():
+        if pages := [read_page(left.pop(name)) for name in sorted(names) if name in left]:
+            lines += [f"## {title}\n", "| Rule | Level | Finds |", "|---|---|---|"]
+            for page in pages:
+                summary = page.summary.replace("|", "\\|")
+                lines.append(f"| [{page.id}](../rules/{page.id}.md) | {page.level} | {summary} |")
+            lines.append("")
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    INDEX.write_text(index(), encoding="utf-8")
