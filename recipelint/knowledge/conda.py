@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from recipelint.knowledge.tables import Table
@@ -85,8 +86,11 @@ class Conda:
 
     def selectors(self, platform: str) -> dict[str, bool]:
         """The value of every platform selector."""
-        names = {name: False for known in self.platforms.values() for name in known.selectors}
-        return names | dict.fromkeys(self.platform(platform).selectors, True)
+        return self._no_platform | dict.fromkeys(self.platform(platform).selectors, True)
+
+    @cached_property
+    def _no_platform(self) -> dict[str, bool]:
+        return {name: False for known in self.platforms.values() for name in known.selectors}
 
 
 def _platform(name: str, table: Table) -> Platform:

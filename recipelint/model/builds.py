@@ -59,7 +59,7 @@ class Build:
     #: The conda variant's name and keys; empty for Spack.
     variant: str = ""
     settings: Mapping[str, str] = field(default_factory=dict)
-    #: The other packages made from this build's files, such as outputs that only pick files.
+    #: Every package made from this build's files, if outputs pick from them.
     outputs: tuple[str, ...] = ()
     #: Spack's variants that are switches, as flags spelt `+cuda`, each with its condition.
     switches: tuple[Flag, ...] = ()

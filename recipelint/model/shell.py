@@ -61,7 +61,8 @@ class Fault(NamedTuple):
 class Contents:
     """What a script holds on all of its paths."""
 
-    reads: set[str] = field(default_factory=set)
+    #: Where each variable is expanded or exported.
+    reads: dict[str, list[Place]] = field(default_factory=dict)
     writes: set[str] = field(default_factory=set)
     mentions: list[Mention] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
@@ -130,7 +131,7 @@ class UnsetRead(NamedTuple):
     name: str
     at: Place
     when: Condition
-    #: The variable being assigned, or the test operator, that it was expanded for.
+    #: The variable being assigned, the test operator or the command that it was expanded for.
     purpose: str
 
 
@@ -147,6 +148,8 @@ class Trace:
     used: set[Place] = field(default_factory=set)
     #: The same for a program's environment.
     exported: set[Place] = field(default_factory=set)
+    #: Where variables were expanded.
+    expanded: set[Place] = field(default_factory=set)
     #: Whether code went unread that may have set or used any variable.
     blind: bool = False
     #: The starting value of each variable that it looked at; None for one that was unset.

@@ -7,7 +7,7 @@ from recipelint.model.conditions import NEVER
 from recipelint.model.flags import Call, Flag, Tool
 from recipelint.model.places import Place
 from recipelint.model.shell import Field
-from recipelint.model.text import PLACEHOLDER, show, symbol
+from recipelint.model.text import PLACEHOLDER, show
 from recipelint.readers.shell.paths import both
 from recipelint.readers.shell.state import State
 from recipelint.readers.shell.values import BLANKS, split_fields
@@ -92,7 +92,7 @@ def _python_build(arguments: Sequence[Field], at: Place, state: State) -> Call |
         ]
         for word in inherited:
             state.use(word.pieces)
-        if flags or any(word.text != symbol("$CMAKE_ARGS") for word in inherited):
+        if flags or any(show(word.text) != "$CMAKE_ARGS" for word in inherited):
             flags = [*_paired(inherited, _CMAKE_PAIRED), *flags]
     return _call(tool, flags, at, state) if flags else None
 

@@ -77,7 +77,9 @@ class _Shell(Evaluator):
         words = [word for word in command.words if isinstance(word, sh.Word)]
         if words and words[0].source in ("[", "test"):
             return self.decider.single(words[1:], command.at, words[0].source == "[")
+        self.expander.purpose = words[0].source if words else ""
         fields = self.expander.fields(words)
+        self.expander.purpose = ""
         diverted = False
         for redirect in command.redirects:
             diverted |= redirect.operator in (">", ">>", "1>", "1>>", "&>", ">&", "1>&")
@@ -277,12 +279,11 @@ class _Shell(Evaluator):
         state, at = self.state, self.state.at
         name = program_name(inner[0])
         state.spend(len(state.variables) // 4)
-        if not name.startswith("-"):
-            for word in words:
-                state.use(word.pieces)
-            for variable in state.variables.values():
-                if variable.exported and variable.items is None:
-                    state.trace.exported.update([piece.at for piece in variable.pieces])
+        for word in words:
+            state.use(word.pieces)
+        for variable in state.variables.values():
+            if variable.exported and variable.items is None:
+                state.trace.exported.update([piece.at for piece in variable.pieces])
         if name == "cp":
             scripts = (word.text for word in words[1:-1] if word.text.endswith(".sh"))
             self._copied |= {posixpath.basename(path): path for path in scripts}

@@ -116,6 +116,7 @@ class Expander:
         return _item(items, variable.keys.index(key) if key in variable.keys else len(items))
 
     def _parameter(self, part: Parameter) -> Iterable[Piece] | None:
+        self._state.trace.expanded.add(part.at)
         variable = self._variable(part)
         if variable is None:
             return None

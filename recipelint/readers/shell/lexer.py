@@ -204,7 +204,7 @@ class _Run:
         if self._before(1) == "for" or self._command in _READERS:
             lexer.contents.writes.add(word.source)
         elif self._command == "export":
-            lexer.contents.reads.add(word.source)
+            lexer.note_read(word.source, word.at)
         if self._command is None and not self._keywords:
             self._command = word.source
         return "word", word

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 
 from recipelint.model.conditions import ALWAYS
 from recipelint.model.shell import Field, Piece, Pieces, text_of
-from recipelint.model.text import has_hole, is_literal, symbol
+from recipelint.model.text import PLACEHOLDER, has_hole, is_literal, symbol
+from recipelint.readers.shell.editing import replace
 from recipelint.readers.shell.state import NOWHERE, State
 from recipelint.readers.shell.values import only
 from recipelint.readers.shell.words import unescape
@@ -26,7 +27,11 @@ def printed(name: str, words: Sequence[Field], given: Pieces | None, state: Stat
     if name == "uname":
         # The environment answers for the build machine under the command's own spelling.
         return state.stored(" ".join([name, *arguments])).pieces or None
-    if name in _FILTERS and given is not None and all(piece.when is ALWAYS for piece in given):
+    if given is not None and any(piece.when is not ALWAYS for piece in given):
+        given = None
+    if name == "sed" and given is not None:
+        return _sed(arguments, given)
+    if name in _FILTERS and given is not None:
         lines = text_of(given).removesuffix("\n")
         readable = is_literal(lines + "".join(arguments)) and "\n" not in lines
         text = _FILTERS[name](arguments, lines) if readable else None
@@ -78,6 +83,20 @@ def _cut(arguments: list[str], line: str) -> str | None:
     first, last = int(found[2]), int(found[3] or found[2])
     adjacent = "," not in arguments[-1] or last == first + 1
     return found[1].join(line.split(found[1])[first - 1 : last]) if adjacent else None
+
+
+def _sed(arguments: list[str], given: Pieces) -> Pieces | None:
+    """One substitution. As with `${name//old/new}`, an edited symbol is still that symbol."""
+    scripts = [argument for argument in arguments if argument not in ("-e", "-E", "-r")]
+    parts = scripts[0].split(scripts[0][1:2] or "/") if len(scripts) == 1 else []
+    if len(parts) != 4 or parts[0] != "s" or parts[3] not in ("", "g"):
+        return None
+    if not PLACEHOLDER.sub("", text_of(given)).strip():
+        return given
+    if re.search(r"[][\\*^$&+?(){}|]", parts[1] + parts[2]):
+        return None
+    replacement = (Piece(parts[2], given[0].at),)
+    return replace(given, "//" if parts[3] else "/", parts[1].replace(".", "?"), replacement)
 
 
 def _tr(arguments: list[str], line: str) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 
+from recipelint.model.places import Place
 from recipelint.model.shell import Contents, Fault, Slip
 from recipelint.readers.shell.source import Source
 from recipelint.readers.shell.syntax import (
@@ -45,6 +46,9 @@ class WordScanner:
 
     def error(self, detail: str, offset: int) -> ShellSyntaxError:
         return ShellSyntaxError(detail, self.source.place(offset))
+
+    def note_read(self, name: str, at: Place) -> None:
+        self.contents.reads.setdefault(name, []).append(at)
 
     def at(self, *prefixes: str) -> bool:
         return self.text.startswith(prefixes, self.position, self.end)
@@ -169,8 +173,8 @@ class WordScanner:
             self.position = start
             return None
         self.position += 2
-        names = re.findall(r"[A-Za-z_]\w*", word.source)
-        self.contents.reads.update(names)
+        for name in re.findall(r"[A-Za-z_]\w*", word.source):
+            self.note_read(name, word.at)
         self.contents.writes.update(re.findall(r"(\w+)\s*(?:[-+*/]?=(?!=)|\+\+|--)", word.source))
         return word
 
@@ -188,8 +192,8 @@ class WordScanner:
             self._add(parts, unescape(found[1]), start, True)
         elif found := _NAME.match(text, start + 1, self.end):
             self.position = found.end()
-            self.contents.reads.add(found[0])
             place = self.source.place(start, self.position - start)
+            self.note_read(found[0], place)
             parts.append(Parameter(found[0], place, quoted, text[start : self.position]))
         else:
             self.position += 1
@@ -203,7 +207,6 @@ class WordScanner:
         subscript = None
         if found := _BRACED_NAME.match(self.text, self.position, self.end):
             prefix, name, self.position = found[1] or "", found[2], found.end()
-            self.contents.reads.add(name)
         if self.at("["):
             self.position += 1
             subscript = self.enclosed("]", nests="[]")
@@ -224,4 +227,6 @@ class WordScanner:
         if not name or (not operator and arguments[0].source):
             name = ""
         place = self.source.place(start, len(source))
+        # `${!name}` could read any variable.
+        self.note_read("!" if prefix == "!" and not subscript else name, place)
         return Parameter(name, place, quoted, source, prefix, subscript, operator, tuple(arguments))

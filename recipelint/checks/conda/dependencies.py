@@ -1,0 +1,49 @@
+from collections.abc import Iterator
+
+from recipelint.checks import rule
+from recipelint.knowledge import Knowledge
+from recipelint.model.builds import Role
+from recipelint.model.conda import CondaRecipe
+from recipelint.model.findings import Finding, Related, Severity
+from recipelint.model.spelling import nearest
+from recipelint.model.text import has_hole, show
+
+
+@rule("flag-without-dependency", Severity.WARNING)
+def flag_without_dependency(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """Only a host dependency is linked against, and passes its run requirement on."""
+    provided_by = knowledge.conda.provided_by
+    for build in recipe.builds:
+        # With no host section, conda-build has one environment for both.
+        host = [d.name for d in build.dependencies if d.role is Role.HOST]
+        for flag in build.flags if host and not any(map(has_hole, host)) else ():
+            if not flag.text.startswith("--with-") or flag.option not in provided_by:
+                continue
+            packages = provided_by.pattern(flag.option)
+            in_prefix = show(flag.value or "$PREFIX").startswith(("$PREFIX", "$BUILD_PREFIX"))
+            if not in_prefix or any(map(packages.fullmatch, host)) or not build.label(flag.when):
+                continue
+            misplaced = [d for d in build.dependencies if packages.fullmatch(d.name)]
+            yield Finding(
+                f"{flag.name} is passed, but {flag.option} is no host dependency",
+                flag.at,
+                "Add it to requirements/host, and point the flag at $PREFIX",
+                tuple(Related(f"{d.name} is a {d.role} dependency", d.at) for d in misplaced[:1]),
+                (build.variant,),
+            )
+
+
+@rule("misspelt-dependency", Severity.ERROR)
+def misspelt_dependency(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    packages = knowledge.conda.cuda_packages
+    own = {name for build in recipe.builds for name in (build.name, *build.outputs)}
+    for build in recipe.builds:
+        for dependency in build.dependencies:
+            name = dependency.name
+            if not packages.judged.match(name) or name in own or packages.others.fullmatch(name):
+                continue
+            if name in packages.names or name.partition("_")[0] in packages.names - {"cuda"}:
+                continue
+            if meant := nearest(name, packages.names, 1 + (len(name) > 12)):
+                message = f"there is no package {name}; did you mean {meant}?"
+                yield Finding(message, dependency.at, f"Write {meant}", variants=(build.variant,))

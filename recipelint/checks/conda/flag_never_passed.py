@@ -1,0 +1,154 @@
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from recipelint.checks import rule
+from recipelint.knowledge import Knowledge
+from recipelint.knowledge.conda import Conda
+from recipelint.model.conda import CondaRecipe
+from recipelint.model.conditions import ALWAYS
+from recipelint.model.findings import Finding, Related, Severity
+from recipelint.model.flags import split_flag
+from recipelint.model.places import Place
+from recipelint.model.shell import Assignment, Piece, Pieces, Trace, text_of
+from recipelint.model.text import has_hole
+
+_FLAG = re.compile(r"--(with|without|enable|disable)-\w|-D\w+(:\w+)?=|(?<![\w-])[A-Z]\w+_[\w-]+=")
+_SWITCH_VALUE = re.compile(r"(?i)on|off|true|false|yes|no")
+
+
+def _flags(pieces: Pieces) -> list[Piece]:
+    return [piece for piece in pieces if piece.at.line and _FLAG.match(piece.text)]
+
+
+def _words(flags: list[Piece]) -> set[str]:
+    return {split_flag(piece.text).option.lower() for piece in flags}
+
+
+class _Fates:
+    """What became of the flags that one run of a script put into variables."""
+
+    def __init__(self, trace: Trace, conda: Conda) -> None:
+        self.trace = trace
+        self.holders: dict[Place, list[str]] = defaultdict(list)
+        self.flags: dict[Place, Piece] = {}
+        self.overwritten: dict[Place, Assignment] = {}
+        for assignment in trace.assignments:
+            kept = _flags(assignment.new)
+            for piece in kept:
+                self.holders[piece.at].append(assignment.name)
+                if assignment.when is ALWAYS and piece.when is ALWAYS:
+                    self.flags[piece.at] = piece
+            for piece in set(_flags(assignment.old)) - set(kept):
+                self.overwritten[piece.at] = assignment
+        self._conda = conda
+        self._passes_arguments = any(trace.calls)
+
+    def arrived(self, at: Place) -> bool:
+        if at in self.trace.used:
+            return True
+        inherited = (self._conda.read_by_tools.fullmatch(name) for name in self.holders[at])
+        return at in self.trace.exported and (not self._passes_arguments or any(inherited))
+
+    def reads(self, at: Place) -> list[Place]:
+        names = set(self.holders[at])
+        return [p for script in self.trace.scripts for n in names for p in script.reads.get(n, ())]
+
+    def loss(self, at: Place) -> tuple[str, str, tuple[Related, ...]] | None:
+        """Why a flag that did not arrive was lost, unless that looks deliberate."""
+        name = self.holders[at][-1]
+        if later := self.overwritten.get(at):
+            old, new = _words(_flags(later.old)), _words(_flags(later.new))
+            replaces = not new or any(a in b or b in a for a in old for b in new)
+            if replaces or later.when is not ALWAYS or has_hole(text_of(later.new)):
+                return None
+            fix = f'Append instead: {later.name}="${later.name} ..."'
+            return f"{later.name} is overwritten", fix, (Related("overwritten here", later.at),)
+        if not self.trace.expanded.issuperset(self.reads(at)):
+            return None
+        words = (word for command in self.trace.commands for word in command.words[1:])
+        if bare := next((word for word in words if word.text.strip("{}") == name), None):
+            return f"{name} is passed without its $", f"Write ${name}", (Related("here", bare.at),)
+        return (
+            f"no command gets it from {name}",
+            f'Pass ${name} (an array as "${{{name}[@]}}") after it is complete',
+            (),
+        )
+
+
+def _is_readable(trace: Trace) -> bool:
+    if trace.blind or any("!" in script.reads for script in trace.scripts):
+        return False
+    # A command that was not understood may be the one that takes the flags.
+    return not trace.gaps and not any(call.unknown_flags for call in trace.calls)
+
+
+@rule("flag-never-passed", Severity.WARNING)
+def lost_flags(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    runs = [(_Fates(trace, knowledge.conda), names) for trace, names in recipe.traces.items()]
+    arrived = {
+        at
+        for fates, _ in runs
+        for at in fates.holders
+        if fates.arrived(at) or not _is_readable(fates.trace)
+    }
+    for fates, variants in runs:
+        reported = set()
+        for at, piece in fates.flags.items() if _is_readable(fates.trace) else ():
+            lost_here = at in fates.overwritten and not fates.arrived(at)
+            if (
+                (at not in arrived or lost_here)
+                and (loss := fates.loss(at))
+                and loss not in reported
+            ):
+                reported.add(loss)
+                reason, fix, related = loss
+                flag = split_flag(piece.text).name
+                yield Finding(
+                    f"{flag} never reaches the tool: {reason}", at, fix, related, variants
+                )
+
+
+@rule("flag-never-passed", Severity.WARNING)
+def unused_switch(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """A variable that is worked out as ON or OFF, and then neither expanded nor exported."""
+    for trace, variants in recipe.traces.items():
+        read = {name for script in trace.scripts for name in script.reads}
+        exported = {a.name for a in trace.assignments if any(p.at in trace.exported for p in a.new)}
+        places = {
+            m.variable: m.at
+            for m in reversed(list(trace.mentions))
+            if _SWITCH_VALUE.fullmatch(m.text)
+        }
+        for assignment in trace.assignments if _is_readable(trace) else ():
+            name = assignment.name
+            unused = name not in read and name not in exported and not assignment.temporary
+            if (
+                unused
+                and name in places
+                and assignment.when is ALWAYS
+                and trace.commands
+                and _SWITCH_VALUE.fullmatch(text_of(assignment.new))
+            ):
+                message = f"{name} is set, but neither passed nor exported"
+                yield Finding(
+                    message,
+                    places[name],
+                    f"Pass it on, as in -D{name}=${name}, or remove it",
+                    variants=variants,
+                )
+
+
+@rule("flag-never-passed", Severity.ERROR)
+def variable_run_as_command(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    for trace, variants in recipe.traces.items():
+        for command in trace.commands:
+            name = command.words[0].text
+            is_program = name in knowledge.conda.common_programs or (
+                name.islower()
+                and "_" not in name
+                and not any(a.name == name and _flags(a.new) for a in trace.assignments)
+            )
+            if command.names_variable and command.when is ALWAYS and not is_program:
+                message = f"$({name}) runs a command; it does not expand the variable {name}"
+                yield Finding(message, command.at, f"Write ${{{name}}}", variants=variants)

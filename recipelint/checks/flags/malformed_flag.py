@@ -1,0 +1,121 @@
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from recipelint.checks import rule
+from recipelint.knowledge import Knowledge
+from recipelint.model.builds import Build
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.flags import Tool, split_flag
+from recipelint.model.text import END, PLACEHOLDER, has_hole, is_literal, show
+
+Problem = tuple[str, str]
+
+_DEFINE = r"-D[A-Za-z_][\w-]*(?::[A-Z]+)?="
+_SWITCH = r"--(?:with|without|enable|disable)-\w"
+# Options whose value is itself a list of flags, or free text.
+_CARRIES_FLAGS = re.compile(
+    r"(?i)flag|arg|opt(s|ions|ion)?\b|opt(s|ions)_|def(s|ine|init)|libs\b|libraries|extra|config|"
+    r"compiler|command|cmd|launch|exec|^-*(cc|cxx|cpp|fc|f77|f90|nvcc|mpi\w+)$|gencode|param"
+)
+_TAKES_NEXT_WORD = re.compile(r"-[A-Za-z]|--[a-z-]+")
+BATCH_VARIABLE = re.compile(r"(?:^|[=:;,]|^-[IL])(%[A-Z][A-Z_]{2,}%)")
+LOST_DOLLAR = re.compile(r"(?<![$@{\w]\{)(?<![$@{\\])\{([A-Z][A-Z_0-9]{2,})(?![\w,.])")
+
+
+def _prefix_problem(tool: Tool, text: str) -> Problem | None:
+    if re.match(r"[\u2010-\u2015\u2212]", text):
+        return "starts with a typographic dash", "Retype the dashes as -"
+    if tool is Tool.CONFIGURE:
+        if re.match(
+            r"(with|without|disable)-\w|-{3,}\w|--(with|enable|disable)(?![\w-])(?!" + END + ")\\s",
+            text,
+        ):
+            return "is not spelt as an option", "Write it as --with-NAME or --enable-NAME"
+        return None
+    if re.match(r"-D\s*-D|--D[A-Z_]+.*=", text):
+        return "has more than one - or -D", "Write -D once; Spack's define() adds it"
+    if (
+        re.match(r"[A-Za-z_][\w-]*(:[A-Z]+)?=", text)
+        or re.match(r"-d?[A-Z]\w*_\w+(:[A-Z]+)?=", text)
+        and text[1] not in "DUBSCGTAW"
+    ):
+        return f"has no -D, so {tool} does not take it for an option", "Start it with -D"
+    if tool is Tool.CMAKE and re.match(_SWITCH, text):
+        return "is an option for configure, not for cmake", "Use the project's -D option"
+    return None
+
+
+def _define_problem(text: str) -> Problem | None:
+    name, equals, value = text[2:].strip().partition("=")
+    if not name or has_hole(name):
+        return None
+    if not equals and is_literal(name):
+        return "has no =value", "Write -DNAME=value, with no blank around the ="
+    if re.search(r"\s", name):
+        return "has a blank in its name", "Remove the blank"
+    if value.startswith("="):
+        return "has == for =", "Write = once"
+    if re.fullmatch(r"(?i)(on|off|true|false)[,\\]", value):
+        return f"has a stray {value[-1]} in its value, which makes it true", "Remove it"
+    return None
+
+
+def _run_together(text: str) -> Problem | None:
+    name, _, _, value, _ = split_flag(text)
+    separate = "Pass each flag as an argument of its own"
+    first = re.match(r"\S+", text.lstrip())
+    if re.search(rf"[\w{END}]{_SWITCH}|{END}-D[A-Z]\w*_", name):
+        return "is two flags with no blank between them", separate
+    if first and "=" not in first[0] and re.search(rf"\s({_SWITCH}|{_DEFINE})", text):
+        return "is several flags in one argument", separate
+    if value is None or name[:1] != "-" or value.lstrip("\"' ").startswith("-"):
+        return None
+    if _CARRIES_FLAGS.search(name) and not re.match(r"(?i)(on|off|true|false)\b", value):
+        return None
+    following = rf"({_SWITCH}|--prefix=)" if name.startswith("--") else _DEFINE
+    if re.search(rf"\s{following}", value):
+        return "is several flags in one argument; the later ones become part of a value", separate
+    if re.search(rf"[\w/.{END}]{following}", value):
+        return "is two flags with no blank between them; the second is lost", separate
+    return None
+
+
+def _unexpanded(tool: Tool, text: str) -> Problem | None:
+    literal = PLACEHOLDER.sub(" ", text)
+    if found := BATCH_VARIABLE.search(literal):
+        return f"holds {found[1]}, which only Windows expands", f"Write ${found[1].strip('%')}"
+    if found := LOST_DOLLAR.search(literal):
+        return f"holds the literal text {found[0]}", f"Write ${{{found[1]}}}"
+    if found := re.search(r"\{\{ *\w+ *\}\}", literal):
+        return f"holds {found[0]}, but script files are not templates", "Use a shell variable"
+    if tool is Tool.CMAKE and (found := re.search(r"\$\{?((BUILD_)?PREFIX|SRC_DIR)\b", literal)):
+        return f"holds the literal text ${found[1]}", "Use double quotes, so that it is expanded"
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _problem(tool: Tool, text: str) -> Problem | None:
+    is_define = tool is not Tool.CONFIGURE and text.startswith("-D")
+    return (
+        _prefix_problem(tool, text)
+        or _run_together(text)
+        or (_define_problem(text) if is_define else None)
+        or _unexpanded(tool, text)
+    )
+
+
+@rule("malformed-flag", Severity.ERROR)
+def malformed_flag(build: Build, knowledge: Knowledge) -> Iterator[Finding]:
+    """Build tools accept most of these without a word, and build something else."""
+    for call in build.calls:
+        for index, flag in enumerate(call.flags):
+            if not (problem := _problem(call.tool, flag.text)):
+                continue
+            before = call.flags[index - 1] if index else None
+            is_value = before and (_TAKES_NEXT_WORD.fullmatch(before.text) or before.is_unknown)
+            if (is_value and flag.text[0] != "-") or not (label := build.label(flag.when)):
+                continue
+            shown = show(flag.text)
+            shown = shown if len(shown) < 120 else shown[:117] + "..."
+            yield Finding(f"{shown} {problem[0]}", flag.at, problem[1], variants=(label,))

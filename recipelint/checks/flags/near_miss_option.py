@@ -1,0 +1,70 @@
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+from recipelint.checks import rule
+from recipelint.knowledge import Knowledge
+from recipelint.knowledge.cmake import CMake
+from recipelint.model.builds import Build
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.flags import Tool
+from recipelint.model.spelling import edit_distance, nearest
+from recipelint.model.text import is_literal
+
+_FEWEST_SIBLINGS = 3
+
+
+@lru_cache(maxsize=4096)
+def _own_variable(name: str, cmake: CMake) -> str | None:
+    if name in cmake.variables or name in cmake.projects_own or len(name) < 13:
+        return None
+    close = (
+        known
+        for known in cmake.variables
+        if known[-3:] == name[-3:].upper() or known[:8] == name[:8]
+    )
+    meant = nearest(name, close, 1)
+    # A part as short as a language's name may well be another one.
+    differing = set(name.split("_")) - set(meant.split("_")) if meant else ()
+    return None if any(len(part) < 4 for part in differing if part) else meant
+
+
+@lru_cache(maxsize=64)
+def _strays(names: frozenset[str]) -> dict[str, str]:
+    """Each name whose first part stands alone against its siblings', and the name meant."""
+    split = [name.split("_", 2) for name in names if name.count("_") >= 2]
+    families = Counter((first, second) for first, second, _ in split)
+    firsts = Counter(name.partition("_")[0] for name in names)
+    large = [family for family, count in families.items() if count >= _FEWEST_SIBLINGS]
+    found = {}
+    for first, second, rest in split:
+        for other, shared in sorted(large) if firsts[first] == 1 else ():
+            other_case = other != first and other.lower() == first.lower()
+            slip = (
+                len(other) > 4
+                and edit_distance(first, other, 1) == 1
+                and first.isalpha()
+                and other.isalpha()
+            )
+            meant = f"{other}_{second}_{rest}"
+            if shared == second and (other_case or slip) and meant not in names:
+                found[f"{first}_{second}_{rest}"] = meant
+    return found
+
+
+@rule("near-miss-option", Severity.WARNING)
+def near_miss_option(build: Build, knowledge: Knowledge) -> Iterator[Finding]:
+    """CMake only warns of a variable that nothing reads, at the end of a long log."""
+    for call in build.calls:
+        if call.tool is not Tool.CMAKE:
+            continue
+        defines = [f for f in call.flags if f.text.startswith("-D") and is_literal(f.name)]
+        strays = _strays(frozenset(flag.option for flag in defines))
+        for flag in defines:
+            if meant := _own_variable(flag.option, knowledge.cmake):
+                reason = "is not CMake's own"
+            elif flag.option in strays:
+                meant, reason = strays[flag.option], "starts unlike its siblings"
+            if meant and (label := build.label(flag.when)):
+                message = f"{flag.option} {reason}; did you mean {meant}?"
+                yield Finding(message, flag.at, f"Write -D{meant}", variants=(label,))
