@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from recipelint.engine.built_inputs import read_files, read_packages
+from recipelint.engine.carried import as_installed, carried_recipe
 from recipelint.engine.context import Context, failures_into
 from recipelint.engine.pairing import candidates, makes, pair
 from recipelint.engine.recipes import NOT_READ
@@ -15,8 +16,6 @@ from recipelint.model.builds import Build, Recipe
 from recipelint.model.findings import Failure, Report, Undecided
 from recipelint.model.packages import Origin, Package
 from recipelint.model.places import InputError, Place
-from recipelint.readers.built import conda, spack
-from recipelint.readers.files import DiskFiles, Files, MemoryFiles
 
 
 def lint_built(paths: Sequence[str], recipes: Sequence[Recipe], context: Context) -> Report:
@@ -41,8 +40,7 @@ def recipes_in(path: str, context: Context) -> list[Recipe]:
     packages = read_packages([path], context, report, with_logs=True)
     if report.errors:
         raise InputError(*report.errors[0])
-    found = ((package, _carried_recipe(package, context)) for package in packages)
-    return [_with_logs(recipe, package) for package, recipe in found if recipe]
+    return [recipe for package in packages if (recipe := carried_recipe(package, context))]
 
 
 def _to_check(given: list[Package], recipes: Sequence[Recipe]) -> list[Package]:
@@ -83,7 +81,7 @@ def _lint_package(
     entries = [entry for _, entry in package.entries()]
     report.summary.update(
         +Counter(
-            packages=package.has_metadata,
+            packages=int(package.has_metadata),
             elf_files=sum(isinstance(entry, Binary) or entry is Other.INERT for entry in entries),
             not_checked=entries.count(Other.FOREIGN),
         )
@@ -102,12 +100,11 @@ def _pairing(
     recipe, builds = _given_recipe(package, recipes, context, report)
     if recipe is None:
         try:
-            recipe = _carried_recipe(package, context)
+            recipe = carried_recipe(package, context)
         except InputError as error:
             reason = f"the package's own recipe was not read: {error.message}"
             report.undecided.append(Undecided(reason, Place(error.path), NOT_READ))
         if recipe:
-            recipe = _with_logs(recipe, package)
             builds = [build for build in recipe.builds if makes(build, package)]
             builds = candidates(package, recipe) or builds
             report.summary.update(recipes=1, variants=1)
@@ -140,7 +137,7 @@ def _given_recipe(
         return None, []
     recipe = named[0]
     if package.origin is Origin.SPACK:
-        recipe = _with_logs(_spack_recipe(recipe.path, package, context.files, context), package)
+        recipe = as_installed(recipe.path, package, context.files, context)
     builds = candidates(package, recipe)
     if not builds:
         reason = f"no variant of {recipe.path} agrees with these files"
@@ -152,34 +149,3 @@ def _given_recipe(
             Undecided(f"{reason}; name one with --variant", package.at, NOT_READ)
         )
     return recipe, builds
-
-
-def _carried_recipe(package: Package, context: Context) -> Recipe | None:
-    def shown(path: str | None) -> str | None:
-        return path and package.tree.place(path).path
-
-    files = MemoryFiles({package.tree.place(p).path: data for p, data in package.records.items()})
-    if package.origin is Origin.SPACK:
-        path = shown(spack.carried_recipe(package))
-        return _spack_recipe(path, package, files, context) if path else None
-    path, variant = map(shown, conda.carried_recipe(package))
-    if path is None:
-        return None
-    from recipelint.readers.conda import read_conda_recipe
-
-    return read_conda_recipe(path, files, context.knowledge, variant_file=variant)
-
-
-def _spack_recipe(path: str, package: Package, files: Files, context: Context) -> Recipe:
-    from recipelint.readers.spack import SpackReader
-
-    others = context.options.spack_repos if isinstance(files, DiskFiles) else ()
-    return SpackReader(files, context.knowledge, others).read(path, package.spec, installed=True)
-
-
-def _with_logs(recipe: Recipe, package: Package) -> Recipe:
-    if not package.tree.logs:
-        return recipe
-    from recipelint.engine.logs import with_logged_calls
-
-    return with_logged_calls(recipe, package.tree.logs)

@@ -91,10 +91,12 @@ class Library:
 
 @dataclass(frozen=True)
 class Host:
-    """A program that serves its plugins these symbols. `entry` is what a plugin of its defines."""
+    """A program that serves its plugins these symbols, or any if they are not given.
 
-    title: str
-    symbols: re.Pattern[str]
+    `entry` is a symbol by which its plugins are known.
+    """
+
+    symbols: re.Pattern[str] | None
     entry: re.Pattern[str]
 
 
@@ -238,7 +240,8 @@ def _library(table: Table, features: Mapping[str, Feature], listed: Mapping[str,
 
 def _host(table: Table) -> Host:
     table.allow(*Host.__annotations__)
-    return Host(table.text("title"), table.pattern("symbols"), table.pattern("entry", _NOTHING))
+    symbols = table.pattern("symbols") if "symbols" in table else None
+    return Host(symbols, table.pattern("entry", _NOTHING))
 
 
 def _paths(table: Table) -> Paths:

@@ -83,6 +83,9 @@ class Binary:
     def imported(self) -> Iterator[str]:
         return (name for names in self.imports.values() for name in names.each())
 
+    def exported(self) -> Iterator[str]:
+        return (name for group in self.exports for name in group.names.each())
+
 
 class StaticLibrary(NamedTuple):
     marks: frozenset[str]

@@ -40,7 +40,7 @@ def _request(build: Build, settings: list[Setting], on: bool) -> Request | None:
         return None
     flags = (f for f, state, when in settings if state is on and build.space.possible(when))
     flag = next(flags, None)
-    return flag and Request(flag, build.space.certain(condition))
+    return Request(flag, build.space.certain(condition)) if flag else None
 
 
 def last_words(build: Build, wanted: Callable[[Flag], bool]) -> Iterator[tuple[Flag, Condition]]:

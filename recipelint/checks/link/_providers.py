@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from recipelint.knowledge.libraries import Libraries, Supplier
+from recipelint.knowledge.libraries import Host, Libraries, Supplier
 from recipelint.loader.built import Built
 from recipelint.loader.layout import folder_of
 from recipelint.loader.loads import Load, Member, Reach
 from recipelint.loader.symbols import bare
 from recipelint.model.binaries import Binary
-from recipelint.model.packages import Package
 
 _OPENERS = frozenset({"dlopen", "dlmopen", "lt_dlopen", "lt_dlopenext", "g_module_open"})
 
@@ -20,22 +19,30 @@ class Providers:
         self._libraries = libraries
         self._symbols = built.site.symbols
 
+    def host_of(self, binary: Binary) -> Host | None:
+        """The kind of program that it is a plugin for, going by its entry point."""
+        names = list(binary.exported())
+        return next((h for h in self._libraries.hosts if any(map(h.entry.fullmatch, names))), None)
+
     def is_extension(self, binary: Binary) -> bool:
         """Whether it is for a host whose symbols are all known, such as an interpreter."""
-        names = (name for group in binary.exports for name in group.names.each())
-        entries = [host.entry for host in self._libraries.hosts]
-        return any(entry.fullmatch(name) for name in names for entry in entries)
+        host = self.host_of(binary)
+        return host is not None and host.symbols is not None
+
+    def is_plugin(self, binary: Binary) -> bool:
+        """Also one that is named and placed as a public library is."""
+        return self._built.is_plugin(binary) or bool(not binary.is_program and self.host_of(binary))
 
     def not_from_hosts(self, binary: Binary, missing: set[str]) -> set[str]:
         """Those that no program which might load the file would serve."""
         if binary.is_program:
             return missing
-        hosts = self._libraries.hosts
-        missing = {s for s in missing if not any(h.symbols.fullmatch(bare(s)) for h in hosts)}
+        served = [host.symbols for host in self._libraries.hosts if host.symbols]
+        missing = {s for s in missing if not any(each.fullmatch(bare(s)) for each in served)}
         for program in self._own_hosts if missing else ():
             if program.is_program:
                 missing = missing - self._symbols.served_by(program)
-        if not missing or self._built.is_public(binary):
+        if not missing or not self.is_plugin(binary):
             return missing
         # No host is without the C library's parts.
         known = {s: self._libraries.defining(bare(s)) for s in missing}
@@ -54,28 +61,52 @@ class Providers:
             missing = missing - self._symbols.served_by(host)
         return missing | of_gpu
 
+    def excuse(self, binary: Binary, missing: set[str], provider: Binary | None) -> str:
+        """Why a library that cannot load by itself works all the same, in its usual use."""
+        loads = self._built.loads
+        if binary.is_program:
+            return ""
+        if provider in loads and loads[provider].holds(binary):
+            return "the two need each other"
+        users = [load for load in loads.values() if load.root is not binary and load.holds(binary)]
+        by_hosts = missing
+        for host in self._own_hosts if users else ():
+            by_hosts = self._symbols.without(by_hosts, loads[host])
+        if users and not any(
+            self._symbols.without(by_hosts if self._built.is_plugin(u.root) else missing, u)
+            for u in users
+        ):
+            return "the package's own files load it together with what it lacks"
+        if provider and len(_exported(binary) & _exported(provider)) > len(_exported(binary)) // 2:
+            return "it looks made for preloading"
+        return ""
+
     @cached_property
     def _own_hosts(self) -> list[Binary]:
-        return [binary for binary in self._built.binaries if not self._built.is_plugin(binary)]
+        """A plugin may have plugins of its own."""
+        built = self._built
+        return [b for b in built.binaries if not built.is_plugin(b) or _opens_plugins(b)]
 
     @cached_property
     def _foreign_hosts(self) -> list[Binary]:
-        """The programs of its dependencies, and those of their libraries that open plugins."""
-        binaries = (b for p in self._dependencies for b in self._built.site.binaries_of(p))
-        return [b for b in binaries if b.is_program or not _OPENERS.isdisjoint(b.imported())]
-
-    @property
-    def _dependencies(self) -> list[Package]:
+        """Any program installed beside it, and its dependencies' libraries that open plugins."""
         built = self._built
-        if built.package.has_metadata:
-            return list(built.closure.given)
-        trees = built.loader.trees
-        return [p for p in built.site.everyone if p.tree in trees and p is not built.package]
+        beside = (p for p in built.site.everyone if p.tree in built.loader.trees)
+        below = set(built.closure.given)
+        return [
+            binary
+            for package in beside
+            if package is not built.package
+            for binary in built.site.binaries_of(package)
+            if binary.is_program
+            or ((package in below or not built.package.has_metadata) and _opens_plugins(binary))
+        ]
 
-    def may_lack_host(self) -> bool:
-        if self._built.package.has_metadata:
-            return bool(absent_dependencies(self._built, self._libraries))
-        return not self._own_hosts and not self._foreign_hosts
+    def may_lack_host(self, plugin: Binary) -> bool:
+        """A host may also be a package that depends on this one."""
+        if absent_dependencies(self._built, self._libraries) or self.host_of(plugin):
+            return True
+        return all(map(self._built.is_plugin, self._built.binaries))
 
     def unknown_in(self, load: Load) -> list[Member]:
         """Libraries of which nothing is known, not even what they load."""
@@ -111,6 +142,15 @@ class Providers:
                         entry = loader.layout.entry(location)
                         if isinstance(entry, Binary):
                             yield entry
+
+
+def _opens_plugins(binary: Binary) -> bool:
+    return not _OPENERS.isdisjoint(binary.imported())
+
+
+def _exported(binary: Binary) -> set[str]:
+    """Without the names that the linker gives every library."""
+    return {name for name in binary.exported() if not name.startswith("_")}
 
 
 def absent_dependencies(built: Built, libraries: Libraries) -> list[str]:

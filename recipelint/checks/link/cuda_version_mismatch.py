@@ -19,11 +19,11 @@ def cuda_version_mismatch(built: Built, knowledge: Knowledge) -> Iterator[Findin
     """The files were linked against another major version of the toolkit than is declared."""
     users: dict[tuple[Feature, int], dict[Binary, str]] = defaultdict(dict)
     for binary, member in built.direct_needs():
-        library, major = member.known, _MAJOR.search(member.name)
+        library, number = member.known, _MAJOR.search(member.name)
         if member.binary in built.loads and built.package.has_metadata:
             continue
-        if library and library.feature and library.versioned_with_feature and major:
-            users[library.feature, int(major[1])].setdefault(binary, member.name)
+        if library and library.feature and library.versioned_with_feature and number:
+            users[library.feature, int(number[1])].setdefault(binary, member.name)
 
     for (feature, major), names in users.items():
         stated = declared_versions(built, feature.version_packages, feature.version_key)

@@ -61,12 +61,11 @@ def _shows(file: Binary | StaticLibrary, feature: Feature, libraries: Libraries)
     if any(libraries.named(name) in own for name in (*file.needed, file.soname)):
         return True
     # A static copy may export the library's symbols, and a wrapper may be all that is linked.
-    exported = (name for group in file.exports for name in group.names.each())
     symbols = (*file.imported(), *file.weak_imports.each())
     return (
         any(library.matches(symbol) for symbol in symbols for library in own)
         or any(feature.name in library_stem(name).lower() for name in file.needed)
-        or any(symbol in feature.marks for symbol in exported)
+        or not set(feature.marks).isdisjoint(file.exported())
     )
 
 

@@ -28,8 +28,8 @@ def missing_library(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
             continue
         if _is_excused(built, binary, member, providers, knowledge):
             continue
-        if cause := _cause(built, member, libraries):
-            causes[member.name, *cause].append(binary)
+        if found := _cause(built, member, libraries):
+            causes[member.name, *found].append(binary)
         else:
             unknown.add(member.name)
 
@@ -41,9 +41,7 @@ def missing_library(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
             fix,
             (needs_of(binaries[0]), search_path_of(binaries[0])),
             chain=(binaries[0].path, name),
-            severity=_severity(
-                built, binaries[0], built.loads[binaries[0]].by_name[name], providers
-            ),
+            severity=_severity(built, binaries[0], built.loads[binaries[0]].by_name[name]),
         )
         yield blamed(
             built, finding, library.feature if (library := libraries.named(name)) else None
@@ -116,10 +114,11 @@ def _cannot_search(built: Built, needer: Member) -> bool:
     return is_program and not any(map(built.loader.layout.is_in_prefix, needer.searched))
 
 
-def _severity(built: Built, binary: Binary, member: Member, providers: Providers) -> Severity:
+def _severity(built: Built, binary: Binary, member: Member) -> Severity:
     # An environment does not record which libraries a recipe left to the system on purpose.
-    may_be_allowed = built.package.installed and not built.builds
+    may_be_allowed = not built.builds and bool(built.package.installed or built.package.records)
     if not built.is_plugin(binary):
         return Severity.WARNING if may_be_allowed and not member.binary else Severity.ERROR
-    is_minor = may_be_allowed and not providers.is_extension(binary)
-    return Severity.NOTE if is_minor else Severity.WARNING
+    # A plugin is an optional part, unless every file of the package needs the library.
+    is_vital = all(member.name in load.by_name for load in built.loads.values())
+    return Severity.NOTE if may_be_allowed and not is_vital else Severity.WARNING

@@ -1,5 +1,6 @@
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from recipelint.checks import Outcome, rule
 from recipelint.checks.link._blame import blamed, listing, needs_of
@@ -30,16 +31,24 @@ def underlinked(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
         library, claimed = _known_provider(missing, libraries, providers.is_described(load))
         if providers.unknown_in(load) or not (library or providers.is_described(load)):
             blocked.append(binary.path)
+            continue
+        given = None if library and library.is_for_gpu else providers.best(load, missing)
+        if given:
+            finding = _lacks_given(binary, *given)
         elif library:
-            yield blamed(built, _lacks_known(binary, claimed, library), library.feature)
-        elif found := providers.best(load, missing):
-            yield blamed(built, _lacks_given(built, binary, *found))
-        elif not built.is_plugin(binary) or providers.is_extension(binary):
-            yield blamed(built, _lacks_any(binary, missing))
-        elif providers.may_lack_host():
+            finding = _lacks_known(binary, claimed, library)
+        elif not providers.is_plugin(binary) or providers.is_extension(binary):
+            finding = _lacks_any(binary, missing)
+        elif providers.may_lack_host(binary):
             hostless.append(binary.path)
+            continue
         else:
-            yield blamed(built, _lacks_any(binary, missing, Severity.WARNING))
+            finding = replace(_lacks_any(binary, missing), severity=Severity.WARNING)
+        is_for_gpu = library is not None and library.is_for_gpu
+        if not is_for_gpu and (excuse := providers.excuse(binary, missing, given and given[0])):
+            message = f"{finding.message}; {excuse}"
+            finding = replace(finding, message=message, severity=Severity.WARNING)
+        yield blamed(built, finding, library.feature if library else None)
     for paths, cause in ((blocked, "libraries that it needs"), (hostless, "a plugin's host")):
         if paths:
             yield Undecided(
@@ -78,33 +87,22 @@ def _lacks_known(binary: Binary, symbols: set[str], library: Library) -> Finding
     )
 
 
-def _lacks_given(built: Built, binary: Binary, provider: Binary, symbols: set[str]) -> Finding:
-    name = provider.soname or provider.name
-    message, fix = (
-        f"{link_flag(name)} is missing",
-        f"Link with {link_flag(name)}, after the objects",
-    )
-    severity = None
-    if provider in built.loads and built.loads[provider].holds(binary):
-        message = f"{name} does, and needs this library in turn"
-        fix = "Break the cycle: until then this library loads only by way of the other"
-        severity = Severity.WARNING
+def _lacks_given(binary: Binary, provider: Binary, symbols: set[str]) -> Finding:
+    flag = link_flag(provider.soname or provider.name)
     return Finding(
-        f"{_complaint(binary, symbols)}: {message}",
+        f"{_complaint(binary, symbols)}: {flag} is missing",
         binary.at,
-        fix,
+        f"Link with {flag}, after the objects",
         (needs_of(binary), Related(f"defines {bare(min(symbols))}", provider.at)),
-        severity=severity,
     )
 
 
-def _lacks_any(binary: Binary, symbols: set[str], severity: Severity | None = None) -> Finding:
+def _lacks_any(binary: Binary, symbols: set[str]) -> Finding:
     return Finding(
         _complaint(binary, symbols),
         binary.at,
         "Link the library or the object that defines it; -Wl,--no-undefined stops the build early",
         (needs_of(binary),),
-        severity=severity,
     )
 
 

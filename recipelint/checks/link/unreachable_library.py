@@ -88,6 +88,10 @@ def _severity(built: Built, load: Load, member: Member) -> Severity | None:
         return None
     if load.root.is_program:
         return Severity.ERROR
+    # conda's programs have an RPATH to the prefix's lib, which the plugins they open inherit.
+    inherits = load.root.runpath is None and folder_of(member.location) == f"{layout.root}/lib"
+    if package.origin is Origin.CONDA and built.is_plugin(load.root) and inherits:
+        return Severity.NOTE
     in_own_folder = member.binary in built.loads and package.origin is not Origin.CONDA
     is_sure = package.origin is Origin.SPACK or in_own_folder
     return Severity.ERROR if is_sure and built.is_public(load.root) else Severity.WARNING

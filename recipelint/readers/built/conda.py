@@ -1,5 +1,6 @@
 """The metadata of a conda package, by itself or installed in an environment."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -31,13 +32,16 @@ def installed_package(tree: Tree, shown: str, content: bytes) -> Package:
     return replace(_package(tree, record, files), installed=True)
 
 
-def carried_recipe(package: Package) -> tuple[str | None, str | None]:
-    """The paths in the package of its recipe and of the variant that it was built for."""
+def carried_recipes(package: Package) -> list[str]:
+    """The paths of the forms of its recipe that a package holds, the best first."""
+    return [path for name in _RECIPES if (path := CONDA_RECIPE + name) in package.records]
 
-    def first(names: Iterable[str]) -> str | None:
-        return next((p for name in names if (p := CONDA_RECIPE + name) in package.records), None)
 
-    return first(_RECIPES), first(_VARIANT_FILES)
+def carried_variant(package: Package) -> bytes:
+    """The variant that it was built for, as YAML."""
+    found = (package.records.get(CONDA_RECIPE + name) for name in _VARIANT_FILES)
+    known = {**package.settings, "target_platform": package.platform or "linux-64"}
+    return next(filter(None, found), json.dumps(known).encode())
 
 
 def _package(tree: Tree, index: Fields, files: Iterable[str]) -> Package:

@@ -86,7 +86,7 @@ class Image:
         layout = struct.Struct(self.order + ("QQ" if self.wide else "II"))
         count = min(segment.p_filesz // layout.size, MAX_DYNAMIC_ENTRIES)
         table = self.read_at(segment.p_vaddr, count * layout.size, "the dynamic section")
-        found = defaultdict(list)
+        found: dict[str, list[int]] = defaultdict(list)
         for tag, value in layout.iter_unpack(table):
             if tag == 0:
                 return dict(found)
