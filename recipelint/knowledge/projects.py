@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 
 from recipelint.knowledge.tables import Table
 from recipelint.model.builds import Build, Role
-from recipelint.model.conditions import VERSION
+from recipelint.model.conditions import VERSION, one_of
 from recipelint.model.criteria import FLAG_KINDS, KINDS, Criterion, Situation
 from recipelint.model.findings import Severity
 from recipelint.model.flags import split_flag
@@ -62,7 +62,16 @@ class Projects:
                 if self.find((), (url,)) is project and (found := _URL_VERSION.search(url)):
                     axes = {**build.space.axes, VERSION: Axis((found[0],))}
                     return project, replace(build, space=replace(build.space, axes=axes))
-        return project, build
+        return project, _releases_only(build)
+
+
+def _releases_only(build: Build) -> Build:
+    """A branch moves on while a recipe stands still, so it is judged only if nothing else is."""
+    versions = build.space.axes[VERSION].values if VERSION in build.space.axes else ()
+    releases = [version for version in versions if version[:1].isdigit()]
+    if len(releases) == len(versions) or not build.space.possible(one_of(VERSION, releases)):
+        return build
+    return replace(build, space=build.space.narrowed(one_of(VERSION, releases)))
 
 
 def _project(table: Table) -> Project:

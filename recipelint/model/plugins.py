@@ -66,6 +66,13 @@ class Plugins:
             for flag, passed, rest in group.situation.arises(build, call):
                 yield group, flag, build.version_in(group.versions) & passed & rest
 
+    def listed(self, call: Call) -> Iterator[tuple[Components, Flag, Condition]]:
+        """Like `wanted`, for the components that the list of plugins names one by one."""
+        for flag, items, when in _lists(call, self.plugin_list):
+            if flag and items:
+                names = tuple(item for item in items if "-" in item)
+                yield Components(names, ":", Situation(()), "", (), None, "", ""), flag, when
+
     def skips(self, name: str, call: Call) -> Condition:
         """When the component is not built at all."""
         return any_of(

@@ -1,0 +1,55 @@
+"""Options that configure or Meson did not know, and variables that CMake never read."""
+
+from collections.abc import Iterator
+
+from recipelint.checks import rule
+from recipelint.checks.logs._blame import blame, passing
+from recipelint.knowledge import Knowledge
+from recipelint.knowledge.options import CommonOptions
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.flags import Tool, split_flag
+from recipelint.model.logs import LoggedBuild, Rejected
+from recipelint.model.spelling import did_you_mean
+
+
+@rule("unknown-option", Severity.WARNING)
+def unknown_option(logged: LoggedBuild, knowledge: Knowledge) -> Iterator[Finding]:
+    for rejected in logged.log.rejected:
+        if rejected.tool is not Tool.CMAKE:
+            outcome = "stops" if rejected.fatal else "ignores it"
+            message = f"{rejected.tool} does not know {_as_passed(rejected)}, and {outcome}"
+            yield from _report(logged, knowledge, rejected, message)
+
+
+@rule("unused-option", Severity.WARNING)
+def unused_option(logged: LoggedBuild, knowledge: Knowledge) -> Iterator[Finding]:
+    declared = [f"-D{n}" for n, entry in logged.log.cache.items() if entry.kind != "UNINITIALIZED"]
+    for rejected in logged.log.rejected:
+        if rejected.tool is Tool.CMAKE:
+            message = f"CMake never read {rejected.key}{did_you_mean(rejected.key, declared)}"
+            yield from _report(logged, knowledge, rejected, message)
+
+
+def _report(
+    logged: LoggedBuild, knowledge: Knowledge, rejected: Rejected, message: str
+) -> Iterator[Finding]:
+    customary = not rejected.fatal and CommonOptions.load(knowledge).is_customary(rejected.key)
+    finding = Finding(
+        message,
+        rejected.line.at,
+        "Correct the option's name or drop it; with --source DIR the nearest real one is named",
+        severity=Severity.ERROR if rejected.fatal else Severity.NOTE if customary else None,
+    )
+    search = passing(lambda flag: flag.key == rejected.key, explain=False)
+    calls = [c for build in logged.builds for c in build.calls if c.tool is rejected.tool]
+    all_read = bool(calls) and not any(call.unknown_flags for call in calls)
+    for found in blame(logged, finding, rejected.line, search):
+        # What the recipe does not pass comes from the builder, and is not the recipe's to mend.
+        if found.variants or rejected.fatal or not (customary or all_read):
+            yield found
+
+
+def _as_passed(rejected: Rejected) -> str:
+    words = rejected.line.text.replace(",", " ").split()
+    names = (split_flag(word) for word in words)
+    return next((parts.name for parts in names if parts.key == rejected.key), rejected.key)

@@ -1,0 +1,57 @@
+"""A link that failed because nothing in it defines a symbol."""
+
+from collections.abc import Iterator
+
+from recipelint.checks import rule
+from recipelint.checks.logs._blame import asking_for, blame, configuring
+from recipelint.knowledge import Knowledge
+from recipelint.knowledge.libraries import Library, link_flag
+from recipelint.model.findings import Finding, Related, Severity
+from recipelint.model.logs import LinkError, LoggedBuild
+
+
+@rule("undefined-reference", Severity.ERROR)
+def undefined_reference(logged: LoggedBuild, knowledge: Knowledge) -> Iterator[Finding]:
+    causes: dict[Library | str, list[tuple[str, LinkError]]] = {}
+    for error in logged.log.undefined_symbols:
+        owners: dict[Library | None, str] = {}
+        for symbol in error.names:
+            owners.setdefault(knowledge.libraries.matching(symbol), symbol)
+        for owner, symbol in owners.items():
+            cause = owner or error.unnamed or error.unreached or symbol
+            causes.setdefault(cause, []).append((symbol, error))
+
+    for cause, ((symbol, first), *others) in causes.items():
+        library = cause if isinstance(cause, Library) else None
+        file = library.names[0] if library else first.unnamed or first.unreached
+        flag = link_flag(file) if file else ""
+        more = f" and {len(others)} more" if others else ""
+        finding = Finding(
+            f"the link{f' of {first.target}{more}' if first.target else ''} fails: "
+            f"nothing in it defines {symbol}{f', which is in {file}' if library else ''}",
+            first.line.at,
+            _fix(first, flag, library),
+            tuple(Related(f"also for {e.target}", e.line.at) for _, e in others[:4] if e.target),
+        )
+        # With no library to go by, the symbol's prefix often names its package.
+        name = flag[2:] or symbol.lstrip("_").replace("::", "_").partition("_")[0]
+        yield from blame(logged, finding, first.line, *asking_for(name, library), configuring)
+
+
+def _fix(error: LinkError, flag: str, library: Library | None) -> str:
+    stubs = library.stubs if library else ""
+    if error.unreached and link_flag(error.unreached) == flag:
+        return (
+            f"A library in the link needs {error.unreached}, which the linker cannot find: add "
+            f"-Wl,-rpath-link,{stubs or '<its folder>'} to LDFLAGS"
+            + (", or -Wl,--allow-shlib-undefined" if stubs else "")
+        )
+    if not flag:
+        return "Add the library that defines it to the link, after the objects that use it"
+    if flag in error.searched:
+        return (
+            f"{flag} is on the link line: move it after the objects (LIBS, not LDFLAGS), "
+            "and check that this version of the library has the symbol"
+        )
+    driverless = f"; without a driver add -L{stubs}" if stubs else ""
+    return f"Link with {flag}, after the objects (LIBS={flag} for configure){driverless}"

@@ -1,0 +1,1 @@
+"""Checks that hold a build against what its upstream source declares: `SourcedBuild`."""

@@ -1,0 +1,81 @@
+"""What an upstream source tree declares."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from recipelint.model.builds import Build
+from recipelint.model.conditions import ALWAYS, VERSION, Condition, one_of
+from recipelint.model.flags import Tool
+from recipelint.model.places import Gap, Place
+from recipelint.model.versions import version_key
+
+
+@dataclass(frozen=True)
+class Declared:
+    """The options of one tool, by `option_key`."""
+
+    options: Mapping[str, Place] = field(default_factory=dict)
+    #: Not declared, but read somewhere, so that passing one has an effect.
+    read: frozenset[str] = frozenset()
+    #: Names put together when the tool runs, with `*` for what is not known of them.
+    computed: Mapping[str, Place] = field(default_factory=dict)
+    #: Macros, modules and packages from outside that bring options of their own.
+    uses: frozenset[str] = frozenset()
+    #: Parts that are not there, and could declare any option.
+    gaps: tuple[Gap, ...] = ()
+
+
+class DroppedFlags(NamedTuple):
+    """Targets that link `$(<prefix>_LIBS)` without the `$(<prefix>_LDFLAGS)` that goes with it."""
+
+    prefix: str
+    targets: tuple[str, ...]
+    at: Place
+    #: The options that make configure fill those variables.
+    switches: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str
+    #: Only the tools that the tree has files for.
+    declared: Mapping[Tool, Declared]
+    dropped: tuple[DroppedFlags, ...] = ()
+    #: What its name and its build files give as its version.
+    versions: tuple[str, ...] = ()
+    file_count: int = 0
+
+
+@dataclass(frozen=True)
+class SourcedBuild:
+    source: Source
+    build: Build
+
+    @cached_property
+    def versions(self) -> list[Condition]:
+        """One condition for each version of the recipe that the source may be of."""
+        space = self.build.space
+        if VERSION not in space.axes:
+            return [ALWAYS]
+        allowed = [v for v in space.axes[VERSION].values if space.possible(one_of(VERSION, [v]))]
+        stated = {version_key(version) for version in self.source.versions}
+        matching = [version for version in allowed if version_key(version) in stated]
+        return [one_of(VERSION, [version]) for version in matching[:1] or allowed]
+
+    def possible(self, when: Condition) -> bool:
+        return any(self.build.space.possible(when & version) for version in self.versions)
+
+    def label(self, when: Condition) -> str | None:
+        """A variant or spec in which it holds, whichever of those versions the source is."""
+        labels = [self.build.label(when & version) for version in self.versions]
+        return labels[0] if labels and all(labels) else None
+
+
+def option_key(key: str) -> str:
+    """configure takes `-`, `_`, `.` and `+` in an option's name for the same."""
+    return "--" + re.sub(r"[_.+]", "-", key[2:]) if key.startswith("--") else key

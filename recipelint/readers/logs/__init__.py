@@ -1,0 +1,67 @@
+"""Reads a build log, `config.log` or `CMakeCache.txt`, once and as a stream."""
+
+import re
+import sys
+from typing import IO
+
+from recipelint.model.logs import Log, Rejected
+from recipelint.model.places import InputError
+from recipelint.readers.logs.commands import Commands
+from recipelint.readers.logs.configure import Configure
+from recipelint.readers.logs.facts import MAX_ENTRIES, MAX_FAULTS, Kept, Verdicts
+from recipelint.readers.logs.generators import Cache, Generators
+from recipelint.readers.logs.lines import Lines
+from recipelint.readers.logs.links import Links
+
+STANDARD_INPUT = "-"
+_IN_PREFIX = re.compile(
+    r"\.spack/(spack-build-out\.txt(\.gz)?|archived-files/(.*/)?(config\.log|CMakeCache\.txt))"
+)
+
+
+def is_prefix_log(path: str) -> bool:
+    """Whether a path below a Spack prefix is a log of its build."""
+    return bool(_IN_PREFIX.fullmatch(path))
+
+
+def read_log_file(path: str) -> Log:
+    try:
+        if path == STANDARD_INPUT:
+            return read_log("<stdin>", sys.stdin.buffer)
+        with open(path, "rb") as stream:
+            return read_log(path, stream)
+    except OSError as error:
+        raise InputError(path, error.strerror or str(error)) from error
+
+
+def read_log(path: str, stream: IO[bytes]) -> Log:
+    """The stream may be gzipped, and need not be able to seek."""
+    lines = Lines(path, stream)
+    rejected: Kept[Rejected] = Kept("rejected options", MAX_FAULTS, lines.gaps)
+    verdicts = Verdicts("test results", MAX_ENTRIES, lines.gaps)
+    links = Links(lines)
+    configure = Configure(rejected, verdicts)
+    generators = Generators(rejected, verdicts, lines.gaps)
+    cache = Cache(path, lines.gaps)
+    commands = Commands(lines.gaps)
+    parsers = (links, configure, generators, cache, commands)
+
+    def wants_next() -> bool:
+        return links.wants_next or configure.wants_next or generators.wants_next or cache.wants_next
+
+    for line in lines.scan({phrase for parser in parsers for phrase in parser.PHRASES}, wants_next):
+        for parser in parsers:
+            parser.feed(line)
+    links.close()
+    return Log(
+        path,
+        commands.calls.all(),
+        links.missing.all() + links.probes.all(),
+        links.undefined.all(),
+        rejected.all(),
+        generators.not_found.all(),
+        verdicts.all(),
+        {str(name): entry for name, entry in cache.entries.items.items()},
+        commands.variants.all(),
+        tuple(lines.gaps),
+    )

@@ -1,0 +1,78 @@
+"""The configure, CMake and Meson command lines that a log shows."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Iterator
+
+from recipelint.model.flags import Call, Flag, Tool
+from recipelint.model.logs import Line
+from recipelint.model.places import Gap
+from recipelint.readers.logs.facts import MAX_FAULTS, Kept
+
+MAX_CALLS = 20
+MAX_ARGUMENTS = 2_000
+
+# The shell's trace, config.log's head, and Spack's echo.
+_ECHO = re.compile(r"(?:\++|\s*\$|==>(?: \[[\d:.-]+\])?) (?=\S)")
+_PROGRAM = re.compile(r"""(?:^|[\s/'"])(configure[\w.-]*|cmake3?|meson(?:\.py)?)['"]?(?:\s|$)""")
+_LAUNCHER = re.compile(r"(?:\S*/)?(?:env|time|exec|(?:ba|da)?sh|python[\d.]*)|\w+=.*", re.DOTALL)
+_OTHER_JOBS = re.compile(r"-[EP]|--(?:build|install|version|help.*|find-package|internal)")
+_MESON_JOBS = frozenset({"compile", "install", "test", "introspect", "dist", "subprojects", "wrap"})
+_VARIANT = re.compile(r"\.ci_support/([\w.+-]{1,250})\.yaml")
+
+
+class Commands:
+    PHRASES = (b"configure", b"cmake ", b"cmake'", b"meson", b"Build Options:", b".ci_support/")
+    wants_next = False
+
+    def __init__(self, gaps: list[Gap]) -> None:
+        self.calls: Kept[Call] = Kept("configuring commands", MAX_CALLS, gaps)
+        self.variants: Kept[str] = Kept("variants", MAX_FAULTS, [])
+
+    def feed(self, line: Line) -> None:
+        text = line.text
+        if ".ci_support/" in text:
+            for name in _VARIANT.findall(text):
+                self.variants.add(name, name, line.at)
+        if text.startswith("Build Options: "):
+            self._add(Tool.MESON, _words(text[15:]), line)
+        elif (echo := _ECHO.match(text)) and _PROGRAM.search(text[:2000]):
+            words = _words(text[echo.end() :])
+            start = next((i for i, w in enumerate(words) if not _LAUNCHER.fullmatch(w)), None)
+            if start is not None and (tool := _tool(words[start], words[start + 1 :])):
+                self._add(tool, words[start + 1 :], line)
+
+    def _add(self, tool: Tool, words: list[str], line: Line) -> None:
+        texts = tuple(_joined(words[:MAX_ARGUMENTS]))
+        flags = tuple(Flag(text, line.at) for text in texts)
+        self.calls.add((tool, texts), Call(tool, line.at, flags), line.at)
+
+
+def _words(text: str) -> list[str]:
+    if "'" not in text and '"' not in text:
+        return text.split()
+    try:
+        return shlex.split(text)
+    except ValueError:
+        return text.split()
+
+
+def _tool(program: str, arguments: list[str]) -> Tool | None:
+    name = program.rpartition("/")[2]
+    if not _PROGRAM.fullmatch(name) or any(map(_OTHER_JOBS.fullmatch, arguments)):
+        return None
+    if name.startswith("configure"):
+        # That pair is how one configure calls the next.
+        nested = "--disable-option-checking" in arguments and "--cache-file=/dev/null" in arguments
+        return None if nested else Tool.CONFIGURE
+    if name.startswith("cmake"):
+        return Tool.CMAKE
+    return None if _MESON_JOBS.intersection(arguments[:1]) else Tool.MESON
+
+
+def _joined(words: list[str]) -> Iterator[str]:
+    rest = iter(words)
+    for word in rest:
+        yield word + next(rest, "") if word == "-D" else word

@@ -1,0 +1,103 @@
+"""What configure printed, on the terminal or in `config.log`."""
+
+from __future__ import annotations
+
+import re
+
+from recipelint.model.flags import Tool, split_flag
+from recipelint.model.logs import Line, Rejected
+from recipelint.readers.logs.facts import MAX_MESSAGE, Kept, Verdicts
+from recipelint.readers.logs.lines import quoted
+
+#: A summary of features stands within this many lines of configure's last message.
+_SUMMARY_LINES = 150
+
+_MESSAGE = re.compile(r"configure(?::\d+)?: (.*)")
+_UNKNOWN = re.compile(r"(WARNING|error): unrecognized options?: (.*)")
+_NO = re.compile(r"(?:\(cached\) )?(?:no|none|not found|disabled|off|false)(?: ?[(,].*)?", re.I)
+_YES = re.compile(r"(?:\(cached\) )?(?:yes|found|enabled|on|true|ok|none required|/|-l).*", re.I)
+_NAME = r"([\w+-]{2,40}(?: [\w+-]{1,40}){0,2}?)"
+_DECISION = re.compile(
+    rf"(?:if|whether) (?:we |to )?(?:have|build|enable|use) {_NAME}"
+    rf"|(?:if|whether) {_NAME} (?:is|should be|will be) (?:enabled|available|built)"
+    rf"|for {_NAME} support"
+)
+_TEST = re.compile(r"for (?:\w+ in -l)?([\w+-]+)(?:/\S*|\.h\w*| library| [>=]+ \S+)?")
+_SUMMARY = re.compile(
+    rf"[\s*+-]{{0,20}}{_NAME}(?: \([^()]*\))?(?: ?\.{{2,80}}|[ .]{{0,80}}:):?\s+(\S.*)"
+)
+_GIVING_UP = re.compile(
+    rf"(?:disabling|building without|continuing without) {_NAME}(?:$|[.,;:(]| support| \()"
+    rf"|^\W*{_NAME} (?:support )?(?:(?:is|will be|has been) )?(?:disabled|not be built)"
+    rf"|^\W*{_NAME} (?:was )?not found\W+(?:disabling|skipping|building without)(?: it)?\W*$",
+    re.I,
+)
+
+
+class Configure:
+    PHRASES = (b"checking ", b"configure", b"config.status")
+
+    def __init__(self, rejected: Kept[Rejected], verdicts: Verdicts) -> None:
+        self._rejected = rejected
+        self._verdicts = verdicts
+        self._question = ""
+        self._left = 0
+
+    @property
+    def wants_next(self) -> bool:
+        return self._left > 0
+
+    def feed(self, line: Line) -> None:
+        text = line.text[:MAX_MESSAGE].strip()
+        if text.startswith("checking "):
+            question, dots, answer = text[9:].partition("... ")
+            if dots:
+                self._answer(question, answer, line)
+        elif text.startswith("configure:") and (message := _MESSAGE.match(text)):
+            self._message(message[1], line)
+        elif not text.startswith("config.status:"):
+            if self._left:
+                self._left = 0 if text.startswith(("make", "+ make")) else self._left - 1
+                self._summary(text, line)
+            return
+        self._left = _SUMMARY_LINES
+
+    def _message(self, text: str, line: Line) -> None:
+        if text.startswith("checking "):
+            self._question = text[9:]
+        elif text.startswith("result: "):
+            question, self._question = self._question, ""
+            if question:
+                answer = text[8:]
+                self._answer(question, answer, Line(f"checking {question}... {answer}", line.at))
+        elif found := _UNKNOWN.match(text):
+            for option in re.findall(r"-[\w.+-]+(?:=[^\s,]*)?", found[2]):
+                key = split_flag(option).key
+                fact = Rejected(Tool.CONFIGURE, key, quoted(line), found[1] == "error")
+                self._rejected.add(key, fact, line.at)
+        elif found := _GIVING_UP.search(text.removeprefix("WARNING:")[:300]):
+            self._verdicts.note(found[found.lastindex or 0], False, True, line)
+        else:
+            self._summary(text, line)
+
+    def _answer(self, question: str, answer: str, line: Line) -> None:
+        on = _state(answer)
+        if on is None or len(question) > 200:
+            return
+        if found := _DECISION.fullmatch(question):
+            self._verdicts.note(found[found.lastindex or 0], on, True, line)
+        elif not on and (found := _TEST.fullmatch(question)):
+            self._verdicts.note(found[1], False, False, line)
+        elif on and question.startswith("for "):
+            self._verdicts.note_success(question[4:].replace(" -l", " "), line)
+
+    def _summary(self, text: str, line: Line) -> None:
+        found = _SUMMARY.fullmatch(text) if len(text) < 200 else None
+        if found and (on := _state(found[2])) is not None:
+            self._verdicts.note(found[1], on, True, line)
+
+
+def _state(answer: str) -> bool | None:
+    if _YES.fullmatch(answer):
+        return True
+    return False if _NO.fullmatch(answer) else None

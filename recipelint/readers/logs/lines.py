@@ -1,0 +1,152 @@
+"""Streams a log and hands over only the lines that matter, in flat memory.
+
+Nearly all of a large log is compiler output. It is searched for key phrases as bytes, a block at a
+time, and only a line that holds one is decoded and cleaned.
+"""
+
+from __future__ import annotations
+
+import codecs
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from typing import IO
+
+from recipelint.model.logs import Line
+from recipelint.model.places import Gap, InputError, Place
+
+MAX_LOG_BYTES = 4 << 30
+MAX_LINE_BYTES = 256 << 10
+MAX_QUOTE = 300
+_BLOCK = 1 << 20
+_LOOK_BACK_LINES = 40
+_OTHER_FORMATS = (b"PK\3\4", b"\xfd7zXZ", b"BZh9", b"\x28\xb5\x2f\xfd", b"\x7fELF")
+
+_COLOUR = re.compile(rb"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\(B)")
+_MARGIN = re.compile(
+    r"""(?: \ufeff
+          | (?:[^\t]{1,200}\t){2} (?=\ufeff?\d{4}-)           # job and step, from `gh run view`
+          | \[? (?:\d{4}-\d\d-\d\d[T -])? \d\d:\d\d:\d\d (?:[.,]\d+)? (?:Z|[+-]\d\d:?\d\d)? \]?
+            (?:\ \d\d[OE]\+?)? (?:\ |$)                       # a time, and GitLab's stream mark
+          | \#\d+\ \d+\.\d+\                                  # docker build
+          | \#\#\[(?:error|warning)\]
+          | \ {0,40} │ \ ?                                    # rattler-build
+          | (?:\ \ >>|\ {4}) \ {1,6} \d{1,9} \ {2,8}          # Spack's excerpt of its own log
+        ){0,12}""",
+    re.VERBOSE,
+)
+
+
+class Lines:
+    def __init__(self, path: str, stream: IO[bytes]) -> None:
+        self.gaps: list[Gap] = []
+        self._path = path
+        self._stream = stream
+        self._block = b""
+        self._start = 0
+        self._earlier = b""
+
+    def scan(self, phrases: Iterable[bytes], wants_next: Callable[[], bool]) -> Iterator[Line]:
+        """Each line that holds a phrase, and each one before which `wants_next()` is true."""
+        phrases = tuple(phrases)
+        number = 1
+        for block in _whole_lines(self._text()):
+            if b"\x1b" in block:
+                block = _COLOUR.sub(b"", block)
+            self._earlier, self._block = self._block, block
+            hits = iter(sorted({at for phrase in phrases for at in _starts(block, phrase)}))
+            position = 0
+            while position < len(block):
+                start = position
+                if not wants_next():
+                    start = next((at for at in hits if at >= position), len(block))
+                    number += block.count(b"\n", position, start)
+                    if start == len(block):
+                        break
+                self._start, position = start, block.index(b"\n", start) + 1
+                yield Line(_clean(block[start : position - 1]), Place(self._path, number))
+                number += 1
+
+    def before(self) -> Iterator[str]:
+        """The few lines above the current one, nearest first."""
+        block, end = self._block, self._start
+        for _ in range(_LOOK_BACK_LINES):
+            if end == 0:
+                if block is self._earlier or not self._earlier:
+                    return
+                block, end = self._earlier, len(self._earlier)
+            start = block.rfind(b"\n", 0, end - 1) + 1
+            yield _clean(block[start : end - 1])
+            end = start
+
+    def _text(self) -> Iterator[bytes]:
+        """The log as UTF-8 or the like, with a line feed after each line."""
+        chunks = self._chunks()
+        first = next(chunks, b"")
+        if first.startswith(_OTHER_FORMATS):
+            raise InputError(self._path, "not a log; only plain and gzipped text can be read")
+        chunks = chain((first,), chunks)
+        if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            chunks = (text.encode() for text in codecs.iterdecode(chunks, "utf-16", "replace"))
+        if b"\r" in first and b"\n" not in first:
+            chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)
+        return chunks
+
+    def _chunks(self) -> Iterator[bytes]:
+        first = self._stream.read(_BLOCK)
+        chunks: Iterator[bytes] = chain((first,), iter(lambda: self._stream.read(_BLOCK), b""))
+        size = 0
+        for chunk in self._gunzip(chunks) if first.startswith(b"\x1f\x8b") else chunks:
+            size += len(chunk)
+            if size > MAX_LOG_BYTES:
+                raise InputError(self._path, f"larger than the limit of {MAX_LOG_BYTES >> 30} GiB")
+            if chunk:
+                yield chunk
+
+    def _gunzip(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        # A killed job leaves its log cut short, and what there is of it is still worth reading.
+        inflater = zlib.decompressobj(wbits=31)
+        try:
+            for data in chunks:
+                while data := data.lstrip(b"\0") if inflater.eof else data:
+                    if inflater.eof:
+                        inflater = zlib.decompressobj(wbits=31)
+                    yield inflater.decompress(data, _BLOCK)
+                    data = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
+            yield inflater.flush()
+        except zlib.error as error:
+            raise InputError(self._path, f"corrupt gzip data: {error}") from error
+        if not inflater.eof:
+            self.gaps.append(Gap("the gzipped log is cut short", Place(self._path)))
+
+
+def quoted(line: Line) -> Line:
+    """The line as it is kept for evidence."""
+    text = line.text.strip()
+    return Line(text if len(text) <= MAX_QUOTE else f"... {text[-MAX_QUOTE:]}", line.at)
+
+
+def _whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    rest = b""
+    for chunk in chunks:
+        if end := chunk.rfind(b"\n") + 1:
+            yield rest + chunk[:end]
+            rest = b""
+        rest = (rest + chunk[end:])[:MAX_LINE_BYTES]
+    if rest:
+        yield rest + b"\n"
+
+
+def _starts(block: bytes, phrase: bytes) -> Iterator[int]:
+    at = block.find(phrase)
+    while at >= 0:
+        yield block.rfind(b"\n", 0, at) + 1
+        at = block.find(phrase, block.index(b"\n", at))
+
+
+def _clean(raw: bytes) -> str:
+    # A terminal shows only what follows the last carriage return of a progress line.
+    text = raw[:MAX_LINE_BYTES].rstrip().rpartition(b"\r")[2].decode(errors="replace")
+    margin = _MARGIN.match(text)
+    return text[margin.end() :] if margin else text

@@ -1,0 +1,174 @@
+"""Failed links, as GNU ld, gold, lld and mold report them, each with its target."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from recipelint.model.logs import Line, LinkError
+from recipelint.readers.logs.facts import MAX_FAULTS, MAX_MESSAGE, Kept
+from recipelint.readers.logs.lines import Lines, quoted
+
+MAX_NAMES = 100
+#: How many lines may part the messages of one link, or those from make's word on it.
+_NEAR = 30
+
+_MISSING = re.compile(
+    r"(?:ld|bfd|gold|real)(?:\.exe|-[\d.]+)?: (?:error: |fatal: )?"
+    r"(?:(?:cannot find|unable to find library) (?:-l|(?=lib[^/\s]+$))|library not found: )"
+    r"(:?[\w.+-]+)"
+)
+_UNDEFINED = re.compile(
+    r"undefined reference to (?:symbol )?[`'\u2018](.+?)['\u2019](?:$|,)"
+    r"|ld(?:-[\d.]+)?: error: (?:\S+: ){0,2}undefined (?:hidden )?(?:symbol|reference):? (.+)"
+)
+_UNNAMED = re.compile(r"([^/\s]{1,200}): (?:error adding symbols: DSO missing|could not read sym)")
+_UNREACHED = re.compile(r"warning: (\S+), needed by \S+, not found")
+_MAKE = re.compile(r"make(?:\[\d+\])?: (?:\*\*\* )?\[(?:[^\]]*?:\d+: )?([^\]]+)\] Error \d+")
+_ANNOUNCED = re.compile(
+    r"^FAILED: (?:\[code=\d+\] )?(\S+)|^\s*(?:CC|CXX|FC|F77|GEN)?LD +(\S+)$|\] Linking .*?(\S+)$"
+)
+_OUTPUT = re.compile(r" -o +(\S+)")
+_PROBE = re.compile(r"conftest|cmTC_|cmTryCompileExec|meson-private|ffconf\.")
+_ENDED = re.compile(r"ld returned \d+ exit status|linker command failed|^configure:\d+: \$\? =")
+_CONFIGURE_STEP = re.compile(r"configure:\d+: (checking|error:) ")
+
+
+@dataclass
+class _Link:
+    line: Line
+    last: int
+    target: str = ""
+    searched: tuple[str, ...] = ()
+    is_probe: bool = False
+    ended: bool = False
+    unnamed: str = ""
+    unreached: str = ""
+    libraries: dict[str, Line] = field(default_factory=dict)
+    symbols: dict[str, Line] = field(default_factory=dict)
+
+
+class Links:
+    PHRASES = (
+        b"cannot find ",
+        b"find library -l",
+        b"library not found",
+        b"undefined ",
+        b"needed by",
+    )
+
+    def __init__(self, lines: Lines) -> None:
+        self._lines = lines
+        self._link: _Link | None = None
+        self._probe: _Link | None = None
+        self.missing: Kept[LinkError] = Kept("links that lack a library", MAX_FAULTS, lines.gaps)
+        self.undefined: Kept[LinkError] = Kept("links that lack a symbol", MAX_FAULTS, lines.gaps)
+        self.probes: Kept[LinkError] = Kept("failed probes", MAX_FAULTS, [])
+
+    @property
+    def wants_next(self) -> bool:
+        return self._link is not None
+
+    def feed(self, line: Line) -> None:
+        text, number = line.text[-MAX_MESSAGE:], line.at.line or 0
+        if self._link and number > self._link.last + _NEAR:
+            self.close()
+        if "undefined " in text:
+            if "warning: undefined" not in text and (found := _UNDEFINED.search(text)):
+                symbol = (found[1] or found[2]).removeprefix("to ").partition(" [--")[0]
+                _keep(self._open(line).symbols, symbol.partition("@")[0], line)
+        elif ("find" in text or "not found: " in text) and (found := _MISSING.search(text)):
+            _keep(self._open(line).libraries, found[1], line)
+        elif "needed by" in text and (found := _UNREACHED.search(text)):
+            link = self._open(line)
+            link.unreached = link.unreached or found[1]
+        elif text.startswith("configure:"):
+            self._follow_configure(text)
+        elif self._link:
+            self._follow_link(self._link, text)
+
+    def close(self) -> None:
+        link, self._link = self._link, None
+        if link and link.is_probe:
+            self._probe = link
+        if link:
+            self._record(link)
+
+    def _record(self, link: _Link) -> None:
+        kinds = ((self.missing, link.libraries), (self.undefined, link.symbols))
+        for kept, names in ((self.probes, link.libraries),) if link.is_probe else kinds:
+            if names:
+                line = next(iter(names.values()))
+                error = LinkError(
+                    tuple(names),
+                    line,
+                    link.target,
+                    link.searched,
+                    link.unnamed,
+                    link.unreached,
+                    link.is_probe,
+                )
+                kept.add((link.target, error.names), error, line.at)
+
+    def _follow_link(self, link: _Link, text: str) -> None:
+        if "] Error" in text and (found := _MAKE.search(text)):
+            if "(ignored)" in text:
+                self._link = None
+                return
+            # Under make -j the command just above the message may be another target's.
+            if found[1] != link.target and _looks_linked(found[1], link.target):
+                same = found[1].rpartition("/")[2].split(".")[0] in link.target
+                link.target, link.searched = found[1], link.searched if same else ()
+            link.is_probe |= bool(_PROBE.search(found[1]))
+            self.close()
+        elif text.startswith("FAILED: "):
+            self.close()
+        elif _ENDED.search(text):
+            link.ended = True
+        elif "symbols: " in text and (found := _UNNAMED.search(text)):
+            link.unnamed = found[1]
+
+    def _follow_configure(self, text: str) -> None:
+        """A failed probe is the fault after all when configure gives up straight after it."""
+        self.close()
+        if step := _CONFIGURE_STEP.match(text):
+            probe, self._probe = self._probe, None
+            if probe and step[1] == "error:":
+                probe.is_probe, probe.target = False, "configure's test program"
+                self._record(probe)
+
+    def _open(self, line: Line) -> _Link:
+        if self._link is None or self._link.ended:
+            self.close()
+            self._link = self._look_back(_Link(line, 0))
+        self._link.last = line.at.line or 0
+        self._link.is_probe |= bool(_PROBE.search(line.text[-MAX_MESSAGE:]))
+        return self._link
+
+    def _look_back(self, link: _Link) -> _Link:
+        for text in self._lines.before():
+            if _ENDED.search(text[-MAX_MESSAGE:]):
+                break
+            if " -c " not in text and (found := _OUTPUT.search(text)):
+                link.target = found[1].strip("'\"`")[-200:]
+                words = (word for word in text.split() if word.startswith(("-L", "-l")))
+                link.searched = tuple(word[:500] for word in dict.fromkeys(words))[:MAX_NAMES]
+            elif found := _ANNOUNCED.search(text[:500]):
+                link.target = found[found.lastindex or 0]
+            else:
+                continue
+            link.is_probe = bool(_PROBE.search(text))
+            break
+        return link
+
+
+def _keep(names: dict[str, Line], name: str, line: Line) -> None:
+    if len(names) < MAX_NAMES and name[:200] not in names:
+        names[name[:200]] = quoted(line)
+
+
+def _looks_linked(made: str, linked: str) -> bool:
+    """`all` and its kin say less than the link command does, and an object file is not linked."""
+    name = made.rpartition("/")[2]
+    phony = re.fullmatch(r"(all|install|check|default)(-\w+)?|.*\.l?o", name)
+    return not (phony and linked)

@@ -1,0 +1,3 @@
+cmake $CMAKE_ARGS -B build \
+    -DKokkos_ENABLE_OpenMP=ON
+cmake --build build --target install

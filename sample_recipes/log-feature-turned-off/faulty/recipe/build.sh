@@ -1,0 +1,3 @@
+./configure --prefix=$PREFIX \
+    --with-zlib
+make install

@@ -1,0 +1,3 @@
+./configure --prefix=$PREFIX \
+    --with-cuda LIBS=-lcuda
+make install

@@ -1,0 +1,5 @@
+mkdir -p out/lib/openmpi
+cc -shared -fPIC -DNAME=opal_version component.c -o out/lib/libopen-pal.so.80
+for name in accelerator_cuda btl_smcuda rcache_gpusm rcache_rgpusm; do
+    cc -shared -fPIC -DNAME=mca_${name}_component component.c -o out/lib/openmpi/mca_$name.so
+done

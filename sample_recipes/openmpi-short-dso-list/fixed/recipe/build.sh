@@ -1,0 +1,4 @@
+./configure --prefix=$PREFIX \
+    --with-cuda=$PREFIX/targets/x86_64-linux \
+    --enable-mca-dso=accelerator-cuda,btl-smcuda,rcache-gpusm,rcache-rgpusm
+make install

@@ -1,0 +1,9 @@
+package:
+  name: openmpi
+  version: "5.0.8"
+
+requirements:
+  build:
+    - {{ compiler("c") }}
+  host:
+    - cuda-cudart-dev

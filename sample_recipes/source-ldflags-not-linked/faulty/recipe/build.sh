@@ -1,0 +1,3 @@
+./configure --prefix=$PREFIX \
+    --with-gauge=$PREFIX/opt/gauge
+make install

@@ -1,0 +1,3 @@
+./configure --prefix=$PREFIX \
+    --enable-gauge=$PREFIX/opt/gauge
+make install
