@@ -121,7 +121,9 @@ def progress_bar(results: Iterator[T], total: int, label: str) -> Iterator[T]:
                         *columns, console=terminal.console(), auto_refresh=False, transient=True
                     )
                     bar.add_task(f"Reading {label}", total=total)
-                    stack.enter_context(bar)
+                    # In this order, so that the cursor comes back whenever Ctrl-C strikes.
+                    stack.callback(bar.stop)
+                    bar.start()
                 bar.update(bar.task_ids[0], completed=done, refresh=True)
                 due = time.monotonic() + _REDRAW_SECONDS
             yield result

@@ -8,14 +8,18 @@ from dataclasses import replace
 from recipelint.engine.arguments import argument, calls_made
 from recipelint.model.builds import Build
 from recipelint.model.conditions import Condition, Junction, Term, all_of, any_of, is_opaque
-from recipelint.model.flags import Flag
+from recipelint.model.flags import Call, Flag
 from recipelint.model.listing import Change, ChangedBuild, ChangeKind, RemovedBuild
 from recipelint.model.printable import printable
 from recipelint.model.space import Space
 
 _ABSENT = frozenset({"", "None", "none", "false", "False"})
-_LINE_MARK = re.compile(r" \[\d[^\]]*\]")
+_LINE_MARK = re.compile(r" \[\d[^\]]*\]| on line \d+")
 _KINDS = list(ChangeKind)
+
+#: Each argument by its text, once for each call that has it.
+_Passed = dict[str, list[Flag]]
+_Pair = tuple[Flag | None, Flag | None]
 
 
 def compare(
@@ -41,15 +45,28 @@ def compare(
         )
         for (name, changes), pairs in same.items()
     ]
-    gone: dict[str, list[str]] = defaultdict(list)
-    for build in partners.left_over():
-        gone[printable(build.name)] += [printable(build.variant)] if build.variant else []
-    return changed, [RemovedBuild(recipe, name, tuple(names)) for name, names in gone.items()]
+    return changed, list(_removed(recipe, partners.left_over(), after))
 
 
-def alarm(change: Change) -> tuple[bool, int]:
+def _removed(recipe: str, gone: Sequence[Build], after: Sequence[Build]) -> Iterator[RemovedBuild]:
+    # An output that configures nothing has no flags to lose.
+    gone = [build for build in gone if build.calls]
+    kept = {(flag.key, flag.state) for build in after for flag in build.flags} if gone else set()
+    for name in dict.fromkeys(build.name for build in gone):
+        builds = [build for build in gone if build.name == name]
+        lost = {
+            flag.key: argument(flag, build.space)
+            for build in (builds if after else ())
+            for flag in build.flags
+            if (flag.key, flag.state) not in kept
+        }
+        variants = tuple(printable(build.variant) for build in builds if build.variant)
+        yield RemovedBuild(recipe, printable(name), variants, tuple(lost.values()))
+
+
+def alarm(change: Change) -> tuple[bool, bool, int]:
     """Sorts a feature that is no longer turned on before all else."""
-    return not change.turns_off, _KINDS.index(change.kind)
+    return not change.turns_off, change.in_environment, _KINDS.index(change.kind)
 
 
 class _Partners:
@@ -90,12 +107,33 @@ def _distance(new: Build, old: Build) -> tuple[int, ...]:
     )
 
 
-def _passed(build: Build | None, with_defaults: bool) -> dict[str, list[Flag]]:
-    """Each argument, once for each call that has it."""
-    found: dict[str, list[Flag]] = defaultdict(list)
-    for call in calls_made(build, with_defaults) if build else ():
+def _changes(old: Build | None, new: Build, with_defaults: bool) -> tuple[Change, ...]:
+    old_space = old.space if old else new.space
+    old_calls = calls_made(old, with_defaults) if old else []
+    new_calls = calls_made(new, with_defaults)
+    changes = (
+        Change(
+            argument(was, old_space) if was else None,
+            argument(now, new.space) if now else None,
+            bool(was and was.state and (now is None or now.state is False)),
+            in_environment,
+        )
+        for in_environment in (False, True)
+        for was, now in _differences(
+            _passed(old_calls, in_environment),
+            old_space,
+            _passed(new_calls, in_environment),
+            new.space,
+        )
+    )
+    return tuple(sorted(changes, key=alarm))
+
+
+def _passed(calls: Sequence[Call], in_environment: bool) -> _Passed:
+    found: _Passed = defaultdict(list)
+    for call in calls:
         in_call: dict[str, Flag] = {}
-        for flag in (*call.flags, *call.environment):
+        for flag in call.environment if in_environment else call.flags:
             first = in_call.setdefault(flag.text, flag)
             in_call[flag.text] = replace(first, when=first.when | flag.when)
         for flag in in_call.values():
@@ -103,29 +141,18 @@ def _passed(build: Build | None, with_defaults: bool) -> dict[str, list[Flag]]:
     return found
 
 
-def _changes(old: Build | None, new: Build, with_defaults: bool) -> tuple[Change, ...]:
-    before, after = _passed(old, with_defaults), _passed(new, with_defaults)
-    old_space = old.space if old else new.space
+def _differences(before: _Passed, old: Space, after: _Passed, new: Space) -> Iterator[_Pair]:
     lost = [flags[-1] for text, flags in before.items() if len(flags) > len(after.get(text, ()))]
     gained = [flags[-1] for text, flags in after.items() if len(flags) > len(before.get(text, ()))]
-    pairs = list(_paired(lost, gained))
+    yield from _paired(lost, gained)
     for text, flags in after.items():
         if len(earlier := before.get(text, [])) == len(flags):
             was, now = (any_of(flag.when for flag in side) for side in (earlier, flags))
-            if not _is_same(was, old_space, now, new.space):
-                pairs.append((replace(earlier[0], when=was), replace(flags[0], when=now)))
-    changes = (
-        Change(
-            argument(was, old_space) if was else None,
-            argument(now, new.space) if now else None,
-            bool(was and was.state and (now is None or now.state is False)),
-        )
-        for was, now in pairs
-    )
-    return tuple(sorted(changes, key=alarm))
+            if not _is_same(was, old, now, new):
+                yield replace(earlier[0], when=was), replace(flags[0], when=now)
 
 
-def _paired(lost: list[Flag], gained: list[Flag]) -> Iterator[tuple[Flag | None, Flag | None]]:
+def _paired(lost: list[Flag], gained: list[Flag]) -> Iterator[_Pair]:
     """A flag that went and one that came are one change if they set the same option."""
     by_key: dict[str, list[Flag]] = defaultdict(list)
     for flag in gained:
@@ -154,5 +181,5 @@ def _without_lines(condition: Condition) -> Condition:
     if isinstance(condition, Junction):
         return (all_of if condition.conjunctive else any_of)(map(_without_lines, condition.parts))
     if isinstance(condition, Term) and is_opaque(condition.axis):
-        return replace(condition, axis=_LINE_MARK.sub("", condition.axis))
+        return Term(_LINE_MARK.sub("", condition.axis), condition.values, condition.holds)
     return condition

@@ -51,7 +51,8 @@ class Change(NamedTuple):
     before: Argument | None
     after: Argument | None
     #: Whether a feature that was turned on no longer is.
-    turns_off: bool = False
+    turns_off: bool
+    in_environment: bool
 
     @property
     def kind(self) -> ChangeKind:
@@ -75,6 +76,8 @@ class RemovedBuild(NamedTuple):
     recipe: str
     name: str
     variants: tuple[str, ...]
+    #: The flags for options that no remaining variant sets that way.
+    lost: tuple[Argument, ...]
 
 
 @dataclass

@@ -16,7 +16,7 @@ from recipelint.model.printable import printable
 from recipelint.reports.lines import BLANK, Line, Span, counted, paragraph, some_of, where
 from recipelint.reports.text import undecided_lines
 
-SIGNS = {ChangeKind.LOST: "-", ChangeKind.CHANGED: "~", ChangeKind.GAINED: "+"}
+_SIGNS = {ChangeKind.LOST: "-", ChangeKind.CHANGED: "~", ChangeKind.GAINED: "+"}
 _STYLES = {ChangeKind.LOST: "bold red", ChangeKind.CHANGED: "yellow", ChangeKind.GAINED: "green"}
 _ALIGNED_UP_TO = 56
 _CONDITION_CHARS = 160
@@ -30,18 +30,17 @@ def listing_lines(listing: Listing, width: int | None = None) -> Iterator[Line]:
         yield from _changed(changed, width)
         yield BLANK
     for removed in listing.removed:
-        yield from _heading(removed, width)
-        yield (Span("  no longer built", _STYLES[ChangeKind.LOST]),)
+        yield from _removed(removed, width)
         yield BLANK
     for gap in listing.gaps:
         yield from undecided_lines(gap.at, gap.reason, width)
     if listing.base is not None:
-        yield (Span(diff_summary(listing), "bold"),)
+        yield (Span(_diff_summary(listing), "bold"),)
     elif not listing.builds and not listing.errors:
         yield (Span("No variant is built."),)
 
 
-def diff_summary(listing: Listing) -> str:
+def _diff_summary(listing: Listing) -> str:
     since = f"since {printable(listing.base or '')}"
     changes = {
         (build.recipe, change.kind, *(a and a.text for a in (change.before, change.after)))
@@ -50,12 +49,14 @@ def diff_summary(listing: Listing) -> str:
     }
     kinds = [kind for _, kind, *_ in changes]
     parts = [f"{kinds.count(kind):,} {kind}" for kind in ChangeKind if kind in kinds]
+    if gone := {(b.recipe, name) for b in listing.removed for name in b.variants or [""]}:
+        parts.append(f"{counted(len(gone), 'build')} dropped")
     if not parts:
         return f"No flag {'that could be read ' if listing.errors else ''}changed {since}."
     return f"Flags {since}: {', '.join(parts)}."
 
 
-def change_text(change: Change) -> str:
+def _change_text(change: Change) -> str:
     return " -> ".join(_with_condition(side) for side in (change.before, change.after) if side)
 
 
@@ -121,14 +122,25 @@ def _column(texts: Sequence[str]) -> int:
 
 def _changed(build: ChangedBuild, width: int | None) -> Iterator[Line]:
     yield from _heading(build, width)
-    column = _column([change_text(change) for change in build.changes])
-    for change in build.changes:
-        style = _STYLES[ChangeKind.LOST if change.turns_off else change.kind]
-        text = Span(f"  {SIGNS[change.kind]} {change_text(change):<{column}}", style)
-        origin = where(change.after.at) if change.after else ""
-        if change.before and not change.after:
-            origin = f"was at {where(change.before.at)}"
-        yield text, Span(f"  {origin}", "dim")
+    yield from _changes(build.changes)
     if build.compared_with:
         earlier = some_of(dict.fromkeys(old for _, old in build.compared_with))
         yield from paragraph((Span("  compared with: ", "dim"),), Span(earlier, "dim"), width, 4)
+
+
+def _removed(build: RemovedBuild, width: int | None) -> Iterator[Line]:
+    yield from _heading(build, width)
+    text = "  no longer built" + (", and no other variant passes:" if build.lost else "")
+    yield (Span(text, _STYLES[ChangeKind.LOST]),)
+    yield from _changes([Change(flag, None, False, False) for flag in build.lost])
+
+
+def _changes(changes: Sequence[Change]) -> Iterator[Line]:
+    column = _column([_change_text(change) for change in changes])
+    for change in changes:
+        style = _STYLES[ChangeKind.LOST if change.turns_off else change.kind]
+        text = Span(f"  {_SIGNS[change.kind]} {_change_text(change):<{column}}", style)
+        origin = where(change.after.at) if change.after else ""
+        if change.before and not change.after:
+            origin = f"was at {where(change.before.at)}"
+        yield text, Span(f"  {origin}{', in the environment' * change.in_environment}", "dim")

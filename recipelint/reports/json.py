@@ -83,7 +83,12 @@ def _build(build: ListedBuild) -> dict[str, object]:
 
 def _changed(build: ChangedBuild) -> dict[str, object]:
     changes = [
-        {"kind": change.kind, "before": _argument(change.before), "after": _argument(change.after)}
+        {
+            "kind": change.kind,
+            "before": _argument(change.before),
+            "after": _argument(change.after),
+            "environment": change.in_environment,
+        }
         for change in build.changes
     ]
     return build._asdict() | {"changes": changes, "compared_with": dict(build.compared_with)}
@@ -96,7 +101,10 @@ def render_listing_json(listing: Listing) -> str:
     else:
         document["base"] = listing.base
         document["changed"] = [_changed(build) for build in listing.changed]
-        document["removed"] = [build._asdict() for build in listing.removed]
+        document["removed"] = [
+            build._asdict() | {"lost": [_argument(flag) for flag in build.lost]}
+            for build in listing.removed
+        ]
     document["gaps"] = _gaps(listing.gaps)
     document["errors"] = [error._asdict() for error in listing.errors]
     return dumped(document)

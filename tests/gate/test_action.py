@@ -28,7 +28,8 @@ class Job:
         base, head = git(self.origin, "rev-parse", "main"), commit(write(self.origin, files))
         git(self.origin, "switch", "-q", "main")
         # The base branch has moved on since the event, and brought in a fault of its own.
-        commit(feedstock(self.origin / "other"))
+        feedstock(self.origin / "other")
+        commit(self.origin)
         git(self.origin, "merge", "-q", "--no-ff", "--no-edit", "change")
         git(self.temp, "clone", "-q", f"--depth={depth}", self.origin.as_uri(), self.workspace)
         event = {"pull_request": {"base": {"sha": base}, "head": {"sha": head}}}

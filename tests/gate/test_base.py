@@ -152,7 +152,14 @@ def test_the_diff_groups_variants_and_tells_changed_from_gained(tmp_path):
         ("changed", "--with-a=2"),
         ("gained", "--new"),
     ]
-    assert diff["removed"] == [{"recipe": "recipe/meta.yaml", "name": "beam", "variants": ["c"]}]
+    assert [build["variants"] for build in diff["removed"]] == [["c"]]
+
+
+def test_dropping_the_only_cuda_variant_loses_its_flag(tmp_path):
+    branch(feedstock(tmp_path, CUDA_SCRIPT, CUDA_META, cuda_variants("12.6")))
+    (tmp_path / ".ci_support/linux_64_cuda12.6.yaml").unlink()
+    out = run(tmp_path, "flags", "--base", "main")[1]
+    assert "no other variant passes:\n  - --with-cuda  was at" in out
 
 
 def test_a_new_spack_version_changes_no_flag_but_a_new_condition_does(tmp_path):

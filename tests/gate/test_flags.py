@@ -28,7 +28,8 @@ def builds(folder, *args):
 
 
 def passed(build):
-    return {flag["text"]: flag["condition"] for call in build["calls"] for flag in call["flags"]}
+    flags = (flag for call in build["calls"] for flag in call["flags"])
+    return {f["text"]: f["condition"] for f in flags if not f["text"].startswith("-DCMAKE_")}
 
 
 def test_equal_variants_are_grouped_and_each_flag_has_its_origin(tmp_path):
