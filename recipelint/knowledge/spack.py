@@ -51,6 +51,8 @@ class Spack:
     native_compilers: Mapping[str, str]
     languages: tuple[str, ...]
     platforms: tuple[str, ...]
+    other_platforms: tuple[str, ...]
+    implicit_dependencies: tuple[str, ...]
     target_families: tuple[str, ...]
     #: The best-known providers of some virtuals; a spec has one of them at most.
     virtuals: Mapping[str, tuple[str, ...]]
@@ -74,6 +76,8 @@ class Spack:
             {name: native.text(name) for name in native},
             data.texts("languages"),
             data.texts("platforms"),
+            data.texts("other_platforms"),
+            data.texts("implicit_dependencies"),
             data.texts("target_families"),
             {name: virtuals.texts(name) for name in virtuals},
             {name: retired.text(name) for name in retired},

@@ -19,7 +19,6 @@ from recipelint.model.conditions import (
     Junction,
     Term,
     all_of,
-    conjuncts,
     is_opaque,
 )
 from recipelint.model.versions import Ranges, version_key
@@ -160,8 +159,14 @@ class Space:
             return None
         if next(steps, None) is None:
             raise _TooHard
-        if name := _next_axis(goal, guess):
-            for value in self.axis(name).values:
+        usual = {n: self.axis(n).values[0] for n in sorted(goal.axes) if guess or not is_opaque(n)}
+        if goal.given(usual) is ALWAYS:
+            return usual
+        if term := _next_term(goal, guess):
+            name = term.axis
+            for value in sorted(
+                self.axis(name).values, key=lambda v: (v in term.values) != term.holds
+            ):
                 rest = self._search(goal.given({name: value}), guess, failed, steps)
                 if rest is not None:
                     return {name: value} | rest
@@ -169,10 +174,15 @@ class Space:
         return None
 
 
-def _next_axis(goal: Condition, guess: bool) -> str | None:
-    """An axis of the part with the fewest; None if some part rests on unread tests alone."""
-    parts = ([a for a in part.axes if guess or not is_opaque(a)] for part in conjuncts(goal))
-    return min(min(parts, key=len), default=None)
+def _next_term(goal: Condition, guess: bool) -> Term | None:
+    """A term to try for, from the smallest part; None if a part rests on unread tests alone."""
+    if isinstance(goal, Term):
+        return goal if guess or not is_opaque(goal.axis) else None
+    assert isinstance(goal, Junction)
+    parts = sorted(goal.parts, key=lambda part: getattr(part, "size", 1))
+    if not guess and goal.conjunctive and any(all(map(is_opaque, p.axes)) for p in parts):
+        return None
+    return next(filter(None, (_next_term(part, guess) for part in parts)), None)
 
 
 def _as_ranges(chosen: Iterable[str], versions: Iterable[str]) -> str:

@@ -18,13 +18,15 @@ class Oddity(Enum):
 
     BAD_SPEC = auto()  # the spec; why it does not parse
     BARE_NAME = auto()  # a name in a spec that can never match; the spec
+    BARE_NAME_IN = auto()  # the same before `in spec`, where a dependency would match
     UNKNOWN_VARIANT = auto()  # the variant; the dependency that it is asked of, if any
+    UNKNOWN_VARIANT_TRIED = auto()  # the variant, in a test whose spec is computed
     UNKNOWN_VALUE = auto()  # the variant; the value
     VARIANT_AS_VALUE = auto()  # the option; the variant's name
     STRING_TESTED = auto()  # the string
     OBJECT_TESTED = auto()  # the code; what it is
     NEVER_EQUAL = auto()  # the code; what is compared with what
-    WHEN_IN_METHOD = auto()  # the spec
+    WHEN_IN_METHOD = auto()  # the code
     EQUAL_ARMS = auto()  # the test; the code of either arm
     JOINED_LITERALS = auto()  # the first literal; the second
     STRING_SPREAD = auto()  # the string
@@ -62,9 +64,10 @@ class Variant(NamedTuple):
     name: str
     at: Place
     values: tuple[str, ...] | None
-    exists: Condition
     #: Whether this recipe's own file declares it.
     own: bool
+    #: Whether it says that it is there for the solver or for others, and not for the build.
+    advisory: bool
 
 
 class Lookup(NamedTuple):
@@ -74,6 +77,8 @@ class Lookup(NamedTuple):
     at: Place
     when: Condition
     present: Condition
+    #: Whether the name comes from a variable, and is not written in the index.
+    computed: bool
 
 
 class Hook(NamedTuple):
@@ -88,9 +93,9 @@ class Hook(NamedTuple):
 class Usage(NamedTuple):
     """Where a recipe names its variants."""
 
-    #: Tested or read by a method, or by one that is inherited.
-    read: frozenset[str]
-    #: Every word in the strings of its methods and class attributes, in lower case.
+    #: The words in its methods that could be a variant's name, followed by the reader or not.
+    tested: frozenset[str]
+    #: Every word in its methods, and each part of one, in lower case.
     words: frozenset[str]
     #: Each variant's directives, as (directive, first argument).
     directives: Mapping[str, Sequence[tuple[str, str]]]
@@ -119,6 +124,8 @@ class SpackRecipe(Recipe):
     variants: Mapping[str, Variant]
     #: False if a base class or a directive could not be read, so that more may be declared.
     complete: bool
+    #: The variants that some method was seen to test or read.
+    read: frozenset[str]
     slips: Mapping[Oddity, Sequence[Slip]]
     dependency_lookups: Sequence[Lookup]
     variant_lookups: Sequence[Lookup]

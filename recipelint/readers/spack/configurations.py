@@ -16,8 +16,8 @@ from recipelint.model.conditions import (
     conjuncts,
     one_of,
     opaque,
+    switch,
 )
-from recipelint.model.space import Axis
 from recipelint.model.text import is_literal, show
 from recipelint.model.versions import in_range
 from recipelint.readers.spack.axes import COMPILER, OTHER, PLATFORM, Axes
@@ -28,24 +28,21 @@ from recipelint.readers.spack.specs import RESERVED, Node, Setting, SpecError, p
 from recipelint.readers.spack.variants import BUILD_SYSTEM
 
 NONE = "none"
+_WIDEST = 16
 
 
 class Configurations:
     def __init__(self, package: Package, spack: Spack) -> None:
         self.package = package
         self.spack = spack
-        self.axes = Axes()
+        self.axes = Axes(lambda: (*(package.versions or ()), *self.more_versions))
+        #: A version that the user asks about and the recipe does not list.
+        self.more_versions: list[str] = []
         self._specs: dict[str, Condition] = {"": ALWAYS}
         self._exists: dict[str, Condition] = {}
         self._present: dict[str, Condition] = {}
         #: The root of the spec that the user asked about: what it says is known outright.
         self.pinned = Node()
-
-    def add_versions(self, extra: Iterable[str] = ()) -> None:
-        if versions := (*(self.package.versions or ()), *extra):
-            self.axes[VERSION] = Axis(
-                versions, {version: VERSION + version for version in versions}
-            )
 
     def of(self, spec: Value) -> Condition:
         """When the package satisfies a spec, which may be any value that `when=` takes."""
@@ -67,23 +64,29 @@ class Configurations:
             spec = parse_spec(text, self.package.legacy) if is_literal(text) else None
         except SpecError:
             spec = None
-        if spec is None or spec.root.name not in ("", self.package.name):
+        if spec is None:
             return opaque(f"satisfies {show(text)}")
-        return all_of((self.root(spec.root), *map(self.dependency, spec.dependencies)))
+        own = spec.root.name in ("", self.package.name)
+        first = self.root(spec.root) if own else self.dependency(spec.root)
+        return all_of((first, *map(self.dependency, spec.dependencies))) if spec[1] else first
 
     def when(self, declaration: Declaration) -> Condition:
-        if not declaration.whens:
-            return declaration.guard
-        return all_of((declaration.guard, *map(self.of, declaration.whens)))
+        holds = declaration.guard
+        for spec in declaration.whens:
+            holds &= self.of(spec)
+        return holds
 
     def _any_holds(self, declarations: Iterable[Declaration]) -> Condition:
         listed = list(declarations)
+        if len(listed) == 1:
+            return self.when(listed[0])
         if any(not each.whens and each.guard is ALWAYS for each in listed):
             return ALWAYS
         # The widest come first, and most of the others then add nothing.
         widest: list[frozenset[Condition]] = []
-        for parts in sorted((frozenset(conjuncts(self.when(each))) for each in listed), key=len):
-            if not any(earlier <= parts for earlier in widest):
+        holding = dict.fromkeys(frozenset(conjuncts(self.when(each))) for each in listed)
+        for parts in sorted(holding, key=len):
+            if not any(earlier <= parts for earlier in widest[:_WIDEST]):
                 widest.append(parts)
         holds = any_of(
             all_of(sorted(parts, key=lambda p: min(p.axes, default=""))) for parts in widest
@@ -95,7 +98,9 @@ class Configurations:
 
     def root(self, node: Node) -> Condition:
         version = self.version_in(node.versions) if node.versions else ALWAYS
-        return all_of((version, *map(self.setting, node.settings)))
+        for setting in node.settings:
+            version &= self.setting(setting)
+        return version
 
     def version_in(self, ranges: str) -> Condition:
         if VERSION not in self.axes:
@@ -133,11 +138,13 @@ class Configurations:
 
     def values(self, name: str) -> list[str] | None:
         """Every value that any definition allows, the default first; None if any is allowed."""
-        definitions = self.package.variants[name]
-        if any(each.values is None for each in definitions):
+        *earlier, last = self.package.variants[name]
+        if not earlier or last.ordered is None:
+            return last.ordered
+        if any(each.ordered is None for each in earlier):
             return None
-        listed = [value for each in reversed(definitions) for value in each.values or ()]
-        return list(dict.fromkeys((*filter(None, definitions[-1].defaults), *listed)))
+        listed = (value for each in (last, *earlier) for value in each.ordered or ())
+        return list(dict.fromkeys(listed))
 
     def has(self, name: str, value: str) -> Condition:
         """When a variant, if it exists, has a value."""
@@ -147,10 +154,17 @@ class Configurations:
         if not last.multi:
             if values and len(values) == 1:
                 return ALWAYS
-            return self.axes.choice(name, f"{name}=", [value], values or (*last.defaults, OTHER))
-        chosen = self.axes.switch(f"{name}={value}", f"{name}={value}", "", value in last.defaults)
+            start = values or (last.defaults if last.validated else (*last.defaults, OTHER))
+            return self.axes.choice(name, f"{name}=", [value], start)
         alone = value != NONE and (NONE in last.defaults or [NONE] in last.groups)
-        return chosen & ~self.has(name, NONE) if alone else chosen
+        return (
+            self.picks(name, value) & ~self.picks(name, NONE) if alone else self.picks(name, value)
+        )
+
+    def picks(self, name: str, value: str) -> Condition:
+        """The axis of one value of a multi-valued variant. That of `none` overrides the rest."""
+        default = value in self.package.variants[name][-1].defaults
+        return self.axes.switch(f"{name}={value}", f"{name}={value}", "", default)
 
     def excluded(self, name: str, chosen: bool | tuple[str, ...]) -> list[Condition]:
         """That a multi-valued variant has none of its values but the chosen ones."""
@@ -182,19 +196,15 @@ class Configurations:
         names = self.spack.compilers
         return self.axes.choice(COMPILER, COMPILER, [names.get(name, name)], names.values())
 
-    def declares(self, name: str) -> Condition:
-        """When the package has a dependency of its own on `name`."""
-        return self._any_holds(self.package.dependencies.get(name, ()))
-
     def present(self, name: str) -> Condition:
         """When a spec has a dependency. One that is not declared may be there or not."""
         if name not in self._present:
-            self._present[name] = self.axes.switch(f"^{name}", f"^{name}")
+            # Set first, for a dependency whose `when` names itself.
+            self._present[name] = switch(f"^{name}")
             if name in self.package.dependencies:
-                declared = self.declares(name)
-                if f"^{name}" not in declared.axes:
-                    del self.axes[f"^{name}"]
-                self._present[name] = declared
+                self._present[name] = self._any_holds(self.package.dependencies[name])
+            else:
+                self.axes.switch(f"^{name}", f"^{name}")
         return self._present[name]
 
     def dependency(self, node: Node) -> Condition:
@@ -202,6 +212,7 @@ class Configurations:
             return opaque(f"a dependency is {node}")
         compiles = node.sigil == COMPILER or set(node.virtuals) & set(self.spack.languages)
         declared = node.name in self.package.dependencies and not node.virtuals
+        compiles = compiles or not (node.sigil or declared)
         if compiles and node.name in self.spack.compilers and not (declared and "-" in node.name):
             name = self.spack.compilers[node.name]
             return self.compiler(name) & self.details(COMPILER + name, node)

@@ -5,16 +5,16 @@ from itertools import combinations
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, all_of, any_of, is_known
 from recipelint.readers.spack.axes import COMPILER, PLATFORM
-from recipelint.readers.spack.configurations import Configurations
+from recipelint.readers.spack.configurations import NONE, Configurations
 from recipelint.readers.spack.specs import Node, SpecError, parse_spec
 
-#: A multi-valued variant with more values than this may, for all we ask, have none.
-_FEW_VALUES = 16
+#: Past this many alternatives, `requires` is taken to allow several of them at once.
+_FEW_SPECS = 16
 
 
 def constraints(space: Configurations) -> Iterator[Condition]:
     """One that could not be read in full is left out: it would block every example."""
-    rules = [*_declared(space), *_values(space), *_dependencies(space), *_toolchain(space)]
+    rules = [*_declared(space), *_dependencies(space), *_values(space), *_toolchain(space)]
     return (rule for rule in rules if rule is not NEVER and is_known(rule))
 
 
@@ -25,7 +25,7 @@ def _declared(space: Configurations) -> Iterator[Condition]:
     for requirement in declared.get("requires", ()):
         specs = [space.of(spec) for spec in requirement.values]
         yield ~space.when(requirement) | any_of(specs)
-        if requirement.keywords.get("policy", "one_of") == "one_of" and len(specs) <= _FEW_VALUES:
+        if requirement.keywords.get("policy", "one_of") == "one_of" and len(specs) <= _FEW_SPECS:
             yield from (~(space.when(requirement) & a & b) for a, b in combinations(specs, 2))
 
 
@@ -42,9 +42,10 @@ def _values(space: Configurations) -> Iterator[Condition]:
                 if allowed != "":
                     yield ~(declared & ~replaced & space.has(name, value) & ~space.of(allowed))
             replaced |= declared
-        if definitions[-1].multi and len(values) <= _FEW_VALUES:
-            yield any_of(space.has(name, value) for value in values)
-            groups = [any_of(space.has(name, v) for v in g) for g in definitions[-1].groups]
+        if definitions[-1].multi and any(axis.startswith(f"{name}=") for axis in space.axes):
+            yield any_of(space.picks(name, value) for value in reversed(values))
+            sets = [group for group in definitions[-1].groups if group != [NONE]]
+            groups = [any_of(space.picks(name, v) for v in g) for g in sets if len(sets) > 1]
             yield from (~(one & other) for one, other in combinations(groups, 2))
 
 

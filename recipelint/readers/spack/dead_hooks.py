@@ -41,7 +41,13 @@ def dead_hooks(methods: Methods) -> Iterator[Hook]:
             if len(re.findall(rf"(?<![.\w]){cls.name}\b(?!,|\)|$)", m.own.text)) == 1:
                 wanted = [builder.system.builder for builder in methods.builders]
                 reason = f"Spack looks only for a class named {' or '.join(wanted)} here"
-                yield Hook(cls.name, m.own.place(cls.node), reason, nearest(cls.name, wanted) or "")
+                yield Hook(
+                    cls.name,
+                    m.own.place(cls.node),
+                    reason,
+                    nearest(cls.name, set(wanted) - {c.name for c in live if c.source is m.own}, 4)
+                    or "",
+                )
 
 
 def _replaced(function: Function, cls: Class) -> tuple[str, str] | None:
@@ -69,7 +75,12 @@ def _uncalled(function: Function, cls: Class, methods: Methods) -> tuple[str, st
     wanted = {n for b in builders for n in (*b.system.hooks, *b.system.phases, BUILD_ENVIRONMENT)}
     if name in wanted and not any(name in (*b.system.hooks, *b.system.phases) for b in served):
         if not name.startswith("initconfig"):
-            owners = " and ".join(b.cls.name for b in builders if b not in served)
+            owners = " and ".join(
+                b.cls.name
+                for b in builders
+                if b not in served
+                and name in (*b.system.hooks, *b.system.phases, BUILD_ENVIRONMENT)
+            )
             return f"Spack takes it from {owners}, not from {cls.name}", ""
     if name in spack.retired_hooks:
         return "Spack no longer calls it", spack.retired_hooks[name]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
@@ -20,6 +21,9 @@ from recipelint.readers.spack.python.values import Items, Value, options
 
 T = TypeVar("T")
 
+_PLAIN_RANGE = re.compile(r"@(?:\d++(?:\.\d++)*+)?(?::(?:\d++(?:\.\d++)*+)?)?(?<!@)").fullmatch
+_SPEC_ARGUMENTS = {"conflicts": 1, "requires": None}
+_ADVISORY = re.compile("no-op|no effect|deprecated|ignored|unused|dummy", re.IGNORECASE)
 _ROLES = {"build": Role.BUILD, "link": Role.HOST, "run": Role.RUN}
 
 
@@ -71,14 +75,12 @@ class Declared:
                 continue
             for each in cls.declarations:
                 when = each.keywords.get("when")
-                specs = (
-                    each.values[: 1 if each.kind == "conflicts" else None]
-                    if each.kind in ("conflicts", "requires")
-                    else ()
-                )
+                specs = each.values[: _SPEC_ARGUMENTS.get(each.kind, 0)]
+                if when is None and not specs:
+                    continue
                 for text in (when, *specs):
-                    if type(text) is str and text not in seen:
-                        self._audit(text, each.node, seen)
+                    if type(text) is str and text not in seen and not _PLAIN_RANGE(text):
+                        self._audit(text, each.node, seen, may_name=text is not when)
             for function in cls.functions:
                 for name, calls in function.decorators.items():
                     for call in calls:
@@ -86,16 +88,16 @@ class Declared:
                         if type(text) is str:
                             self._audit(text, call.node, seen)
 
-    def _audit(self, text: str, node: Any, seen: set[str]) -> None:
+    def _audit(self, text: str, node: Any, seen: set[str], may_name: bool = False) -> None:
         m = self._m
         before = len(m.slips)
         if is_literal(text) and (spec := m.parsed(text, node)):
             name = spec.root.name
-            if name not in ("", self._package.name):
+            if name not in ("", self._package.name) and not may_name:
                 m.note(Oddity.BARE_NAME, node, name, text)
             elif spec.root.settings or spec.dependencies:
                 m.audit(spec, node)
-        if len(m.slips) == before:
+        if len(m.slips) == before and not may_name:
             seen.add(text)
 
     def variants(self) -> dict[str, Variant]:
@@ -105,8 +107,14 @@ class Declared:
             values = [] if space.is_switch(name) else space.values(name)
             at = self._place(own[0]) if own else self._at
             listed = None if values is None else tuple(values)
-            found[name] = Variant(name, at, listed, space.exists(name), bool(own))
+            found[name] = Variant(name, at, listed, bool(own), any(map(self._is_advisory, own)))
         return found
+
+    def _is_advisory(self, variant: Declaration) -> bool:
+        cls = self._package.cls
+        external = cls.find("has_code") is False or "raise InstallError" in self._m.own.text[-600:]
+        described = _ADVISORY.search(str(variant.get(2, "description")))
+        return bool(external or described or variant.keywords.get("sticky") is True)
 
     def switches(self) -> Iterator[Flag]:
         for name, definitions in self._package.variants.items():
@@ -118,7 +126,7 @@ class Declared:
     def dependencies(self) -> Iterator[Dependency]:
         for name, declarations in self._package.dependencies.items():
             for each in declarations:
-                types = strings_in(each.keywords.get("type")) or ["build", "link"]
+                types = (" ".join(strings_in(each.keywords.get("type"))) or "build link").split()
                 at, when = self._place(each), self._space.when(each)
                 constraint = each.values[0].removeprefix(name).strip() if name else ""
                 for role in (_ROLES[kind] for kind in types if kind in _ROLES):

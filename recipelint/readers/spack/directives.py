@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Callable
 from typing import NamedTuple
 
-from recipelint.model.conditions import ALWAYS, Condition
+from recipelint.model.conditions import ALWAYS, NEVER, Condition
 from recipelint.model.spack import Oddity
-from recipelint.model.text import show
 from recipelint.readers.spack.python import containers
-from recipelint.readers.spack.python.machine import Machine
+from recipelint.readers.spack.python.machine import HANDLERS, Machine
 from recipelint.readers.spack.python.source import Node, Source
 from recipelint.readers.spack.python.statements import Context
 from recipelint.readers.spack.python.values import (
@@ -64,6 +64,52 @@ class Declaring(Machine):
         self.whens: tuple[Value, ...] = ()
         self.defaults: dict[str, Value] = {}
 
+    def run(self, body: list[ast.stmt]) -> None:
+        self.spend(len(body))
+        shadowed = self.frame.module.names
+        for statement in body:
+            # Most of a repository is directives with literal arguments, so they take a short cut.
+            call = statement.value if type(statement) is ast.Expr else None
+            if type(call) is ast.Call and type(call.func) is ast.Name:
+                kind = call.func.id
+                if kind in _DIRECTIVES and kind not in shadowed and self._literal(kind, call):
+                    continue
+            HANDLERS[type(statement)](self, statement)
+            if self.path is NEVER:
+                break
+
+    def _literal(self, kind: str, call: ast.Call) -> bool:
+        values, keywords = [], {}
+        for node in call.args:
+            if type(node) is not ast.Constant:
+                return False
+            values.append(node.value)
+        for keyword in call.keywords:
+            node = keyword.value
+            if not keyword.arg:
+                return False
+            if type(node) is ast.Constant:
+                keywords[keyword.arg] = node.value
+            elif keyword.arg == "type" and type(node) is ast.Tuple and len(node.elts) < 5:
+                keywords["type"] = " ".join([str(getattr(each, "value", "")) for each in node.elts])
+            else:
+                return False
+        self.declare(kind, values, keywords, call)
+        return True
+
+    def declare(
+        self, kind: str, values: list[Value], keywords: dict[str, Value], node: Node
+    ) -> None:
+        if self.defaults:
+            keywords = self.defaults | keywords
+        when = keywords.get("when")
+        if when is None and len(values) > 1 and kind in ("depends_on", "conflicts", "extends"):
+            when = keywords["when"] = values[1]
+        whens = self.whens if when is None or when is True else (*self.whens, when)
+        self.declared.append(
+            Declaration(kind, values, keywords, whens, self.path, self.source, node)
+        )
+
 
 class Directive(Object):
     def __init__(self, kind: str) -> None:
@@ -72,19 +118,14 @@ class Directive(Object):
     def call(self, m: Machine, args: Arguments) -> Value:
         if not isinstance(m, Declaring):
             return Unknown(m, args.node)
-        keywords = m.defaults | args.keywords if m.defaults else args.keywords
-        values = list(args.values)
-        when = keywords.get("when")
-        if when is None and self.kind in ("depends_on", "conflicts", "extends") and values[1:]:
-            when = keywords["when"] = values[1]
-        whens = m.whens if when is None or when is True else (*m.whens, when)
-        declaration = Declaration(self.kind, values, keywords, whens, m.path, m.source, args.node)
+        keywords = args.keywords
         # A patch that is handed to depends_on() is the dependency's.
         if self.kind == "depends_on" and "patches" in keywords:
             handed = {item.value for item in containers.members(m, keywords["patches"], args.node)}
             handed.add(keywords["patches"])
-            m.declared[:] = [each for each in m.declared if each.node not in handed]
-        m.declared.append(declaration)
+            recent = m.declared[-len(handed) :]
+            m.declared[-len(handed) :] = [each for each in recent if each.node not in handed]
+        m.declare(self.kind, list(args.values), keywords, args.node)
         return _Declared(args.node) if self.kind == "patch" else None
 
 
@@ -112,7 +153,7 @@ class _Block(Context):
     def around(self, m: Machine, body: Callable[[], None], node: Node) -> None:
         if not isinstance(m, Declaring):
             if self.is_when:
-                m.note(Oddity.WHEN_IN_METHOD, node, show(str(self.args.get(0))))
+                m.note(Oddity.WHEN_IN_METHOD, node)
             body()
             return
         saved = m.whens, m.defaults

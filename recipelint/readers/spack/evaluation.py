@@ -54,7 +54,7 @@ class Evaluation(Machine):
             for name, value in spec.root.settings:
                 if (name in RESERVED and name != "platform") or self.catching:
                     continue
-                if name == "platform" or self.knows(name, node):
+                if name == "platform" or self.knows(name, node, tolerated=True):
                     for each in [value] if isinstance(value, bool) else value:
                         self.audit_value(name, each, node)
         else:
@@ -67,14 +67,16 @@ class Evaluation(Machine):
             if name not in RESERVED and self.source is self.own and self._lacks(other.name, name):
                 self.note(Oddity.UNKNOWN_VARIANT, node, name, other.name)
 
-    def knows(self, name: str, node: Node) -> bool:
+    def knows(self, name: str, node: Node, tolerated: bool = False) -> bool:
         if name not in self.package.variants and name not in RESERVED and not self.catching:
-            self.note(Oddity.UNKNOWN_VARIANT, node, name)
+            # A loop or helper may try one spec on each of many names, whether declared or not.
+            tried = tolerated and name not in self.source.segment(node)
+            self.note(Oddity.UNKNOWN_VARIANT_TRIED if tried else Oddity.UNKNOWN_VARIANT, node, name)
         return name in self.package.variants
 
     def audit_value(self, name: str, value: str | bool, node: Node) -> None:
         if name == "platform":
-            allowed = value in (*self.space.spack.platforms, "test")
+            allowed = value in (*self.space.spack.platforms, *self.space.spack.other_platforms)
         elif any(each.is_switch for each in self.package.variants[name]):
             allowed = isinstance(value, bool) or not self.space.is_switch(name)
         else:
@@ -98,7 +100,7 @@ class Evaluation(Machine):
             self.read.update(name for name, _ in root.settings)
             return space.of(str(text))
         if not subject and self._is_bare(root, anywhere):
-            self.note(Oddity.BARE_NAME, node, root.name, text)
+            self.note(Oddity.BARE_NAME_IN if anywhere else Oddity.BARE_NAME, node, root.name, text)
             return self.undecided(node)
         if root.name in ("", subject):
             first = space.details(f"^{subject}", root)
@@ -125,4 +127,6 @@ class Evaluation(Machine):
         present = space.exists(name) if variant else space.present(name)
         if present is not ALWAYS and (when := self.reached) & ~present is not NEVER:
             lookups = self.variant_lookups if variant else self.dependency_lookups
-            lookups[name, node, when] = Lookup(name, self.source.place(node), when, present)
+            lookups[name, node, when] = Lookup(
+                name, self.source.place(node), when, present, name not in self.source.segment(node)
+            )

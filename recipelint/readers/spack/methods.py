@@ -14,7 +14,7 @@ from recipelint.readers.spack.evaluation import Evaluation
 from recipelint.readers.spack.instances import Environment, Instance, Overloads, applies
 from recipelint.readers.spack.python import containers
 from recipelint.readers.spack.python.machine import OverLimit
-from recipelint.readers.spack.python.scopes import MISSING, Class, Frame, Function, Module
+from recipelint.readers.spack.python.scopes import Class, Frame, Function, Module
 from recipelint.readers.spack.python.values import (
     Arguments,
     Item,
@@ -64,7 +64,11 @@ class Methods:
             modules = (cls.module for cls in package.lineage if is_recipe(cls) and cls.module)
             found = (module.get(system.builder) for module in modules)
             own = (cls for cls in found if type(cls) is Class and is_recipe(cls))
-            yield Builder(system, when, next(own, package))
+            # A class attribute may name the builder that the package's own methods override.
+            base = package.find(system.builder)
+            adapter = Class(package.name, [package, base]) if type(base) is Class else package
+            adapter.complete = package.complete
+            yield Builder(system, when, next(own, adapter))
 
     def follow_all(self) -> None:
         m = self.m
@@ -76,13 +80,11 @@ class Methods:
         self._flag_handler()
         for builder in self.builders:
             self._build(builder)
-        for cls in classes:
-            users = [b.when for b in self.builders if b.cls is cls and cls is not m.package.cls]
-            for name in _ALWAYS_CALLED:
-                m.environment = self.run_environment if name in _RUN_ENVIRONMENT else None
-                self._named(cls, name, any_of(users) if users else ALWAYS)
+        for name in _ALWAYS_CALLED:
+            m.environment = self.run_environment if name in _RUN_ENVIRONMENT else None
+            self._named(m.package.cls, name, ALWAYS)
         m.environment = None
-        for cls in classes:
+        for cls in reversed(classes):
             self._the_rest(cls)
 
     def _build(self, builder: Builder) -> None:
@@ -105,11 +107,7 @@ class Methods:
         if not builder.system.tool:
             self._named(builder.cls, name, builder.when)
             return
-        cls = builder.cls
-        if name.startswith("initconfig") and cls.find(name) is MISSING:
-            cached = cls.find(builder.system.builder)
-            cls = cached if type(cached) is Class else cls
-        for when, function in self._overloads(cls, name, builder.when):
+        for when, function in self._overloads(builder.cls, name, builder.when):
             returns, rest = self._follow(function, builder.cls, when)
             self.refused += m.refusals
             m.source, m.path = function.module.source, rest
@@ -159,7 +157,11 @@ class Methods:
         """Methods that no build led to. When they run is not known, unless a decorator says."""
         m = self.m
         own = [f for each in cls.lineage if each.source is m.own for f in each.functions]
-        users = any_of(b.when for b in self.builders if cls in (b.cls, m.package.cls))
+        users = (
+            ALWAYS
+            if m.package.cls in cls.lineage
+            else any_of(b.when for b in self.builders if b.cls is cls)
+        )
         # Callers come first, so that a helper is seen with its real arguments.
         own.sort(key=lambda f: f.name[0] == "_" or f".{f.name}" in m.own.text)
         for function in own:

@@ -72,6 +72,7 @@ class Modules:
         self._shared: dict[str, Module | None] = {}
         self._recipes: dict[str, Module | None] = {}
         self._bases: dict[str, Class] = {}
+        self._found: dict[tuple[str | None, ...], Value] = {}
         self._depth = 0
 
     def repositories(self, path: str) -> list[Repository]:
@@ -143,6 +144,14 @@ class Modules:
 
     def _in_files(self, importer: str, parts: list[str], level: int) -> Value:
         """A module of a repository that is at hand, or a name in one."""
+        if level or "build_systems" not in parts:
+            return self._search(importer, parts, level)
+        key = Repository.root_of(importer), *parts
+        if key not in self._found or self._depth:
+            self._found[key] = self._search(importer, parts, level)
+        return self._found[key]
+
+    def _search(self, importer: str, parts: list[str], level: int) -> Value:
         repositories = self.repositories(importer)
         places: list[tuple[str, list[str]]] = []
         if level and repositories:

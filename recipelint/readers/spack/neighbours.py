@@ -19,8 +19,10 @@ class Neighbours:
         self._needs = cache(self._direct_needs)
 
     def text(self, name: str) -> bytes | None:
+        """A package's recipe; None for a virtual."""
         texts = (each.text(name) for each in self.repositories)
-        return next((text for text in texts if text is not None), None)
+        text = next((text for text in texts if text is not None), None)
+        return None if text and b"\n    virtual = True" in text else text
 
     @cached_property
     def whole(self) -> bool:
@@ -55,7 +57,7 @@ class Neighbours:
                 needs |= runtime_dependencies(self.text(parent) or b"")
         return frozenset(needs)
 
-    def brings(self, dependency: str, name: str) -> bool | None:
+    def brings(self, dependency: str, names: tuple[str, ...]) -> bool | None:
         """Searches every configuration at once, so only a no is definite."""
         seen, waiting, virtuals = {dependency}, [dependency], []
         while waiting or virtuals:
@@ -66,7 +68,7 @@ class Neighbours:
             else:
                 # Providers are left until last, as finding them means reading every recipe.
                 needs = frozenset(self.providers(virtuals.pop()))
-            if name in (needs or ()):
+            if needs and not needs.isdisjoint(names):
                 return True
             waiting += sorted((needs or frozenset()) - seen)
             seen.update(waiting)

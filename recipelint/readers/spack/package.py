@@ -6,16 +6,33 @@ import os
 import re
 from collections import defaultdict
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from recipelint.model.places import InputError
-from recipelint.model.text import is_literal, literal_prefix
+from recipelint.model.text import is_literal
 from recipelint.model.versions import BRANCHES, version_key
 from recipelint.readers.spack.directives import Declaration
 from recipelint.readers.spack.python.scopes import Class, Module
 from recipelint.readers.spack.python.values import Value, options
 from recipelint.readers.spack.repository import package_name
-from recipelint.readers.spack.specs import SpecError, parse_spec
 from recipelint.readers.spack.variants import Definition, as_word
+
+_NAME = re.compile(r"\s*(?:\w+\.)*([\w-]++)(?:$|[@\s+~%^])", re.ASCII)
+_DEFINED: WeakKeyDictionary[Class, list[tuple[Value, Definition]]] = WeakKeyDictionary()
+
+
+def _definitions(cls: Class) -> list[tuple[Value, Definition]]:
+    """Kept for as long as the class is, since thousands of recipes share a base class."""
+    if cls not in _DEFINED:
+        found = _DEFINED[cls] = []
+        for each in cls.declarations:
+            if each.kind == "variant":
+                found.append((each.get(0, "name"), Definition(each)))
+            elif each.kind == "build_system":
+                found.append((each.kind, Definition(each)))
+            elif each.kind == "generator":
+                found.append((each.kind, Definition(each._replace(whens=("build_system=cmake",)))))
+    return _DEFINED[cls]
 
 
 class Package:
@@ -23,16 +40,12 @@ class Package:
         self.name = name
         self.cls = cls
         self.legacy = legacy
-        self.declared: dict[str, list[Declaration]] = defaultdict(list)
-        for ancestor in reversed(cls.lineage):
-            for declaration in ancestor.declarations:
-                self.declared[declaration.kind].append(declaration)
         #: False if it may have variants that could not be read.
         self.complete = cls.complete
         self.variants: dict[str, list[Definition]] = {}
-        for kind in ("variant", "build_system", "generator"):
-            for declaration in self.declared.get(kind, ()):
-                self._define(kind if kind != "variant" else declaration.get(0, "name"), declaration)
+        for ancestor in reversed(cls.lineage):
+            for variant, definition in _definitions(ancestor):
+                self._define(variant, definition)
 
     @classmethod
     def of(cls, module: Module) -> Package:
@@ -48,17 +61,26 @@ class Package:
             name = re.sub(r"(?<=\w)(?=[A-Z])", "-", named[-1].name.strip("_")).lower()
         return cls(name, named[-1], "spack_repo" not in source.text)
 
-    def _define(self, name: Value, declaration: Declaration) -> None:
+    def _define(self, name: Value, definition: Definition) -> None:
         if not isinstance(name, str) or not is_literal(name):
             self.complete = False
             return
+        new = definition.declaration
         earlier = self.variants.get(name, ())
-        key = declaration.whens, declaration.guard
-        kept = [d for d in earlier if (d.declaration.whens, d.declaration.guard) != key]
-        if declaration.kind == "generator":
-            declaration = declaration._replace(whens=("build_system=cmake",))
-            kept = []
-        self.variants[name] = [*kept, Definition(declaration)]
+        kept = [
+            d
+            for d in earlier
+            if (d.declaration.whens, d.declaration.guard) != (new.whens, new.guard)
+        ]
+        self.variants[name] = [*kept, definition]
+
+    @cached_property
+    def declared(self) -> dict[str, list[Declaration]]:
+        found = defaultdict(list)
+        for ancestor in reversed(self.cls.lineage):
+            for declaration in ancestor.declarations:
+                found[declaration.kind].append(declaration)
+        return dict(found)
 
     @cached_property
     def versions(self) -> list[str] | None:
@@ -82,25 +104,18 @@ class Package:
         found = defaultdict(list)
         for kind in ("depends_on", "extends"):
             for declaration in self.declared.get(kind, ()):
+                spec = declaration.get(0, "spec")
+                if type(spec) is str and declaration.values:
+                    found[_name_in(spec)].append(declaration)
+                    continue
                 for when, spec in options(declaration.get(0, "spec")):
                     guarded = declaration._replace(values=[spec], guard=declaration.guard & when)
-                    found[self._name_in(spec)].append(guarded)
+                    found[_name_in(spec)].append(guarded)
         if "python" in found and "extends" in self.declared:
             found["python-venv"] += [d for d in found["python"] if d.kind == "extends"]
         return dict(found)
 
-    def _name_in(self, spec: Value) -> str:
-        if not isinstance(spec, str):
-            return ""
-        start = literal_prefix(spec)
-        if start != spec:
-            start = (
-                start[: max(start.find(sign) for sign in "@ +~")]
-                if set(start) & set("@ +~")
-                else ""
-            )
-            start = start.partition("@")[0]
-        try:
-            return parse_spec(start, self.legacy).root.name
-        except SpecError:
-            return ""
+
+def _name_in(spec: Value) -> str:
+    found = _NAME.match(spec) if isinstance(spec, str) else None
+    return found[1] if found else ""

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Build
-from recipelint.model.conditions import ALWAYS, VERSION, Condition, all_of, is_known
+from recipelint.model.conditions import ALWAYS, Condition, all_of, is_known
 from recipelint.model.places import Gap, InputError, Place
 from recipelint.model.space import Space
 from recipelint.model.spack import Oddity, Slip, SpackRecipe
@@ -54,7 +54,6 @@ class SpackReader:
         neighbours = self._neighbours[root]
 
         space = Configurations(package, self._spack)
-        space.add_versions()
         space.axes.choice(PLATFORM, "platform=", (), self._spack.platforms)
         chosen = _narrow(space, spec, path, installed) if spec else ALWAYS
         m = Evaluation(space, module.source, neighbours.lacks_variant)
@@ -94,6 +93,7 @@ class SpackReader:
             gaps,
             declared.variants(),
             package.complete,
+            frozenset(m.read),
             _slips(path, declaring, m),
             list(m.dependency_lookups.values()),
             list(m.variant_lookups.values()),
@@ -117,8 +117,8 @@ def _narrow(space: Configurations, text: str, path: str, installed: bool) -> Con
         versions = package.versions or ()
         exact = root.versions.lstrip("=")
         if exact not in versions and not any(in_range(v, root.versions) for v in versions):
-            space.add_versions([exact])
-        if exact in space.axes[VERSION].values:
+            space.more_versions.append(exact)
+        if exact in (*versions, *space.more_versions):
             root = root._replace(versions=f"={exact}")
     parts = [space.version_in(root.versions)] if root.versions else []
     for name, value in root.settings:

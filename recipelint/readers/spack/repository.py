@@ -40,6 +40,9 @@ class Repository:
     @staticmethod
     def root_of(path: str) -> str | None:
         """The repository that a recipe or a shared module lies in, going by its path."""
+        parts = path.rsplit(os.sep, 3)
+        if len(parts) == 4 and parts[1] == "packages" and parts[0]:
+            return parts[0]
         folder = os.path.dirname(path)
         whole = (
             folder if folder.count(os.sep) > 1 and ".." not in folder else os.path.abspath(folder)

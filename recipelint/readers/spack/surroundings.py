@@ -13,7 +13,8 @@ from recipelint.readers.spack.evaluation import Evaluation
 from recipelint.readers.spack.methods import is_recipe
 from recipelint.readers.spack.neighbours import Neighbours
 
-_WORD = re.compile(r"\w[\w.-]*")
+_WORD = re.compile(r"\w[\w-]*")
+_TESTED = re.compile(r"""[+~](\w[\w.-]*)|["' ](\w[\w.-]*)=\w|(?<!spec\[)["'](\w[\w.-]*)["']""")
 _NAMED = re.compile(r"[+~](\w[\w.-]*)|(?:^|\s)-(\w[\w.-]*)|(\w[\w.-]*):?=")
 
 
@@ -26,8 +27,11 @@ class RecipeSurroundings:
     def usage(self) -> Usage:
         if self._usage is None:
             m = self._m
-            words = frozenset(_WORD.findall("\n".join(self._code()).lower()))
-            self._usage = Usage(frozenset(m.read), words, self._directives(), m.reads_unknown)
+            code = "\n".join(self._code())
+            tested = frozenset("".join(names) for names in _TESTED.findall(code))
+            lower = code.lower()
+            words = frozenset((*_WORD.findall(lower), *re.findall("[a-z0-9]+", lower)))
+            self._usage = Usage(tested, words, self._directives(), m.reads_unknown)
         return self._usage
 
     def _code(self) -> Iterator[str]:
@@ -47,8 +51,10 @@ class RecipeSurroundings:
             for each in declarations if kind not in ("version", "when") else ():
                 first = each.values[0] if each.values else each.keywords.get("spec")
                 specs = [*each.whens, *(each.values if kind in ("conflicts", "requires") else ())]
-                conditional = getattr(each.keywords.get("values"), "items", ())
-                specs += [getattr(item.value, "when", "") for item in conditional]
+                listed = [item.value for item in getattr(each.keywords.get("values"), "items", ())]
+                specs += [getattr(value, "when", "") for value in (*listed, *each.values)]
+                if any(not isinstance(spec, str | bool) for spec in each.whens):
+                    self._m.reads_unknown = True
                 for text in (text for spec in specs for text in strings_in(spec)):
                     for names in _NAMED.findall(text):
                         what = "inherited" if each.source is not self._m.own else kind
@@ -56,7 +62,8 @@ class RecipeSurroundings:
         return found
 
     def brings(self, dependency: str, name: str) -> bool | None:
-        return self._neighbours.brings(dependency, name)
+        names = (name, *self.providers(name))
+        return dependency in names or self._neighbours.brings(dependency, names)
 
     def providers(self, virtual: str) -> Sequence[str]:
         if self._neighbours.text(virtual) is not None:

@@ -21,6 +21,7 @@ from recipelint.readers.spack.python.values import (
     Unknown,
     Value,
 )
+from recipelint.readers.spack.specs import RESERVED
 
 #: A loop over a multi-valued variant with more values than this goes round once, with a symbol.
 _FEW_VALUES = 24
@@ -48,7 +49,7 @@ def value_of(m: Evaluation, name: str, node: Node) -> Value:
         return m.sequence(sorted(pinned), node, tuple) if last.multi else pinned[0]
     elif last.multi:
         return Selection(name, values)
-    elif values is None or len(values) > MAX_OPTIONS // 2:
+    elif values is None or len(values) >= MAX_OPTIONS:
         return _AnyValue(name, "" in last.defaults)
     else:
         choices = [(space.has(name, value), value) for value in values]
@@ -65,8 +66,7 @@ def value_of(m: Evaluation, name: str, node: Node) -> Value:
 class Variants(Object):
     def lookup(self, m: Machine, key: Value, node: Node) -> Value:
         assert isinstance(m, Evaluation)
-        probed = isinstance(key, str) and any(f"has the variant {key}" in a for a in m.path.axes)
-        name = None if probed else variant_named(m, key, node)
+        name = variant_named(m, key, node)
         if name is None:
             return Unknown(m, node)
         m.look_up(name, node, variant=True)
@@ -80,7 +80,8 @@ class Variants(Object):
             return m.space.exists(value)
         if value[:1] in ("+", "~") or "=" in value:
             m.note(Oddity.NEVER_EQUAL, node, detail="spec")
-        return m.unread(f"the spec has the variant {value}", 0)
+        closed = m.package.complete and is_literal(value) and value not in RESERVED
+        return NEVER if closed else m.undecided(node)
 
     def attribute(self, m: Machine, name: str, node: Node) -> Value:
         assert isinstance(m, Evaluation)

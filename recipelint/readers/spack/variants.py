@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from recipelint.model.conditions import OFF, ON
+from recipelint.model.conditions import OFF, ON, Condition
 from recipelint.model.text import is_literal
 from recipelint.readers.spack.directives import Combinations, Conditional, Declaration
+from recipelint.readers.spack.python.scopes import Function
 from recipelint.readers.spack.python.values import Items, Value
 
 BUILD_SYSTEM = "build_system"
@@ -14,6 +15,13 @@ def as_word(value: Value) -> str | None:
     if isinstance(value, str):
         return value if is_literal(value) else None
     return str(value) if isinstance(value, int | float) else None
+
+
+def _is_computed_switch(declaration: Declaration, default: Value) -> bool:
+    if isinstance(default, str | int | float) or not declaration.source:
+        return False
+    name = declaration.get(0, "name")
+    return isinstance(default, Condition) or f"{name}=" not in declaration.source.text
 
 
 class Definition:
@@ -40,9 +48,7 @@ class Definition:
         word = as_word(default) or ""
         truths = {"true", "false"}
         if values is None:
-            self.is_switch = word.lower() in truths or (
-                default is not None and not as_word(default) and default != ""
-            )
+            self.is_switch = word.lower() in truths or _is_computed_switch(declaration, default)
         else:
             self.is_switch = bool(self.values) and {v.lower() for v in self.values or ()} <= truths
         self.defaults = word.split(",") if self.multi else [word]
@@ -50,6 +56,13 @@ class Definition:
             self.defaults = [ON if word.lower() == "true" else OFF]
         elif self.values is not None and word:
             self.values = self.values | {v: "" for v in self.defaults if v not in self.values}
+
+        #: The allowed values with the default first.
+        self.ordered = (
+            self.values and list(dict.fromkeys((*filter(None, self.defaults), *self.values)))
+        ) or None
+        #: Whether a function decides which values are allowed.
+        self.validated = type(values) is Function
 
     @staticmethod
     def _words(value: Value) -> list[str]:

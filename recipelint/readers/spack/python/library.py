@@ -160,6 +160,21 @@ def _dirname(m: Machine, args: Arguments, name: str) -> Value:
     )
 
 
-@provides("print", "isinstance", "hasattr", "min", "max", "sum", "repr", "type", "next")
+@provides("isinstance")
+def _isinstance(m: Machine, args: Arguments, name: str) -> Value:
+    types = args.get(1)
+    listed = [item.value for item in types.items] if type(types) is Items else [types]
+    asked = {each.bound[0] if type(each) is Native and each.bound else "" for each in listed}
+
+    def is_one(value: Value) -> Value:
+        kind = getattr(value, "kind", str if isinstance(value, str) else None)
+        if kind is None or not asked <= {"list", "tuple", "set", "str"}:
+            return Unknown(m, args.node)
+        return kind.__name__ in asked
+
+    return m.each(args.get(0), is_one, args.node)
+
+
+@provides("print", "hasattr", "min", "max", "sum", "repr", "type", "next")
 def _changes_nothing(m: Machine, args: Arguments, name: str) -> Value:
     return Unknown(m, args.node)

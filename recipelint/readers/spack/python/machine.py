@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import ast
-import os
 from collections.abc import Callable, Iterable
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, Junction, any_of, opaque
@@ -27,8 +27,10 @@ if TYPE_CHECKING:
 
 MAX_STEPS = 300_000
 MAX_CALL_DEPTH = 12
-MAX_OPTIONS = 96
-MAX_TERMS = 2_000
+MAX_OPTIONS = 64
+#: The same, where they arise from several tests, and so would go on doubling.
+MAX_COMBINATIONS = 16
+MAX_TERMS = 150
 MAX_LENGTH = 20_000
 
 Handler = Callable[["Machine", Any], Value]
@@ -91,9 +93,9 @@ class Machine:
 
     def bounded(self, condition: Condition) -> Condition:
         if type(condition) is Junction:
-            if condition.size > MAX_TERMS:
-                raise OverLimit(f"the limit of {MAX_TERMS:,} terms in one condition")
             self.spend(condition.size >> 2)
+            if condition.size > MAX_TERMS:
+                return self.unread(f"a condition of over {MAX_TERMS} terms", self.steps)
         return condition
 
     def item(self, value: Value, node: Node, when: Condition = ALWAYS) -> Item:
@@ -156,12 +158,12 @@ class Machine:
         combinations = 1
         for index in open_:
             combinations *= len(list(options(values[index])))
-        at = open_[-1]
+        at = max(open_, key=lambda index: len(list(options(values[index]))))
 
         def fixed(value: Value) -> Value:
             return self.across([*values[:at], value, *values[at + 1 :]], action, node)
 
-        if combinations > MAX_OPTIONS:
+        if combinations > (MAX_OPTIONS if len(open_) == 1 else MAX_COMBINATIONS):
             return fixed(self._blurred([value for _, value in options(values[at])], node))
         return self.each(values[at], fixed, node)
 
@@ -183,13 +185,16 @@ class Machine:
             return boolean(merged[bool, True][0])
         if all(type(value) is Items and value.kind is list for _, value in found):
             return self._one_list(found)
-        if len(found) > MAX_OPTIONS:
+        tangled = sum(getattr(when, "size", 1) > 4 for when, _ in found)
+        if len(found) > MAX_OPTIONS or tangled > MAX_COMBINATIONS:
             return self._blurred([value for _, value in found], node)
         return Either(found)
 
     def _blurred(self, values: list[Value], node: Node) -> Value:
         if all(isinstance(value, str) for value in values):
-            return literal_prefix(os.path.commonprefix(values)) + hole("...")
+            pairs = zip(min(values), max(values), strict=False)
+            start = "".join(a for a, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+            return literal_prefix(start) + hole("...")
         return Unknown(self, node)
 
     def _one_list(self, lists: list[tuple[Condition, Items]]) -> Items:

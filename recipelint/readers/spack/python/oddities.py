@@ -66,23 +66,14 @@ def called(m: Machine, node: ast.Call) -> None:
 
 
 def _is_bound(m: Machine, name: str) -> bool:
-    """Whether anything in the file gives the name a value."""
-    for node in ast.walk(m.source.tree):
-        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-            if node.id == name and (_within(m, node) or node.col_offset == 0):
-                return True
-        elif isinstance(node, ast.arg) and node.arg == name and _within(m, node):
-            return True
+    """Whether anything gives the name a value, on this path or another."""
     frame = m.frame.outer
     while frame and name not in frame.names:
         frame = frame.outer
-    return frame is not None
-
-
-def _within(m: Machine, node: ast.Name | ast.arg) -> bool:
-    assert m.frame.function
-    function = m.frame.function.node
-    return function.lineno <= node.lineno <= (function.end_lineno or 0)
+    if frame or not m.frame.function:
+        return True
+    code = m.source.segment(m.frame.function.node)
+    return bool(re.search(rf"(?<![\w.]){name}\b(?!\.(?:append|extend|insert)\()", code))
 
 
 def _lists(m: Machine) -> list[str]:

@@ -17,7 +17,7 @@ from recipelint.readers.spack.python.machine import HANDLERS, Machine, handles
 from recipelint.readers.spack.python.scopes import Class, Deferred, Exit, Frame, Function
 from recipelint.readers.spack.python.source import Node
 from recipelint.readers.spack.python.targets import bind, test
-from recipelint.readers.spack.python.values import Arguments, Items, Object, Unknown, Value
+from recipelint.readers.spack.python.values import Arguments, Either, Items, Object, Unknown, Value
 
 
 class Context(Object):
@@ -46,10 +46,15 @@ def _rejoin(m: Machine, exits: list[Exit], node: Node) -> None:
 
 def _merged(m: Machine, one: Exit, other: Exit, node: Node) -> dict[str, Value]:
     names = dict(other[1])
+    # A string that only one side sets is of use only where that side was taken.
+    for name in names.keys() - one[1].keys():
+        if type(names[name]) is str:
+            names[name] = Either([(other[0], names[name])])
     m.spend(len(names) >> 4)
     for name, value in one[1].items():
-        rival = names.setdefault(name, value)
-        if rival is not value:
+        if name not in names and type(value) is str:
+            names[name] = Either([(one[0], value)])
+        elif (rival := names.setdefault(name, value)) is not value:
             kept = isinstance(rival, Function | Deferred) or type(value) is Deferred
             names[name] = rival if kept else m.either([(one[0], value), (other[0], rival)], node)
     return names
@@ -228,7 +233,8 @@ def _match(m: Machine, node: ast.Match) -> None:
 
 @handles(ast.Expr)
 def _expression(m: Machine, node: ast.Expr) -> None:
-    if type(node.value) is not ast.Constant or m.frame.function:
+    text = node.value.value if type(node.value) is ast.Constant else "-"
+    if isinstance(text, str) and text.startswith("-"):  # any other literal is a docstring
         value = HANDLERS[type(node.value)](m, node.value)
         if value is not None:
             oddities.dropped(m, node.value, value)

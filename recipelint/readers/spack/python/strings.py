@@ -163,7 +163,8 @@ def _format(m: Machine, args: Arguments, template: str) -> Value:
         if found[0] != field or found[2] or style not in ("", "s", "d") or conversion == "r":
             value = Unknown(m, at)
         parts.append(text(m, value, at))
-    if args.values and is_literal(template) and all(field[1] is None for field in fields):
+    meant = "%s" in template or _ARGUMENT.match(template)
+    if args.values and meant and all(field[1] is None for field in fields):
         m.note(Oddity.FORMAT_UNUSED, node, template)
     return concatenate(m, [*parts], node)
 

@@ -1,0 +1,56 @@
+from collections.abc import Iterator
+
+from recipelint.checks import rule
+from recipelint.knowledge import Knowledge
+from recipelint.knowledge.spack import Accelerator
+from recipelint.model.conditions import OFF, switch
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.spack import SpackRecipe, Usage
+
+
+@rule("gpu-arch-not-passed", Severity.WARNING)
+def gpu_arch_not_passed(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """The user picks architectures, and the build compiles for its own default ones."""
+    for accelerator in knowledge.spack.accelerators:
+        name = accelerator.architectures
+        if name not in recipe.variants or name in recipe.read:
+            continue
+        usage = recipe.surroundings.usage()
+        uses = [
+            kind
+            for kind, _ in usage.directives.get(name, ())
+            if kind not in ("inherited", "conflicts")
+        ]
+        if accelerator.switch not in usage.words:
+            continue  # unused-variant speaks for it
+        cached = any(word.startswith("initconfig_") for word in usage.words)
+        if usage.open or name in usage.words or uses or cached or not recipe.complete:
+            continue
+        message = (
+            f"{name} never reaches the build, which compiles for architectures of its own choice"
+        )
+        fix = f'Pass spec.variants["{name}"].value to the build, if the package has device code'
+        yield Finding(
+            message,
+            recipe.variants[name].at,
+            fix,
+            severity=None if _compiles(recipe, usage, accelerator, knowledge) else Severity.NOTE,
+        )
+
+
+def _compiles(
+    recipe: SpackRecipe, usage: Usage, accelerator: Accelerator, knowledge: Knowledge
+) -> bool:
+    """Whether there is a sign of device code. Many packages only link to the vendor's libraries."""
+    if usage.words.intersection(accelerator.compiler_words):
+        return True
+    if any(kind == "conflicts" for kind, _ in usage.directives.get(accelerator.architectures, ())):
+        return True
+    space = recipe.build.space
+    if not space.possible(~switch(accelerator.switch)):
+        return True
+    # The same kernels are built for another vendor, and there the architectures are passed.
+    return any(
+        other.architectures in recipe.read and space.axis(other.switch).values[0] == OFF
+        for other in knowledge.spack.accelerators
+    )

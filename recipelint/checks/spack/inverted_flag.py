@@ -1,0 +1,68 @@
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from recipelint.checks import rule
+from recipelint.checks.spack._names import core_of, guards
+from recipelint.knowledge import Knowledge
+from recipelint.model.conditions import ALWAYS
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.flags import Call, Flag
+from recipelint.model.spack import SpackRecipe
+
+_WORDS = {
+    **dict.fromkeys(("on", "true", "yes", "1", "enabled"), True),
+    **dict.fromkeys(("off", "false", "no", "0", "disabled"), False),
+}
+
+
+class _Pairing(NamedTuple):
+    """A flag that one state of the switch of the same name leads to."""
+
+    flag: Flag
+    switch: str
+    on: bool
+    agrees: bool
+
+
+@rule("inverted-flag", Severity.ERROR)
+def inverted_flag(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """A switch that turns off the option of its own name, or turns it on when it is off."""
+    for call in recipe.build.calls:
+        pairings = list(_pairings(recipe, call))
+        said = set()
+        for flag, switch, on, _ in (each for each in pairings if not each.agrees):
+            others = [each for each in pairings if each.switch == switch]
+            # `WITH_X=ON` beside `BUILD_X=OFF` uses a library and leaves out its bundled copy.
+            if (switch, flag.key) in said or any(p.agrees and p.on == on for p in others):
+                continue
+            swapped = any(p.flag.key == flag.key and p.on != on and not p.agrees for p in others)
+            if not swapped and _has_other_reason(recipe, flag, switch):
+                continue
+            last_word = next(when for each, when in call.settings(flag.key) if each is flag)
+            if label := recipe.build.label(last_word):
+                said.add((switch, flag.key))
+                yield Finding(
+                    f"{'+' if on else '~'}{switch} passes {flag}, which does the opposite",
+                    flag.at,
+                    "Swap the two values" if swapped else "Pass the other value here",
+                    variants=(label,),
+                    severity=None if swapped else Severity.WARNING,
+                )
+
+
+def _pairings(recipe: SpackRecipe, call: Call) -> Iterator[_Pairing]:
+    for flag in call.flags:
+        if flag.when is ALWAYS or flag.at.path != recipe.path:
+            continue
+        state = _WORDS.get((flag.value or "").strip().lower(), flag.state)
+        option, negated = core_of(flag.option, recipe.build.name)
+        for switch, on in guards(recipe, flag, option) if state is not None else ():
+            agrees = (state != negated) == (on != core_of(switch)[1])
+            # A path or a choice may be given for the bundled copy that `~x` falls back on.
+            if agrees or flag.value is None or flag.value.strip().lower() in _WORDS:
+                yield _Pairing(flag, switch, on, agrees)
+
+
+def _has_other_reason(recipe: SpackRecipe, flag: Flag, switch: str) -> bool:
+    own = next(each for each in recipe.build.switches if each.text == f"+{switch}")
+    return bool(flag.when.axes - own.when.axes - {"build_system"})

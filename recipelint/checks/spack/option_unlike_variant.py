@@ -1,0 +1,44 @@
+import re
+from collections.abc import Iterator
+
+from recipelint.checks import rule
+from recipelint.checks.spack._names import core_of
+from recipelint.knowledge import Knowledge
+from recipelint.model.conditions import ALWAYS
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.spack import SpackRecipe
+from recipelint.model.spelling import edit_distance
+from recipelint.model.text import is_literal
+
+
+@rule("option-unlike-variant", Severity.WARNING)
+def option_unlike_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """An option one slip of the finger away from the variant that guards it."""
+    build = recipe.build
+    for flag in build.flags:
+        if flag.when is ALWAYS or flag.state is None or flag.at.path != recipe.path:
+            continue
+        option = core_of(flag.option, build.name)[0]
+        for name in flag.when.axes & recipe.variants.keys() if is_literal(flag.name) else ():
+            variant = core_of(name)[0]
+            if _is_typo(option, variant) and not _is_known(recipe, option):
+                if label := build.label(flag.when):
+                    spelt = flag.name if flag.name.startswith("-D") else flag.key
+                    message = f"{spelt} is one letter away from the variant {name} that guards it"
+                    fix = "Check the spelling of both against the project's own options"
+                    yield Finding(message, flag.at, fix, variants=(label,))
+
+
+def _is_typo(option: str, variant: str) -> bool:
+    """Endings and digits differ on purpose: `test` and `tests`, `int32` and `int64`."""
+    if min(len(option), len(variant)) < 5 or option == variant or option[0] != variant[0]:
+        return False
+    if option[-1] != variant[-1] and sorted(option) != sorted(variant):
+        return False
+    letters = [re.sub(r"[\dsd]", "", word) for word in (option, variant)]
+    return letters[0] != letters[1] and edit_distance(option, variant, 1) == 1
+
+
+def _is_known(recipe: SpackRecipe, option: str) -> bool:
+    names = (*recipe.variants, *(dependency.name for dependency in recipe.build.dependencies))
+    return any(core_of(name)[0] == option for name in names)
