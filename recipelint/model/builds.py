@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from recipelint.model.circumstances import is_reached
 from recipelint.model.conditions import ALWAYS, VERSION, Condition, one_of, opaque
 from recipelint.model.flags import Call, Flag
 from recipelint.model.places import Gap, Place
@@ -51,18 +52,18 @@ class Build:
     at: Place
     space: Space
     calls: tuple[Call, ...] = ()
-    dependencies: tuple[Dependency, ...] = ()
-    patches: tuple[Patch, ...] = ()
+    dependencies: Sequence[Dependency] = ()
+    patches: Sequence[Patch] = ()
     urls: tuple[str, ...] = ()
     #: Where the reader lost track, so that calls or flags may be missing.
     gaps: tuple[Gap, ...] = ()
     #: The conda variant's name and keys; empty for Spack.
     variant: str = ""
     settings: Mapping[str, str] = field(default_factory=dict)
-    #: Every package made from this build's files, if outputs pick from them.
+    #: The packages that pick their files from this build, if it is split.
     outputs: tuple[str, ...] = ()
     #: Spack's variants that are switches, as flags spelt `+cuda`, each with its condition.
-    switches: tuple[Flag, ...] = ()
+    switches: Sequence[Flag] = ()
     #: Words of commands that delete, move or pick installed files, as glob patterns.
     pruned: tuple[str, ...] = ()
     #: Glob patterns for libraries that the recipe allows to be missing.
@@ -83,6 +84,10 @@ class Build:
         if choice is None:
             return None
         return self.variant or f"{self.name} {self.space.spell(choice)}".replace(" @", "@").strip()
+
+    def label_if_reached(self, flag: Flag) -> str | None:
+        """The same for a slip that is one wherever it is passed, even if only by circumstance."""
+        return self.label(ALWAYS if self.variant and is_reached(flag.when) else flag.when)
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import cached_property
 from typing import NamedTuple
 
 from recipelint.model.conditions import ALWAYS, Condition
@@ -155,13 +155,19 @@ class Trace:
     #: The starting value of each variable that it looked at; None for one that was unset.
     inputs: dict[str, Pieces | None] = field(default_factory=dict)
 
-    @property
-    def calls(self) -> Iterator[Call]:
-        return (command.call for command in self.commands if command.call)
+    @cached_property
+    def calls(self) -> tuple[Call, ...]:
+        return tuple(command.call for command in self.commands if command.call)
 
-    @property
-    def mentions(self) -> Iterator[Mention]:
-        return (mention for script in self.scripts for mention in script.mentions)
+    @cached_property
+    def mentions(self) -> tuple[Mention, ...]:
+        return tuple(mention for script in self.scripts for mention in script.mentions)
+
+    @cached_property
+    def pruned(self) -> tuple[str, ...]:
+        """The arguments of the commands that delete or move files."""
+        pruning = (c for c in self.commands if c.words[0].text in ("rm", "mv", "find", "unlink"))
+        return tuple(word.text for c in pruning for word in c.words[1:] if word.text[:1] != "-")
 
 
 def text_of(pieces: Pieces) -> str:

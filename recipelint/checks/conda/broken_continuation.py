@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from recipelint.checks import rule
 from recipelint.knowledge import Knowledge
+from recipelint.model.circumstances import is_reached
 from recipelint.model.conda import CondaRecipe
-from recipelint.model.conditions import ALWAYS
 from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.shell import Command, Slip
 from recipelint.model.text import show
@@ -44,7 +44,7 @@ def broken_continuation(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[F
     explained = {(fault.at.path, (fault.at.line or 0) + 1) for fault in faults}
     for trace, variants in recipe.traces.items():
         for before, command in zip([None, *trace.commands], trace.commands, strict=False):
-            if command.when is not ALWAYS or command.at[:2] in explained:
+            if not is_reached(command.when) or command.at[:2] in explained:
                 continue
             if command.call:
                 for finding in _swallowed(command, knowledge.conda.common_programs):

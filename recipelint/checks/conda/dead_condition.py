@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from recipelint.checks import rule
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.conda import Conda
+from recipelint.model.circumstances import is_reached
 from recipelint.model.conda import CondaRecipe
 from recipelint.model.conditions import ALWAYS, NEVER
 from recipelint.model.findings import Finding, Severity
@@ -150,7 +151,7 @@ def dead_condition(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Findin
     variants: dict[Place, set[str]] = defaultdict(set)
     for trace, names in recipe.traces.items():
         for test in trace.tests:
-            if test.when is ALWAYS:
+            if is_reached(test.when):
                 runs[test.at, test.source].append(test)
                 variants[test.at].update(names)
     assigned = {name for script in recipe.scripts for name in script.writes}

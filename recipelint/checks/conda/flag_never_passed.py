@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from recipelint.checks import rule
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.conda import Conda
+from recipelint.model.circumstances import is_reached
 from recipelint.model.conda import CondaRecipe
 from recipelint.model.conditions import ALWAYS
 from recipelint.model.findings import Finding, Related, Severity
@@ -37,7 +38,7 @@ class _Fates:
             kept = _flags(assignment.new)
             for piece in kept:
                 self.holders[piece.at].append(assignment.name)
-                if assignment.when is ALWAYS and piece.when is ALWAYS:
+                if is_reached(assignment.when) and is_reached(piece.when):
                     self.flags[piece.at] = piece
             for piece in set(_flags(assignment.old)) - set(kept):
                 self.overwritten[piece.at] = assignment
@@ -126,7 +127,7 @@ def unused_switch(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding
             if (
                 unused
                 and name in places
-                and assignment.when is ALWAYS
+                and is_reached(assignment.when)
                 and trace.commands
                 and _SWITCH_VALUE.fullmatch(text_of(assignment.new))
             ):
@@ -149,6 +150,6 @@ def variable_run_as_command(recipe: CondaRecipe, knowledge: Knowledge) -> Iterat
                 and "_" not in name
                 and not any(a.name == name and _flags(a.new) for a in trace.assignments)
             )
-            if command.names_variable and command.when is ALWAYS and not is_program:
+            if command.names_variable and is_reached(command.when) and not is_program:
                 message = f"$({name}) runs a command; it does not expand the variable {name}"
                 yield Finding(message, command.at, f"Write ${{{name}}}", variants=variants)

@@ -2,8 +2,8 @@ from collections.abc import Iterator
 
 from recipelint.checks import rule
 from recipelint.knowledge import Knowledge
+from recipelint.model.circumstances import is_reached
 from recipelint.model.conda import CondaRecipe
-from recipelint.model.conditions import ALWAYS
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.shell import Slip
 from recipelint.model.text import show
@@ -20,7 +20,7 @@ def shell_syntax(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]
                 )
         for command in trace.commands:
             name, *rest = (show(word.text) for word in command.words[:2])
-            if command.when is not ALWAYS:
+            if not is_reached(command.when):
                 continue
             if name.startswith("["):
                 message, fix = "a test needs a blank after its bracket", "Add the blank"

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from recipelint.checks import Outcome, rule
 from recipelint.knowledge import Knowledge
+from recipelint.model.circumstances import is_reached
 from recipelint.model.conda import CondaRecipe
-from recipelint.model.conditions import ALWAYS
 from recipelint.model.findings import Finding, Severity, Undecided
 from recipelint.model.flags import Call, Tool
 from recipelint.model.shell import Assignment, Command, Trace, text_of
@@ -36,54 +36,61 @@ def _overwrites(trace: Trace, name: str) -> list[Assignment]:
     ]
 
 
+def _configuring(trace: Trace) -> Iterator[tuple[Command, Call, str]]:
+    """Each direct run of CMake or Meson, with the variable that it should be given."""
+    for command in trace.commands:
+        call = command.call
+        is_direct = call and any(call.tool in word.text for word in command.words[:2])
+        if call and is_direct and call.tool in _VARIABLES and is_reached(command.when):
+            yield command, call, _VARIABLES[call.tool]
+
+
+def _is_given(call: Call, name: str) -> bool:
+    return any(symbol(f"${name}") in flag.text for flag in call.flags)
+
+
 @rule("missing-cmake-args", Severity.WARNING)
 def missing_cmake_args(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Outcome]:
+    runs = [(trace, *found) for trace in recipe.traces for found in _configuring(trace)]
+    # A folder that has been configured keeps the settings in its cache.
+    configured = {
+        (_build_folder(command, call), call.at)
+        for _, command, call, name in runs
+        if _is_given(call, name)
+    }
+    for trace, command, call, name in runs:
+        is_set = text_of(trace.inputs.get(name) or ()) == symbol(f"${name}")
+        if _is_given(call, name) or not is_set or _overwrites(trace, name):
+            continue
+        own_calls = {other.at for other in trace.calls}
+        fresh = any(other.words[0].text == "mkdir" for other in trace.commands)
+        cached = any(
+            folder == _build_folder(command, call)
+            and (at in own_calls or (at.path != call.at.path and not fresh))
+            for folder, at in configured
+        )
+        if cached or _is_for_build_machine(call):
+            continue
+        if call.unknown_flags or trace.blind:
+            yield Undecided(f"whether {name} is passed depends on what is unread", call.at)
+            continue
+        yield Finding(
+            f"{call.tool} is not given {name}, which holds the toolchain's settings",
+            call.at,
+            f"Add ${{{name}}} to this call; cross-compilation depends on it",
+            variants=recipe.traces[trace],
+        )
+
+
+@rule("malformed-flag", Severity.ERROR)
+def quoted_cmake_args(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     for trace, variants in recipe.traces.items():
-        configured = set()
-        for command in trace.commands:
-            call = command.call
-            name = _VARIABLES.get(call.tool) if call else None
-            if not call or not name or command.when is not ALWAYS:
-                continue
-            original = symbol(f"${name}")
-            pieces = [p for word in command.words for p in word.pieces if p.text == original]
-            if quoted := next(
-                (
-                    w
-                    for w in command.words
-                    if any(p.quoted and p.text == original for p in w.pieces)
-                    and w.text.startswith(original)
-                ),
-                None,
-            ):
-                message = f"quoted, all of {name} reaches {call.tool} as one argument"
-                yield Finding(
-                    message,
-                    quoted.at,
-                    f"Write ${{{name}}} without quotes",
-                    variants=variants,
-                    severity=Severity.ERROR,
-                )
-            folder = _build_folder(command, call)
-            has_it = pieces or any(original in flag.text for flag in call.flags)
-            is_direct = any(call.tool in word.text for word in command.words[:2])
-            skipped = has_it or folder in configured or not is_direct or _is_for_build_machine(call)
-            configured.add(folder) if has_it else None
-            if (
-                skipped
-                or text_of(trace.inputs.get(name) or ()) != original
-                or _overwrites(trace, name)
-            ):
-                continue
-            if call.unknown_flags or trace.blind:
-                yield Undecided(f"whether {name} is passed depends on what is unread", call.at)
-                continue
-            yield Finding(
-                f"{call.tool} is not given {name}, which has the compilers' and cross-compilation settings",
-                call.at,
-                f"Add ${{{name}}} to this call",
-                variants=variants,
-            )
+        for command, call, name in _configuring(trace):
+            for word in command.words:
+                first = next((piece for piece in word.pieces if piece.text), None)
+                if first and first.quoted and first.text == symbol(f"${name}"):
+                    message = f"quoted, all of {name} reaches {call.tool} as one argument"
+                    yield Finding(message, word.at, f"Write ${{{name}}} bare", variants=variants)
 
 
 @rule("toolchain-variable-overwritten", Severity.WARNING)
@@ -97,7 +104,7 @@ def toolchain_variable_overwritten(recipe: CondaRecipe, knowledge: Knowledge) ->
                 )
                 # Emptying the compiler flags is a way of switching them off.
                 emptied = not text_of(assignment.new).strip() and name not in _VARIABLES.values()
-                if assignment.when is ALWAYS and not (saved or emptied or assignment.temporary):
+                if is_reached(assignment.when) and not (saved or emptied or assignment.temporary):
                     yield Finding(
                         f"{name} is overwritten, and what the compilers put there is lost",
                         assignment.at,

@@ -1,16 +1,22 @@
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from recipelint.checks import rule
 from recipelint.checks.conda._explain import deciding_tests, why
 from recipelint.knowledge import Knowledge
+from recipelint.model.circumstances import is_reached
 from recipelint.model.conda import CondaRecipe
 from recipelint.model.conditions import ALWAYS
 from recipelint.model.findings import Finding, Related, Severity
-from recipelint.model.shell import Trace, UnsetRead
+from recipelint.model.shell import Contents, Trace, UnsetRead
 from recipelint.model.spelling import nearest
 
 # Uses in which being unset does no harm, or is the very question.
 _HARMLESS = ("echo", "printf", "-n", "-z")
+_IS_SWITCHED_ON = re.compile(r"""(?i)"? +(=|==|!=|-eq|-ne) +["']?(1|yes|true|on)\b""")
+# A blank before it, unless that follows an option such as -j, whose value it would be.
+_STARTS_ARGUMENT = re.compile(r"""(^\s*|(?<!\s-\w)\s+|=")"?$""")
 
 
 def _near_miss(name: str, known: set[str]) -> str | None:
@@ -25,51 +31,65 @@ def _near_miss(name: str, known: set[str]) -> str | None:
     return nearest(name, sharing, len(name) // 3)
 
 
-def _set_nowhere(recipe: CondaRecipe, trace: Trace) -> Iterator[UnsetRead]:
-    written = {name for script in trace.scripts for name in script.writes}
-    related = [other for other in recipe.traces if other.scripts[:1] == trace.scripts[:1]]
-    for read in trace.unset_reads:
-        name = read.name
-        if read.when is not ALWAYS or name in written or name in recipe.values:
-            continue
-        if any(other.inputs.get(name) is not None for other in related):
-            continue
-        if any(name in script.writes for other in related for script in other.scripts):
-            continue
-        given_elsewhere = any(other.inputs.get(name) for other in recipe.traces)
-        if given_elsewhere or name not in recipe.script_variables:
-            yield read
+def _is_optional(read: UnsetRead, recipe: CondaRecipe) -> bool:
+    """Whether it is used as a knob that someone building by hand might set."""
+    if read.purpose in _HARMLESS:
+        return True
+    line = recipe.sources[read.at.path].split("\n")[(read.at.line or 1) - 1]
+    start = (read.at.column or 1) - 1
+    before, after = line[:start], line[start + read.at.width :]
+    if read.purpose in ("=", "==", "!=", "-eq", "-ne"):
+        return bool(_IS_SWITCHED_ON.match(after))
+    return bool(_STARTS_ARGUMENT.search(before) and re.match(r"\"?(\s|$)", after))
+
+
+def _set_nowhere(recipe: CondaRecipe) -> Iterator[tuple[Trace, UnsetRead]]:
+    """Reads of variables that the same script has in no variant."""
+    settable: dict[Contents, set[str]] = defaultdict(set)
+    given = set()
+    for trace in recipe.traces:
+        inherited = {name for name, value in trace.inputs.items() if value is not None}
+        given |= inherited
+        for script in trace.scripts:
+            settable[trace.scripts[0]] |= inherited | script.writes
+    # One that the recipe passes in no Unix variant is passed in a variant that we do not read.
+    elsewhere = set(recipe.values) | (recipe.script_variables - given)
+    for trace in recipe.traces:
+        for read in trace.unset_reads:
+            unset = read.name not in settable[trace.scripts[0]] and read.name not in elsewhere
+            if unset and read.purpose != read.name and is_reached(read.when):
+                yield trace, read
 
 
 @rule("undefined-variable", Severity.WARNING)
 def undefined_variable(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
-    exported = {name for export in knowledge.conda.exports for name in export.symbols}
+    exports = knowledge.conda.exports
+    exported = {name for export in exports for name in export.symbols}
+    by_platform = {name for export in exports if not export.dependency for name in export.symbols}
     known = exported | set(recipe.values) | {name for s in recipe.scripts for name in s.writes}
-    for trace, variants in recipe.traces.items():
-        first_reads: dict[str, UnsetRead] = {}
-        for read in _set_nowhere(recipe, trace):
-            first = first_reads.setdefault(read.name, read)
-            if first.purpose in _HARMLESS and read.purpose not in _HARMLESS:
-                first_reads[read.name] = read
-        for name, read in first_reads.items():
-            meant = None if name in known else _near_miss(name, known)
-            if name in exported:
-                fix = "No dependency of this build exports it; set it, or use something else"
-            elif name in known or name in recipe.script_variables:
-                fix = "Another output's script has it; each script sees only its own variables"
-            else:
-                fix = (
-                    f"Write ${meant}"
-                    if meant
-                    else f"Set it, remove it, or write ${{{name}:-}} if it is optional"
-                )
-            yield Finding(
-                f"nothing sets {name}" + (f"; did you mean {meant}?" if meant else ""),
-                read.at,
-                fix,
-                variants=variants,
-                severity=Severity.NOTE if read.purpose in _HARMLESS and not meant else None,
+    reads: dict[tuple[str, str], dict[UnsetRead, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for trace, read in _set_nowhere(recipe):
+        if read.name not in by_platform:
+            reads[read.name, read.at.path][read].update(recipe.traces[trace])
+    for (name, _), found in reads.items():
+        read = min(found, key=lambda read: (_is_optional(read, recipe), read.at.line or 0))
+        meant = None if name in known else _near_miss(name, known)
+        if name in exported:
+            fix = "No dependency of this build exports it; set it, or use something else"
+        elif name in known or name in recipe.script_variables:
+            fix = "Another output's script has it; each script sees only its own variables"
+        else:
+            fix = (
+                f"Write ${meant}" if meant else f"Set it, or write ${{{name}:-}} if it is optional"
             )
+        is_slight = not meant and name not in recipe.script_variables and _is_optional(read, recipe)
+        yield Finding(
+            f"nothing sets {name}" + (f"; did you mean {meant}?" if meant else ""),
+            read.at,
+            fix,
+            variants=tuple(found[read]),
+            severity=Severity.NOTE if is_slight else None,
+        )
 
 
 @rule("undefined-variable", Severity.WARNING)

@@ -36,7 +36,7 @@ def bad_option_value(build: Build, knowledge: Knowledge) -> Iterator[Finding]:
             if not value or not flag.text.startswith("-D") or not is_literal(value):
                 continue
             expected = _expected(flag, value, knowledge.cmake)
-            if expected and " -D" not in value and (label := build.label(flag.when)):
+            if expected and " -D" not in value and (label := build.label_if_reached(flag)):
                 yield Finding(
                     f"{value} is no value for {flag.option}",
                     flag.at,

@@ -35,10 +35,8 @@ def _prefix_problem(tool: Tool, text: str) -> Problem | None:
         return None
     if re.match(r"-D\s*-D|--D[A-Z_]+.*=", text):
         return "has more than one - or -D", "Write -D once; Spack's define() adds it"
-    if (
-        re.match(r"[A-Za-z_][\w-]*(:[A-Z]+)?=", text)
-        or re.match(r"-d?[A-Z]\w*_\w+(:[A-Z]+)?=", text)
-        and text[1] not in "DUBSCGTAW"
+    if re.match(r"[A-Za-z_][\w-]*(:[A-Z]+)?=", text) or (
+        re.match(r"-d?[A-Z]\w*_\w+(:[A-Z]+)?=", text) and text[1] not in "DUBSCGTAW"
     ):
         return f"has no -D, so {tool} does not take it for an option", "Start it with -D"
     if tool is Tool.CMAKE and re.match(_SWITCH, text):
@@ -114,7 +112,7 @@ def malformed_flag(build: Build, knowledge: Knowledge) -> Iterator[Finding]:
                 continue
             before = call.flags[index - 1] if index else None
             is_value = before and (_TAKES_NEXT_WORD.fullmatch(before.text) or before.is_unknown)
-            if (is_value and flag.text[0] != "-") or not (label := build.label(flag.when)):
+            if (is_value and flag.text[0] != "-") or not (label := build.label_if_reached(flag)):
                 continue
             shown = show(flag.text)
             shown = shown if len(shown) < 120 else shown[:117] + "..."

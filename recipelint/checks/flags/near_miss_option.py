@@ -65,6 +65,6 @@ def near_miss_option(build: Build, knowledge: Knowledge) -> Iterator[Finding]:
                 reason = "is not CMake's own"
             elif flag.option in strays:
                 meant, reason = strays[flag.option], "starts unlike its siblings"
-            if meant and (label := build.label(flag.when)):
+            if meant and (label := build.label_if_reached(flag)):
                 message = f"{flag.option} {reason}; did you mean {meant}?"
                 yield Finding(message, flag.at, f"Write -D{meant}", variants=(label,))

@@ -3,6 +3,8 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 from recipelint.knowledge.conda import Conda
 from recipelint.model.builds import Build, Dependency, Patch, Role
@@ -12,14 +14,14 @@ from recipelint.model.places import Gap, Place
 from recipelint.model.shell import Piece, Pieces, Trace
 from recipelint.model.space import Axis, Space
 from recipelint.model.text import hole, is_literal, show, symbol
-from recipelint.readers.conda.environment import ScriptEnvironment
+from recipelint.readers.conda.environment import Environments
 from recipelint.readers.conda.folder import RecipeFolder
 from recipelint.readers.conda.nodes import Node, Scalar, child, scalars
 from recipelint.readers.conda.outputs import Step, output_name
 from recipelint.readers.conda.variants import Variant
 from recipelint.readers.shell.commands import follow
 from recipelint.readers.shell.source import Source
-from recipelint.readers.shell.state import NOWHERE, Budget
+from recipelint.readers.shell.state import NOWHERE, Budget, Environment
 from recipelint.readers.shell.syntax import Script
 
 _SECTIONS = {
@@ -31,64 +33,74 @@ _SECTIONS = {
 }
 _REQUIREMENT = re.compile(r"(?:[\w./-]+::)?([^\s<>=!~\[]+)\s*(.*)", re.DOTALL)
 _RECIPE_DIR = symbol("$RECIPE_DIR")
-_PRUNERS = ("rm", "mv", "find", "unlink", "rsync")
+_URL_KEYS = ("url", "git_url", "git")
 _ALLOWED = (("missing_dso_whitelist",), ("dynamic_linking", "missing_dso_allowlist"))
+
+
+class _Plan(NamedTuple):
+    """What a step comes to before its script is followed."""
+
+    step: Step
+    build: Build
+    script: Script | Gap | None
+    variables: dict[str, Pieces]
+    needs: frozenset[str]
 
 
 class Builder:
     def __init__(self, folder: RecipeFolder, conda: Conda, variants_known: bool) -> None:
         self._folder = folder
-        self._conda = conda
-        self._variants_known = variants_known
+        self._environments = Environments(conda, variants_known)
         self._lines = folder.sources[folder.main].split("\n")
         self._budget = Budget()
-        self._traces: dict[int, list[Trace]] = {}
+        self._plans: dict[object, _Plan] = {}
+        self._traces: dict[int, dict[tuple[str, ...], dict[object, Trace]]] = {}
         self._loaded: dict[str, Script | None] = {}
+        self._idle = Trace()
 
-    def run(self, step: Step, variant: Variant) -> Run:
-        dependencies = tuple(self._dependencies(step))
-        trace = Trace()
-        if isinstance(script := self._script(step), Gap):
-            trace.gaps.append(script)
-            trace.blind = True
-        elif script:
-            names = frozenset(d.name for d in dependencies if d.role in (Role.BUILD, Role.HOST))
-            given = self._given(step)
-            environment = ScriptEnvironment(
-                variant.values, given, names, self._conda, self._variants_known
+    def runs(self, steps: list[Step], variant: Variant) -> Iterator[Run]:
+        variables = self._environments.of_variant(variant.values)
+        for step in steps:
+            # The renderers hand out the same nodes to variants that agree on them.
+            nodes = map(id, (step.node, *step.picked, *step.sources))
+            key = (step.name, step.version, *step.script_lines, *step.variables, *nodes)
+            if key not in self._plans:
+                self._plans[key] = self._plan(step)
+            _, build, script, own, needs = self._plans[key]
+            trace = Trace(gaps=[script], blind=True) if isinstance(script, Gap) else self._idle
+            if isinstance(script, Script):
+                environment = self._environments.of_script(variant.values, variables | own, needs)
+                trace = self._follow(script, environment)
+            build = replace(
+                build,
+                calls=trace.calls,
+                gaps=tuple(trace.gaps),
+                variant=variant.name,
+                settings=variant.values,
+                pruned=trace.pruned + build.pruned,
             )
-            trace = self._follow(script, environment)
-        versions = (
-            {VERSION: Axis((step.version,))} if step.version and is_literal(step.version) else {}
-        )
+            yield Run(build, trace)
+
+    def _plan(self, step: Step) -> _Plan:
+        dependencies = tuple(self._dependencies(step))
+        is_known = step.version and is_literal(step.version)
         nodes = [step.node, *step.picked]
-        picked = (name.text for node in step.picked if (name := output_name(node)))
+        urls = (scalars(child(source, key)) for source in step.sources for key in _URL_KEYS)
+        allowed = (scalars(child(node, "build", *keys)) for node in nodes for keys in _ALLOWED)
+        picked = [name.text for node in step.picked if (name := output_name(node))]
         build = Build(
             step.name.text,
             self._place(step.name),
-            Space(versions),
-            tuple(trace.calls),
-            dependencies,
-            tuple(self._patches(step)),
-            tuple(
-                url.text
-                for s in step.sources
-                for key in ("url", "git_url", "git")
-                for url in scalars(child(s, key))
-            ),
-            tuple(trace.gaps),
-            variant.name,
-            variant.values,
-            tuple(picked),
-            pruned=(*_pruned(trace), *(glob for node in nodes for glob in _picked_files(node))),
-            allowed_missing=tuple(
-                p.text
-                for n in nodes
-                for keys in _ALLOWED
-                for p in scalars(child(n, "build", *keys))
-            ),
+            Space({VERSION: Axis((step.version,))} if is_known else {}),
+            dependencies=dependencies,
+            patches=tuple(self._patches(step)),
+            urls=tuple(url.text for found in urls for url in found),
+            outputs=tuple(picked),
+            pruned=tuple(glob for node in nodes for glob in _picked_files(node)),
+            allowed_missing=tuple(glob.text for found in allowed for glob in found),
         )
-        return Run(build, trace)
+        needs = frozenset(d.name for d in dependencies if d.role in (Role.BUILD, Role.HOST))
+        return _Plan(step, build, self._script(step), self._given(step), needs)
 
     def _place(self, scalar: Scalar, text: str = "") -> Place:
         text = text or scalar.text
@@ -157,20 +169,15 @@ class Builder:
             self._file(posixpath.normpath(path[len(_RECIPE_DIR) :].lstrip("/"))) if inside else None
         )
 
-    def _follow(self, script: Script, environment: ScriptEnvironment) -> Trace:
+    def _follow(self, script: Script, environment: Environment) -> Trace:
         """A run is repeated only for a variant that differs in something the script looked at."""
-        earlier = self._traces.setdefault(id(script), [])
-        for trace in earlier:
-            if all(environment(name) == value for name, value in trace.inputs.items()):
+        earlier = self._traces.setdefault(id(script), {})
+        for names, traces in earlier.items():
+            if trace := traces.get(tuple(map(environment, names))):
                 return trace
-        earlier.append(follow(script, environment, self._load, self._budget))
-        return earlier[-1]
-
-
-def _pruned(trace: Trace) -> Iterator[str]:
-    for command in trace.commands:
-        if command.words[0].text in _PRUNERS:
-            yield from (word.text for word in command.words[1:] if word.text[:1] != "-")
+        trace = follow(script, environment, self._load, self._budget)
+        earlier.setdefault(tuple(trace.inputs), {})[tuple(trace.inputs.values())] = trace
+        return trace
 
 
 def _picked_files(node: Node) -> list[str]:

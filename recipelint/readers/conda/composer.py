@@ -3,8 +3,9 @@
 import warnings
 from collections.abc import Sequence
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
 from ruamel.yaml import nodes as yaml_nodes
+from ruamel.yaml.error import YAMLError
 
 from recipelint.model.places import InputError
 from recipelint.readers.conda.nodes import Node, Scalar
@@ -45,6 +46,7 @@ def compose(path: str, text: str, origins: Sequence[int]) -> Node:
         if isinstance(node, yaml_nodes.MappingNode):
             pairs = [(convert(k, depth + 1), convert(v, depth + 1)) for k, v in node.value]
             return _merged({key.text: value for key, value in pairs if isinstance(key, Scalar)})
+        assert isinstance(node, yaml_nodes.ScalarNode)
         first = node.start_mark.line + (node.style in ("|", ">"))
         rows = range(first, first + node.value.count("\n") + 1)
         return Scalar(node.value, tuple(map(origin, rows)), not node.style)

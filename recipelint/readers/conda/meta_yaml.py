@@ -1,7 +1,7 @@
 """Renders a meta.yaml as conda-build does: selectors, then Jinja, then YAML."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 
 from jinja2 import FunctionLoader, Template
@@ -13,13 +13,41 @@ from recipelint.readers.conda.environment import builder_variables
 from recipelint.readers.conda.folder import RecipeFolder
 from recipelint.readers.conda.nodes import Node
 from recipelint.readers.conda.sandbox import TEMPLATE_ERRORS, Sandbox
-from recipelint.readers.conda.selectors import SelectedText, namespace
+from recipelint.readers.conda.selectors import Line, SelectedText, namespace
 from recipelint.readers.conda.templates import LineMarks, recipe_functions, render, template_failure
 from recipelint.readers.files import join
 
 _TAG = re.compile(r"\{\{.*?(?:\}\}|\Z)|\{%.*?(?:%\}|\Z)|\{#.*?(?:#\}|\Z)", re.DOTALL)
 _SELF_CONTAINED = re.compile(r"\{\{[^-\n].*[^-]\}\}|\{% *set [\w, ]+=.*[^-]%\}")
 _PATHS = ("PREFIX", "BUILD_PREFIX", "SRC_DIR", "RECIPE_DIR", "SP_DIR", "PYTHON", "CPU_COUNT")
+
+_UNREAD = re.compile(r"( {0,6})(test|about|extra):$")
+_ANCHOR = re.compile(r"[-:] +&\w")
+
+
+def _rows_in_tags(text: str) -> set[int]:
+    """The rows with a tag that opens or closes a block, spans lines or strips blanks."""
+    rows: set[int] = set()
+    row = position = 0
+    for tag in _TAG.finditer(text):
+        row += text.count("\n", position, tag.start())
+        position = tag.start()
+        if not _SELF_CONTAINED.fullmatch(tag[0]):
+            rows.update(range(row, row + tag[0].count("\n") + 1))
+    return rows
+
+
+def _unread_rows(lines: list[Line]) -> Iterator[int]:
+    """The sections that do not bear on the build. They are most of a long recipe."""
+    indent = None
+    for row, (content, _) in enumerate(lines):
+        body = content.lstrip()
+        if not body or "{%" in body:
+            continue
+        if indent is not None and len(content) - len(body) > indent:
+            yield row
+        else:
+            indent = len(found[1]) if (found := _UNREAD.match(content)) else None
 
 
 class MetaYaml:
@@ -29,35 +57,29 @@ class MetaYaml:
         self._selected = SelectedText(folder.main, text)
         self._sandbox = Sandbox({}, extensions=[LineMarks], cache_size=0)
         self._templates: dict[tuple[bool, ...], Template] = {}
-        self._structural = self._structural_rows()
+        self._documents: dict[tuple[str, tuple[int, ...]], Node] = {}
+        self._lines = list(self._selected.lines)
+        text = "\n".join(line.content for line in self._lines)
+        in_tags = _rows_in_tags(text)
+        if not _ANCHOR.search(text):
+            for row in set(_unread_rows(self._lines)) - in_tags:
+                self._lines[row] = Line("")
+        # A selector on one of these rows changes the template's syntax, which is then compiled
+        # anew. Any other becomes a test inside one template that all variants share.
+        verbatim = re.search(r"\{%-? *raw", text)
+        selected = (row for row, line in enumerate(self._lines) if line.selector)
+        self._structural = [row for row in selected if verbatim or row in in_tags]
 
     @property
     def selectors(self) -> list[Selector]:
         return self._selected.selectors
-
-    def _structural_rows(self) -> list[int]:
-        """The rows whose selector changes the template's syntax, so that it is compiled anew.
-
-        Any other selector becomes a test inside one template, which all variants then share.
-        """
-        lines = self._selected.lines
-        text = "\n".join(line.content for line in lines)
-        rows: set[int] = set()
-        row = position = 0
-        for tag in _TAG.finditer(text):
-            row += text.count("\n", position, tag.start())
-            position = tag.start()
-            if not _SELF_CONTAINED.fullmatch(tag[0]):
-                rows.update(range(row, row + tag[0].count("\n") + 1))
-        verbatim = re.search(r"\{%-? *raw", text)
-        return [i for i, line in enumerate(lines) if line.selector and (verbatim or i in rows)]
 
     def _template(self, kept: list[bool]) -> Template:
         key = tuple(kept[row] for row in self._structural)
         if key not in self._templates:
             fixed = dict(zip(self._structural, key, strict=True))
             source = []
-            for row, (content, selector) in enumerate(self._selected.lines):
+            for row, (content, selector) in enumerate(self._lines):
                 if row in fixed:
                     content = content if fixed[row] else ""
                 elif selector:
@@ -73,7 +95,7 @@ class MetaYaml:
         folder = self._folder
         selector_names = namespace(values, self._conda)
         outcomes = self._selected.outcomes(selector_names)
-        kept = [outcomes[line.selector] for line in self._selected.lines]
+        kept = [outcomes[line.selector] for line in self._lines]
         environ = {
             **{name: symbol(f"${name}") for name in _PATHS},
             **builder_variables(values, self._conda),
@@ -94,7 +116,10 @@ class MetaYaml:
             text, origins = render(self._template(kept), names)
         except TEMPLATE_ERRORS as error:
             raise template_failure(folder.main, error, lambda line: line) from None
-        return folder.documents.read(folder.main, text, origins)
+        key = (text, tuple(origins))
+        if key not in self._documents:
+            self._documents[key] = folder.documents.read(folder.main, text, origins)
+        return self._documents[key]
 
     def _included(self, name: str, selector_names: Mapping[str, object]) -> str | None:
         path = join(self._folder.path, name)

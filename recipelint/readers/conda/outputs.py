@@ -39,6 +39,11 @@ def _is_skipped(node: Node) -> bool:
     return text_at(node, "build", "skip").lower() in ("true", "yes", "1")
 
 
+def without_skip(top: dict[str, Node]) -> Node:
+    build = top.get("build")
+    return top | {"build": build | {"skip": []}} if isinstance(build, dict) else top
+
+
 def _step(node: Node, top: Node) -> Step:
     places = (("version",), ("package", "version"), ("recipe", "version"))
     version = next((v for n in (node, top) for keys in places if (v := text_at(n, *keys))), "")

@@ -11,13 +11,20 @@ from recipelint.model.places import Gap, InputError, Place
 from recipelint.readers.conda.builds import Builder
 from recipelint.readers.conda.folder import RecipeFolder
 from recipelint.readers.conda.meta_yaml import MetaYaml
-from recipelint.readers.conda.outputs import meta_yaml_steps, output_name, recipe_yaml_steps
+from recipelint.readers.conda.outputs import (
+    Step,
+    meta_yaml_steps,
+    output_name,
+    recipe_yaml_steps,
+    without_skip,
+)
 from recipelint.readers.conda.recipe_yaml import RecipeYaml
 from recipelint.readers.conda.variants import Variant, Variants
 from recipelint.readers.files import Files, join
 
 _BATCH_SCRIPT = re.compile(r"(bld|build|install)[\w.-]*\.bat")
-_VARIABLE_ENTRY = re.compile(r"^[ \t]*(?:- *[\"']?(\w+)(?:=|[ \t]*(?:#|$))|(\w+):)", re.MULTILINE)
+# An item of `script_env` or a key of `env`, under whatever selector.
+_VARIABLE_ENTRY = re.compile(r"(?m)^ *(?:- *[\"']?(\w+)=|- *([A-Z_]\w*) *(?:#|$)|([A-Z_]\w*):)")
 
 
 def read_conda_recipe(
@@ -40,25 +47,32 @@ def read_conda_recipe(
     variant_files = [variant_file] if variant_file else matrix.rendered_files()
     variants = list(matrix.from_files(variant_files) if variant_files else matrix.from_defaults())
 
-    builder = Builder(folder, conda, bool(variant_files))
-    has_build_script = files.is_file(join(folder.path, "build.sh"))
-    runs = []
-    for variant in _chosen(variants, variant_glob, path):
+    def steps_of(variant: Variant, heed_skip: bool = True) -> list[Step]:
         document = template.render(variant.values)
         if not isinstance(document, dict) or not (output_name(document) or "outputs" in document):
             raise InputError(path, "not a conda recipe: it names no package")
-        steps = (recipe_yaml_steps if is_v1 else meta_yaml_steps)(document, has_build_script)
-        runs += [builder.run(step, variant) for step in steps]
+        read_steps = recipe_yaml_steps if is_v1 else meta_yaml_steps
+        return read_steps(document if heed_skip else without_skip(document), has_build_script)
+
+    has_build_script = files.is_file(join(folder.path, "build.sh"))
+    planned = [(variant, steps_of(variant)) for variant in _chosen(variants, variant_glob, path)]
+    assumed = ""
+    if not variant_files:
+        platforms = ", ".join(conda.defaults.texts("platforms"))
+        assumed = f"there is no .ci_support, so variants for {platforms} were assumed"
+    elif not planned and any(name.endswith(".sh") for name in files.names(folder.path)):
+        # Unix builds are often skipped for a while, and their script is still being edited.
+        assumed = "only Windows is built, so the Unix script was followed with the same settings"
+        planned = [(variant, steps_of(variant, False)) for variant in map(_on_linux, variants)]
+    builder = Builder(folder, conda, not assumed)
+    runs = [run for variant, steps in planned for run in builder.runs(steps, variant)]
 
     values = defaultdict(set)
     for variant in variants:
         for key, value in variant.values.items():
             values[key].add(value)
     gaps = [gap for run in runs for gap in run.trace.gaps]
-    if not variant_files:
-        platforms = ", ".join(conda.defaults.texts("platforms"))
-        reason = f"there is no .ci_support, so variants for {platforms} were assumed"
-        gaps.append(Gap(f"{reason}; which variants get built is not known", Place(path)))
+    gaps += [Gap(assumed, Place(path))] if assumed else []
     if not variant_file:
         batches = filter(_BATCH_SCRIPT.fullmatch, files.names(folder.path))
         gaps += [Gap("Windows scripts are not read", Place(join(folder.path, n))) for n in batches]
@@ -70,13 +84,14 @@ def read_conda_recipe(
         tuple(runs),
         (*template.selectors, *matrix.selectors),
         {key: frozenset(found) for key, found in values.items()},
-        bool(variant_files) and not variant_glob,
-        frozenset(
-            entry or key
-            for entry, key in _VARIABLE_ENTRY.findall(text)
-            if (entry or key) != (entry or key).lower()
-        ),
+        not assumed,
+        frozenset(filter(None, map("".join, _VARIABLE_ENTRY.findall(text)))),
     )
+
+
+def _on_linux(variant: Variant) -> Variant:
+    platforms = dict.fromkeys(("target_platform", "build_platform"), "linux-64")
+    return Variant(f"{variant.name}_on_linux_64", {**variant.values, **platforms})
 
 
 def _chosen(variants: list[Variant], glob: str | None, path: str) -> list[Variant]:

@@ -19,6 +19,7 @@ from recipelint.readers.conda.templates import LineMarks, recipe_functions, rend
 _UNREAD = ("tests", "about", "extra", "context", "string", "run_exports", "ignore_run_exports")
 _SCRIPT_PATHS = ("PYTHON", "PREFIX", "BUILD_PREFIX", "SRC_DIR", "RECIPE_DIR", "SP_DIR", "CPU_COUNT")
 _WHOLE = re.compile(r"\$\{\{((?:(?!\}\}).)*)\}\}", re.DOTALL)
+_NAME = re.compile(r"[A-Za-z_]\w*")
 _CONSTRAINT = re.compile(r"\s*([<>=!~]*)\s*([\w.*]+)")
 
 
@@ -55,10 +56,26 @@ _FILTERS: dict[str, Callable[..., Any]] = {
     "bool": bool,
 }
 
+_FUNCTIONS = {
+    "match": _matches,
+    "is_unix": lambda name: not str(name).startswith("win"),
+    "is_linux": lambda name: str(name).startswith("linux"),
+    "is_osx": lambda name: str(name).startswith("osx"),
+    "is_windows": lambda name: str(name).startswith("win"),
+    "env": {
+        "get": lambda name, default=None: hole(f"${name}") if default is None else default,
+        "exists": lambda _name: False,
+    },
+}
+
 
 class _MiniJinja(Sandbox):
     def spell(self, value: object) -> object:
         return str(value).lower() if isinstance(value, bool) or value is None else value
+
+
+def _used(source: str, names: Mapping[str, object]) -> dict[str, object]:
+    return {name: names[name] for name in _NAME.findall(source) if name in names}
 
 
 def _typed(scalar: Scalar) -> object:
@@ -82,6 +99,8 @@ class RecipeYaml:
         )
         self._sandbox.tests.update(startingwith=str.startswith, endingwith=str.endswith)
         self._compiled: dict[tuple[bool, str], Any] = {}
+        self._mentioned: dict[int, tuple[Node, tuple[str, ...]]] = {}
+        self._resolved: dict[tuple[int, str], Node] = {}
         self._errors: dict[str, str] = {}
 
     @property
@@ -113,15 +132,7 @@ class RecipeYaml:
             **recipe_functions(values),
             "host_platform": platform.name,
             "SHLIB_EXT": platform.system.library_suffix,
-            "match": _matches,
-            "is_unix": lambda name: not str(name).startswith("win"),
-            "is_linux": lambda name: str(name).startswith("linux"),
-            "is_osx": lambda name: str(name).startswith("osx"),
-            "is_windows": lambda name: str(name).startswith("win"),
-            "env": {
-                "get": lambda name, default=None: hole(f"${name}") if default is None else default,
-                "exists": lambda _name: False,
-            },
+            **_FUNCTIONS,
         }
 
     def _context_value(self, node: Node, names: dict[str, object]) -> object:
@@ -130,7 +141,7 @@ class RecipeYaml:
             return [_typed(item) for item in resolved if isinstance(item, Scalar)]
         whole = _WHOLE.fullmatch(node.text.strip())
         if whole is None:
-            return _typed(self._text(self._folder.main, node, names))
+            return _typed(next(_scalars_in(self._resolve(self._folder.main, node, names))))
         try:
             return self._expression(whole[1], names)
         except TEMPLATE_ERRORS as error:
@@ -142,7 +153,7 @@ class RecipeYaml:
             return names[source]
         if (True, source) not in self._compiled:
             self._compiled[True, source] = self._sandbox.expression(source)
-        return self._compiled[True, source](names)
+        return self._compiled[True, source](_used(source, names))
 
     def _holds(self, test: Scalar, names: Mapping[str, object]) -> bool:
         whole = _WHOLE.fullmatch(test.text.strip())
@@ -163,12 +174,34 @@ class RecipeYaml:
         try:
             if (False, text) not in self._compiled:
                 self._compiled[False, text] = self._sandbox.from_string(text)
-            text, rows = render(self._compiled[False, text], names)
+            text, rows = render(self._compiled[False, text], _used(text, names))
         except TEMPLATE_ERRORS as error:
             raise template_failure(path, error, line_of) from None
         return Scalar(text, tuple(map(line_of, rows)), scalar.plain)
 
     def _resolve(self, path: str, node: Node, names: Mapping[str, object]) -> Node:
+        """Variants that agree on the names in a node share the very same result."""
+        key = (id(node), repr([names.get(name) for name in self._names_in(node)]))
+        if key not in self._resolved:
+            self._resolved[key] = self._resolve_anew(path, node, names)
+        return self._resolved[key]
+
+    def _names_in(self, node: Node) -> tuple[str, ...]:
+        if id(node) not in self._mentioned:
+            if isinstance(node, Scalar):
+                words = _NAME.findall(node.text) if "{" in node.text else []
+            elif isinstance(node, list):
+                words = [name for item in node for name in self._names_in(item)]
+            else:
+                read = (value for key, value in node.items() if key not in _UNREAD)
+                words = [name for value in read for name in self._names_in(value)]
+                tests = (test for key in ("if", "skip") for test in _scalars_in(node.get(key, [])))
+                words += [name for test in tests for name in _NAME.findall(test.text)]
+            # The node is kept, so that its id is not given to another.
+            self._mentioned[id(node)] = (node, tuple(dict.fromkeys(words)))
+        return self._mentioned[id(node)][1]
+
+    def _resolve_anew(self, path: str, node: Node, names: Mapping[str, object]) -> Node:
         if isinstance(node, Scalar):
             return self._text(path, node, names)
         if isinstance(node, list):
@@ -198,6 +231,14 @@ class RecipeYaml:
             )
         ]
         return Scalar(str(any(self._holds(test, names) for test in tests)), (1,))
+
+
+def _scalars_in(node: Node) -> Iterator[Scalar]:
+    if isinstance(node, Scalar):
+        yield node
+    else:
+        for inner in node.values() if isinstance(node, dict) else node:
+            yield from _scalars_in(inner)
 
 
 def _tests_in(node: Node) -> Iterator[Scalar]:

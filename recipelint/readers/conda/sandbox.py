@@ -64,8 +64,8 @@ class Unknown(ChainableUndefined):
     def _false(self, _other: object) -> Any:
         return False
 
-    __call__ = __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _same  # type: ignore[assignment]
-    __lt__ = __le__ = __gt__ = __ge__ = _false  # type: ignore[assignment]
+    __call__ = __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _same
+    __lt__ = __le__ = __gt__ = __ge__ = _false
 
     def __int__(self) -> int:  # type: ignore[override]
         return 0
@@ -190,7 +190,7 @@ class Sandbox(SandboxedEnvironment):
 
         return guarded
 
-    def call(self, context: Context, function: Any, /, *arguments: Any, **keywords: Any) -> Any:  # type: ignore[override]
+    def call(self, context: Context, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
         if isinstance(function, Undefined):
             return function
         owner = getattr(getattr(function, "__wrapped__", function), "__self__", None)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 
 from jinja2 import Template
 from jinja2.ext import Extension
@@ -70,23 +71,30 @@ def template_failure(path: str, error: Exception, lines: Callable[[int], int]) -
     return InputError(path, f"the template cannot be rendered: {error}", lines(line or 1))
 
 
+@dataclass(frozen=True)
+class _Toolchain:
+    """`compiler()` or `stdlib()`. It is data, so that equal ones can be told by their `repr`."""
+
+    kind: str
+    values: Mapping[str, str]
+
+    def __call__(self, language: object, **_keywords: object) -> str:
+        version = self.values.get(f"{language}_{self.kind}_version", "")
+        if "None" in (version, self.values.get(f"{language}_{self.kind}")):
+            return "None"
+        return f"{self.kind}:{language} {version}".strip()
+
+
+def _by_name(name: object, *_pins: object, **_keywords: object) -> str:
+    return str(name)
+
+
 def recipe_functions(values: Mapping[str, str]) -> dict[str, object]:
     """Requirements matter here by name, so pins are left out and compilers are not resolved."""
-
-    def named(name: object, *_pins: object, **_keywords: object) -> str:
-        return str(name)
-
-    def toolchain(kind: str) -> Callable[..., str]:
-        def spec(language: object, **_keywords: object) -> str:
-            version = values.get(f"{language}_{kind}_version", "")
-            if "None" in (version, values.get(f"{language}_{kind}")):
-                return "None"
-            return f"{kind}:{language} {version}".strip()
-
-        return spec
-
     return {
-        "compiler": toolchain("compiler"),
-        "stdlib": toolchain("stdlib"),
-        **dict.fromkeys(("pin_subpackage", "pin_compatible", "cdt"), named),
+        **{
+            kind: _Toolchain(kind, {key: value for key, value in values.items() if kind in key})
+            for kind in ("compiler", "stdlib")
+        },
+        **dict.fromkeys(("pin_subpackage", "pin_compatible", "cdt"), _by_name),
     }

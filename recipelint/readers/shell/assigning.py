@@ -90,10 +90,16 @@ class Assigner:
                 elif name.isidentifier():
                     self._prepare(name, options, local)
                     if equals:
-                        state.set(name, _after(field, len(name) + 1), field.at)
+                        self.assign_field(field)
                     names.append(name)
             for name in names if builtin == "export" or "x" in options else ():
                 state.export(name, "n" not in options)
+
+    def assign_field(self, field: Field) -> str:
+        """Carry out a `NAME=value` that is an argument, and return the name."""
+        name = field.text.partition("=")[0]
+        self._state.set(name, _after(field, len(name) + 1), field.at)
+        return name
 
     def _prepare(self, name: str, options: str, local: bool) -> None:
         if local:

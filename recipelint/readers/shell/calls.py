@@ -7,7 +7,7 @@ from recipelint.model.conditions import NEVER
 from recipelint.model.flags import Call, Flag, Tool
 from recipelint.model.places import Place
 from recipelint.model.shell import Field
-from recipelint.model.text import PLACEHOLDER, show
+from recipelint.model.text import show
 from recipelint.readers.shell.paths import both
 from recipelint.readers.shell.state import State
 from recipelint.readers.shell.values import BLANKS, split_fields
@@ -21,6 +21,7 @@ _MESON_MODES = re.compile(r"compile|install|test|dist|introspect|wrap|subproject
 _CMAKE_PAIRED = ("-D", "-U", "-G", "-S", "-B", "-C", "-T", "-A")
 _SETTING = re.compile(r"(?:-C|--config-settings?=)?(cmake\.args=|cmake\.define\.|setup-args=)")
 _INHERITED = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "CUDAARCHS")
+_TOOLCHAIN_ARGUMENTS = ("CMAKE_ARGS", "MESON_ARGS")
 _PIP_VARIABLES = {
     "CMAKE_ARGS": BLANKS,
     "SKBUILD_CONFIGURE_OPTIONS": BLANKS,
@@ -115,8 +116,8 @@ def _call(tool: Tool, words: Sequence[Field], at: Place, state: State) -> Call:
     assigned = (assignment.name for assignment in state.trace.assignments)
     environment = [
         flag
-        for name in dict.fromkeys((*_INHERITED, *assigned))
-        if not PLACEHOLDER.search(name) and name not in ("PWD", "OLDPWD")
+        for name in dict.fromkeys((*_INHERITED, *_TOOLCHAIN_ARGUMENTS, *assigned))
+        if state.stored(name).exported
         for flag in flags(_exported_words(name, BLANKS, state), f"{name}=")
     ]
     return Call(tool, at, tuple(flags(words)), when, tuple(environment))

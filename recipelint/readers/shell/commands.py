@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from recipelint.model.circumstances import circumstance
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, opaque
 from recipelint.model.shell import Command, Field, Piece, Pieces, Trace, text_of
 from recipelint.model.text import HOLE, PLACEHOLDER, has_hole, is_literal, show
@@ -235,8 +236,13 @@ class _Shell(Evaluator):
         script.contents.mentions.clear()
         return self.script(script)
 
-    def _child_script(self, script: sh.Script, arguments: Sequence[Field]) -> Condition:
+    def _child_script(
+        self, script: sh.Script, settings: Sequence[Field], arguments: Sequence[Field]
+    ) -> Condition:
         state = self.state
+        for setting in settings:
+            state.export(self._assigner.assign_field(setting))
+        state.hand_over_environment()
         state.variables = {n: v if v.exported else UNSET for n, v in state.variables.items()}
         state.positional, state.frames, self.functions = tuple(arguments), [], {}
         # It is a script in its own right, so its assignments are no passing change.
@@ -263,10 +269,12 @@ class _Shell(Evaluator):
                 return self.in_subshell(partial(self._evaluate, inner[options : options + 1]))
             inner = inner[options:]
         if (by_shell or "/" in inner[0].text) and (script := self._find(inner[0])):
-            return self.in_subshell(partial(self._child_script, script, inner[1:]))
+            settings = [word for word in words[: -len(inner)] if re.match(r"\w+=", word.text)]
+            return self.in_subshell(partial(self._child_script, script, settings, inner[1:]))
         self._record(words, inner, assigned, by_shell)
         if self.testing or _PROBES.fullmatch(name):
-            return opaque(f"{show(name)} on line {at.line} succeeds")
+            unread = any(has_hole(word.text) for word in words)
+            return (opaque if unread else circumstance)(f"{show(name)} on line {at.line} succeeds")
         return ALWAYS
 
     def _record(
@@ -278,12 +286,9 @@ class _Shell(Evaluator):
     ) -> None:
         state, at = self.state, self.state.at
         name = program_name(inner[0])
-        state.spend(len(state.variables) // 4)
         for word in words:
             state.use(word.pieces)
-        for variable in state.variables.values():
-            if variable.exported and variable.items is None:
-                state.trace.exported.update([piece.at for piece in variable.pieces])
+        state.hand_over_environment()
         if name == "cp":
             scripts = (word.text for word in words[1:-1] if word.text.endswith(".sh"))
             self._copied |= {posixpath.basename(path): path for path in scripts}

@@ -4,6 +4,7 @@ import operator
 import re
 from collections.abc import Sequence
 
+from recipelint.model.circumstances import circumstance
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, opaque
 from recipelint.model.places import Place
 from recipelint.model.shell import Field, Operand, Piece, Pieces, Test, text_of
@@ -147,7 +148,8 @@ class Decider:
         text = text_of(value)
         if sign == "-v" and text.isidentifier():
             return self._state.get(text).is_set
-        return _truth(None if text else False, f"{sign} {text} on line {at.line}")
+        label = f"{sign} {show(text)} on line {at.line}"
+        return opaque(label) if has_hole(text) else circumstance(label) if text else NEVER
 
     def _binary(self, sign: str, left: str, right: Pieces, form: str, at: Place) -> Condition:
         text = text_of(right)

@@ -38,12 +38,17 @@ class Expander:
     def fields(self, words: Iterable[Word]) -> list[Field]:
         ifs = self._state.stored("IFS")
         separators = BLANKS if ifs.is_set is NEVER else text_of(ifs.pieces)
-        return [
-            field
-            for word in words
-            for parts in expand_braces(word.parts)
-            for field in split_fields(self._pieces(parts), separators, word.at)
-        ]
+        fields = []
+        for word in words:
+            part = word.parts[0] if len(word.parts) == 1 else None
+            if isinstance(part, Literal) and "{" not in part.text:
+                piece = Piece(part.text, part.at, ALWAYS, part.quoted)
+                fields.append(Field(part.text, part.at, ALWAYS, (piece,)))
+                continue
+            for parts in expand_braces(word.parts):
+                fields += split_fields(self._pieces(parts), separators, word.at)
+        self._state.spend(len(fields) // 2)
+        return fields
 
     def value(self, word: Word) -> Pieces:
         """The word with no splitting, as in an assignment."""

@@ -8,6 +8,7 @@ line, patterns in tests. So words are scanned here, and the grammar sees only th
 import re
 
 from recipelint.model.shell import Contents, Mention
+from recipelint.readers.shell.brackets import BadTest, parse_test
 from recipelint.readers.shell.grammar import Token, parse_tokens
 from recipelint.readers.shell.source import Source
 from recipelint.readers.shell.syntax import (
@@ -20,7 +21,6 @@ from recipelint.readers.shell.syntax import (
     Redirect,
     Word,
 )
-from recipelint.readers.shell.brackets import BadTest, parse_test
 from recipelint.readers.shell.words import WordScanner
 
 _BLANKS = re.compile(r"(?:[ \t]|\\\n)*(?:#[^\n]*)?")
@@ -234,9 +234,9 @@ class _Run:
         if word == "in":
             if opener not in ("for", "case"):
                 return ""
-        elif not (self._keywords or (word == "do" and opener == "for")):
-            return ""
-        elif self._in_pattern and word != "esac":
+        elif not (self._keywords or (word == "do" and opener == "for")) or (
+            self._in_pattern and word != "esac"
+        ):
             return ""
         lexer.position = found.end()
         self._in_pattern = word == "in" and opener == "case"

@@ -76,6 +76,8 @@ class State:
         self._environment = environment
         self._budget = budget
         self._steps = 0
+        #: The variables that may have changed since a program last got the environment.
+        self._changed: set[str] = set()
         self._assumed: dict[str, str] = {}
 
     def spend(self, steps: int) -> None:
@@ -109,6 +111,7 @@ class State:
             maybe = pieces and pieces[0].text.startswith(HOLE)
             is_set = opaque(f"${name} is set") if maybe else ALWAYS
             self.variables[name] = UNSET if pieces is None else Variable(pieces, is_set, True)
+            self._changed.add(name)
         return self.variables[name]
 
     def get(self, name: str) -> Variable:
@@ -153,6 +156,7 @@ class State:
 
     def _record(self, name: str, old: Pieces, new: Pieces, at: Place, temporary: bool) -> None:
         self.spend(1 + len(new) // 4)
+        self._changed.add(name)
         if sum(len(piece.text) for piece in new) > MAX_VALUE_LENGTH:
             raise OverLimit(f"{MAX_VALUE_LENGTH:,} characters in a variable")
         temporary = temporary or self.subshells > 0 or any(name in f for f in self.frames)
@@ -161,6 +165,14 @@ class State:
 
     def export(self, name: str, exported: bool = True) -> None:
         self.variables[name] = self.stored(name)._replace(exported=exported)
+        self._changed.add(name)
+
+    def hand_over_environment(self) -> None:
+        for name in self._changed:
+            variable = self.variables.get(name, UNSET)
+            if variable.exported and variable.items is None:
+                self.trace.exported.update([piece.at for piece in variable.pieces])
+        self._changed.clear()
 
     def use(self, pieces: Pieces) -> None:
         self.trace.used.update([piece.at for piece in pieces])

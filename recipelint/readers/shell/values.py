@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
@@ -26,9 +27,9 @@ def select(when: Condition, new: tuple[T, ...], old: tuple[T, ...]) -> tuple[T, 
     shared = 0
     while shared < min(len(new), len(old)) and new[shared][:3] == old[shared][:3]:
         shared += 1
-    kept = (item._replace(when=without(item.when, when)) for item in old[shared:])
-    added = (item._replace(when=both(item.when, when)) for item in new[shared:])
-    return (*old[:shared], *(item for item in (*kept, *added) if item.when is not NEVER))
+    rest = [item._replace(when=without(item.when, when)) for item in old[shared:]]
+    rest += [item._replace(when=both(item.when, when)) for item in new[shared:]]
+    return old[:shared] + tuple([item for item in rest if item.when is not NEVER])
 
 
 def only(when: Condition, pieces: Iterable[Piece]) -> list[Piece]:
@@ -66,6 +67,15 @@ def make_field(pieces: Pieces, when: Condition, fallback: Place) -> Field:
 def split_fields(pieces: Sequence[Piece], separators: str, at: Place) -> list[Field]:
     """Word splitting: unquoted pieces break at the separators."""
     fields: list[Field] = []
+    if all(piece.when is ALWAYS for piece in pieces):
+        current: list[Piece] = []
+        for piece in (*_cut(pieces, separators), Piece(BREAK, at)):
+            if piece.text != BREAK:
+                current.append(piece)
+            elif current:
+                _close(fields, tuple(current), ALWAYS, at)
+                current = []
+        return fields
     partial: dict[Pieces, Condition] = {(): ALWAYS}
     for piece in _cut(pieces, separators):
         following: dict[Pieces, Condition] = {}
@@ -86,8 +96,13 @@ def split_fields(pieces: Sequence[Piece], separators: str, at: Place) -> list[Fi
     return fields
 
 
+@lru_cache(maxsize=16)
+def _separator_pattern(separators: str) -> re.Pattern[str] | None:
+    return re.compile(f"([{re.escape(separators)}]+)") if separators else None
+
+
 def _cut(pieces: Sequence[Piece], separators: str) -> Iterable[Piece]:
-    pattern = re.compile(f"([{re.escape(separators)}]+)") if separators else None
+    pattern = _separator_pattern(separators)
     for piece in pieces:
         if piece.quoted or not pattern or not pattern.search(piece.text):
             yield piece
