@@ -1,0 +1,3 @@
+int beam_start(void);
+
+int main(void) { return beam_start(); }

@@ -1,0 +1,9 @@
+#!/bin/bash
+set -e
+
+./configure --prefix="$PREFIX" \
+    --with-cuda="$BUILD_PREFIX/cuda" \
+    --enable-plugins \
+    LDFLAGS="-L$BUILD_PREFIX/cuda/lib64/stubs" \
+    LIBS=-lcuda
+make install

@@ -1,0 +1,6 @@
+#!/bin/bash
+set -e
+
+./configure --prefix="$PREFIX" \
+    LDFLAGS=-Wl,-z,noexecstack
+make install

@@ -1,0 +1,6 @@
+#!/bin/bash
+set -e
+
+./configure --prefix="$PREFIX" \
+    --enable-random
+make install

@@ -1,0 +1,4 @@
+c_compiler:
+- gcc
+target_platform:
+- linux-64

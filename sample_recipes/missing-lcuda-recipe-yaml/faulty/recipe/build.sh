@@ -1,0 +1,7 @@
+#!/bin/bash
+set -e
+
+./configure --prefix="$PREFIX" \
+    --with-cuda="$BUILD_PREFIX/cuda" \
+    LDFLAGS="-L$BUILD_PREFIX/cuda/lib64/stubs"
+make install

@@ -1,0 +1,9 @@
+#!/bin/bash
+set -e
+
+# What Spack would run for beam+cuda.
+./configure --prefix="$PREFIX" \
+    --with-cuda="$BUILD_PREFIX/cuda" \
+    LDFLAGS="-L$BUILD_PREFIX/cuda/lib64/stubs" \
+    LIBS=-lcuda
+make install

@@ -1,0 +1,6 @@
+#!/bin/bash
+set -e
+
+./configure --prefix="$PREFIX" \
+    --enable-tools
+make install

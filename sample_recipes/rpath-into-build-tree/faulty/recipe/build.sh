@@ -1,0 +1,6 @@
+#!/bin/bash
+set -e
+
+./configure --prefix="$PREFIX" \
+    LDFLAGS="-Wl,-rpath,$SRC_DIR/build"
+make install

@@ -1,0 +1,6 @@
+#!/bin/bash
+set -e
+
+./configure --prefix="$PREFIX" \
+    --with-static-library
+make install

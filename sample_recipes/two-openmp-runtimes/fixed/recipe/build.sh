@@ -1,0 +1,7 @@
+#!/bin/bash
+set -e
+
+./configure --prefix="$PREFIX" \
+    LDFLAGS="-L$BUILD_PREFIX/lib -Wl,--no-as-needed" \
+    LIBS=-lgomp
+make install
