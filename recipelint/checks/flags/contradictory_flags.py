@@ -1,12 +1,36 @@
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from recipelint.checks import rule
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Build
+from recipelint.model.conditions import NEVER, any_of
 from recipelint.model.findings import Finding, Related, Severity
-from recipelint.model.flags import Flag
+from recipelint.model.flags import Call, Flag
 from recipelint.model.places import Place
+
+MAX_REPEATS = 20
+
+
+def _overruled(call: Call, build: Build) -> Iterator[tuple[Flag, Flag]]:
+    """Each flag that never has the last word in this call, with an opposite that follows it."""
+    by_key: dict[str, list[Flag]] = defaultdict(list)
+    for flag in call.flags:
+        by_key[flag.key].append(flag)
+    for flags in by_key.values():
+        if len({flag.at for flag in flags}) < 2 or len(flags) > MAX_REPEATS:
+            continue
+        for index, flag in enumerate(flags):
+            opposites = [
+                later
+                for later in flags[index + 1 :]
+                if {later.state, flag.state} == {True, False}
+                and later.at != flag.at
+                and (flag.when & later.when) is not NEVER
+            ]
+            uncovered = flag.when & ~any_of(later.when for later in opposites)
+            if opposites and not build.space.possible(uncovered):
+                yield flag, opposites[-1]
 
 
 def contradictions(builds: Sequence[Build]) -> Iterator[Finding]:
@@ -14,36 +38,26 @@ def contradictions(builds: Sequence[Build]) -> Iterator[Finding]:
 
     A default that only some configurations override is no fault, so all builds are taken together.
     """
-    losers: dict[Place, tuple[Flag, Flag, list[str]]] = {}
-    effective: set[Place] = set()
+    calls = {id(call): (call, build) for build in builds for call in build.calls}
+    losers = {key: dict(_overruled(*found)) for key, found in calls.items()}
+    if not any(losers.values()):
+        return
+    effective: set[Place] = {
+        flag.at
+        for key, (call, build) in calls.items()
+        for flag in call.flags
+        if build.variant and flag not in losers[key]
+    }
     for build in builds:
-        for call in build.calls:
-            counts = Counter(flag.key for flag in call.flags if flag.state is not None)
-            if len(builds) > 1:
-                effective.update(flag.at for flag in call.flags if counts[flag.key] < 2)
-            for key in (key for key, count in counts.items() if count > 1):
-                settings = call.settings(key)
-                for index, (flag, has_last_word) in enumerate(settings):
-                    opposites = (
-                        (later, label)
-                        for later, _ in settings[index + 1 :]
-                        if {later.state, flag.state} == {True, False}
-                        and (label := build.label(flag.when & later.when))
-                    )
-                    winner = None if build.space.possible(has_last_word) else next(opposites, None)
-                    if winner is None or winner[0].at == flag.at:
-                        effective.add(flag.at)
-                    else:
-                        losers.setdefault(flag.at, (flag, winner[0], []))[2].append(winner[1])
-    for at, (flag, later, labels) in losers.items():
-        if at not in effective:
-            yield Finding(
-                f"{flag} never takes effect: {later} always follows it",
-                at,
-                "Remove one of them, or put the conditional one last",
-                (Related(f"{later} has the last word", later.at),),
-                tuple(labels),
-            )
+        for flag, later in (pair for call in build.calls for pair in losers[id(call)].items()):
+            if flag.at not in effective and (label := build.label(flag.when & later.when)):
+                yield Finding(
+                    f"{flag} never takes effect: {later} always follows it",
+                    flag.at,
+                    "Remove one of them, or put the conditional one last",
+                    (Related(f"{later} has the last word", later.at),),
+                    (label,),
+                )
 
 
 @rule("contradictory-flags", Severity.WARNING)

@@ -106,14 +106,17 @@ def _problem(tool: Tool, text: str) -> Problem | None:
 @rule("malformed-flag", Severity.ERROR)
 def malformed_flag(build: Build, knowledge: Knowledge) -> Iterator[Finding]:
     """Build tools accept most of these without a word, and build something else."""
+    reported = set()
     for call in build.calls:
         for index, flag in enumerate(call.flags):
-            if not (problem := _problem(call.tool, flag.text)):
+            problem = _problem(call.tool, flag.text)
+            if not problem or (flag.at, problem) in reported:
                 continue
             before = call.flags[index - 1] if index else None
             is_value = before and (_TAKES_NEXT_WORD.fullmatch(before.text) or before.is_unknown)
             if (is_value and flag.text[0] != "-") or not (label := build.label_if_reached(flag)):
                 continue
+            reported.add((flag.at, problem))
             shown = show(flag.text)
             shown = shown if len(shown) < 120 else shown[:117] + "..."
             yield Finding(f"{shown} {problem[0]}", flag.at, problem[1], variants=(label,))

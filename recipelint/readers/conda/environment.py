@@ -10,6 +10,7 @@ from recipelint.readers.shell.state import NOWHERE, Environment
 
 # The builders keep these keys from scripts, since the names are taken by the interpreters' paths.
 _LANGUAGES = ("python", "perl", "lua", "r", "numpy")
+_LOCATIONS = ("dir", "home", "root", "path", "data", "prefix", "arch", "file")
 _PINNED = ("_compiler", "_version", "_impl", "_stdlib", "_name", "_type")
 
 
@@ -58,7 +59,7 @@ class _Exported:
             return True
         # A package's activation script names its variables after the package.
         stem, _, rest = name.lower().partition("_")
-        named = name.isupper() and rest and stem not in ("cuda", "cmake")
+        named = name.isupper() and rest.endswith(_LOCATIONS) and stem not in ("cuda", "cmake")
         if named and not self._dependencies.isdisjoint((stem, f"lib{stem}")):
             return True
         return any(export.maybe.fullmatch(name) for export in self._exports)

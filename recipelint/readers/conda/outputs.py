@@ -39,9 +39,15 @@ def _is_skipped(node: Node) -> bool:
     return text_at(node, "build", "skip").lower() in ("true", "yes", "1")
 
 
-def without_skip(top: dict[str, Node]) -> Node:
-    build = top.get("build")
-    return top | {"build": build | {"skip": []}} if isinstance(build, dict) else top
+def without_skips(top: dict[str, Node]) -> list[dict[str, Node]]:
+    """The recipe without its own skip, and then without its outputs' too."""
+
+    def unskipped(node: dict[str, Node]) -> dict[str, Node]:
+        build = node.get("build")
+        return node | {"build": build | {"skip": []}} if isinstance(build, dict) else node
+
+    outputs: list[Node] = [unskipped(n) for n in items(top.get("outputs")) if isinstance(n, dict)]
+    return [unskipped(top), unskipped(top) | {"outputs": outputs}]
 
 
 def _step(node: Node, top: Node) -> Step:

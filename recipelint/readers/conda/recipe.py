@@ -16,7 +16,7 @@ from recipelint.readers.conda.outputs import (
     meta_yaml_steps,
     output_name,
     recipe_yaml_steps,
-    without_skip,
+    without_skips,
 )
 from recipelint.readers.conda.recipe_yaml import RecipeYaml
 from recipelint.readers.conda.variants import Variant, Variants
@@ -52,10 +52,16 @@ def read_conda_recipe(
         if not isinstance(document, dict) or not (output_name(document) or "outputs" in document):
             raise InputError(path, "not a conda recipe: it names no package")
         read_steps = recipe_yaml_steps if is_v1 else meta_yaml_steps
-        return read_steps(document if heed_skip else without_skip(document), has_build_script)
+        attempts = [document] if heed_skip else without_skips(document)
+        return next(filter(None, (read_steps(each, has_build_script) for each in attempts)), [])
 
     has_build_script = files.is_file(join(folder.path, "build.sh"))
     planned = [(variant, steps_of(variant)) for variant in _chosen(variants, variant_glob, path)]
+    if variant_files:
+        # A variant file is written only for what is built. If all of it seems skipped, then the
+        # test rests on a key of the channel's pinning that the file leaves out.
+        built = {variant.file for variant, steps in planned if steps}
+        planned = [(v, steps if v.file in built else steps_of(v, False)) for v, steps in planned]
     assumed = ""
     if not variant_files:
         platforms = ", ".join(conda.defaults.texts("platforms"))
@@ -91,7 +97,7 @@ def read_conda_recipe(
 
 def _on_linux(variant: Variant) -> Variant:
     platforms = dict.fromkeys(("target_platform", "build_platform"), "linux-64")
-    return Variant(f"{variant.name}_on_linux_64", {**variant.values, **platforms})
+    return Variant(f"{variant.name}_on_linux_64", {**variant.values, **platforms}, variant.file)
 
 
 def _chosen(variants: list[Variant], glob: str | None, path: str) -> list[Variant]:

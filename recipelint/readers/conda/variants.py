@@ -27,6 +27,7 @@ Resolver = Callable[[str, Node, Mapping[str, str]], Node]
 class Variant(NamedTuple):
     name: str
     values: Mapping[str, str]
+    file: str
 
     @property
     def platform(self) -> str:
@@ -146,7 +147,7 @@ class Variants:
             chosen = {key: value for row in rows_chosen for key, value in row.items()}
             leading = (next(iter(row.items())) for row in rows_chosen)
             suffix = "".join(f"_{key}{value.partition(' ')[0]}" for key, value in leading)
-            yield Variant(name + suffix, first | chosen)
+            yield Variant(name + suffix, first | chosen, path)
 
     def _is_used(self, key: str) -> bool:
         language, _, kind = key.partition("_")

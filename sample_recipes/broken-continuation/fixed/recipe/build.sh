@@ -1,0 +1,3 @@
+cmake ${CMAKE_ARGS} .. \
+  -DBEAM_DOCS=OFF \
+  -DBEAM_THREADS=ON

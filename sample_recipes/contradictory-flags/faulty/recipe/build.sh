@@ -1,0 +1,4 @@
+cmake ${CMAKE_ARGS} \
+  -DBEAM_THREADS=ON \
+  -DBEAM_DOCS=OFF \
+  -DBEAM_THREADS=OFF ..

@@ -1,0 +1,3 @@
+cmake ${CMAKE_ARGS} \
+  -DBEAM_THREADS=ON \
+  -DBEAM_DOCS=OFF ..

@@ -1,0 +1,4 @@
+if [[ "$target_platform" == linux-* ]]; then
+  args="--enable-epoll"
+fi
+./configure --prefix=$PREFIX $args

@@ -1,0 +1,4 @@
+cuda_compiler_version:
+- '12.9'
+target_platform:
+- linux-64

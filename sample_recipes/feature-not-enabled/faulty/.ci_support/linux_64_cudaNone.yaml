@@ -1,0 +1,4 @@
+cuda_compiler_version:
+- None
+target_platform:
+- linux-64

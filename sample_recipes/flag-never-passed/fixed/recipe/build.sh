@@ -1,0 +1,2 @@
+args="--enable-threads"
+./configure --prefix=$PREFIX $args

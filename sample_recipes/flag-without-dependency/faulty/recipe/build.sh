@@ -1,0 +1,1 @@
+./configure --prefix=$PREFIX --with-hwloc=$PREFIX

@@ -1,0 +1,2 @@
+cmake -DCMAKE_INSTALL_PREFIX=$PREFIX -B build
+cmake --build build

@@ -1,0 +1,2 @@
+cmake ${CMAKE_ARGS} -B build
+cmake --build build

@@ -1,0 +1,3 @@
+args=(--enable-shared)
+args+=(--enable-threads)
+./configure --prefix=$PREFIX "${args[@]}"

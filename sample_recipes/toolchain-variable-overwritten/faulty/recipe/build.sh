@@ -1,0 +1,2 @@
+export LDFLAGS="-lrt"
+./configure --prefix=$PREFIX

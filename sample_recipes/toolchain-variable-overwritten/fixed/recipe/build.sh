@@ -1,0 +1,2 @@
+export LDFLAGS="${LDFLAGS} -lrt"
+./configure --prefix=$PREFIX
