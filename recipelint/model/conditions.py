@@ -24,7 +24,9 @@ class Condition:
     Conditions never change. They are written by hand, not as dataclasses, to keep their hashes.
     """
 
-    __slots__ = ("_hash", "_inverse")
+    __slots__ = ("_hash", "_inverse", "size")
+    #: How many terms it holds, for readers that must bound their work.
+    size: int
     _hash: int
     _inverse: Condition | None
 
@@ -69,6 +71,7 @@ class Term(Condition):
         self.axis = axis
         self.values = values
         self.holds = holds
+        self.size = 1
         self._hash = hash((axis, values, holds))
         self._inverse = None
 
@@ -105,27 +108,41 @@ class Term(Condition):
 class Junction(Condition):
     """All of the parts if `conjunctive`, else any of them."""
 
-    __slots__ = ("_axes", "conjunctive", "parts", "size")
+    __slots__ = ("_axes", "conjunctive", "parts")
 
     def __init__(self, conjunctive: bool, parts: tuple[Condition, ...]) -> None:
         self.conjunctive = conjunctive
         self.parts = parts
-        #: How many terms it holds, for readers that must bound their work.
-        self.size: int = sum([p.size if type(p) is Junction else 1 for p in parts])
-        self._hash = hash((conjunctive, *[part._hash for part in parts]))
+        size, mixed = 0, int(conjunctive)
+        for part in parts:
+            size += part.size
+            mixed += part._hash
+        self.size = size
+        self._hash = hash((mixed, len(parts)))
         self._inverse = None
         self._axes: frozenset[str] | None = None
 
     @property
     def axes(self) -> frozenset[str]:
         if self._axes is None:
-            self._axes = frozenset[str]().union(*[part.axes for part in self.parts])
+            names: list[str] = []
+            for part in self.parts:
+                names += (part.axis,) if type(part) is Term else part.axes
+            self._axes = frozenset(names)
         return self._axes
 
     def given(self, choice: Choice) -> Condition:
         if choice.keys().isdisjoint(self.axes):
             return self
-        return _join(self.conjunctive, (part.given(choice) for part in self.parts))
+        decisive, neutral = (NEVER, ALWAYS) if self.conjunctive else (ALWAYS, NEVER)
+        left = []
+        for part in self.parts:
+            part = part.given(choice)
+            if part is decisive:
+                return decisive
+            if part is not neutral:
+                left.append(part)
+        return _join(self.conjunctive, left) if len(left) > 1 else left[0] if left else neutral
 
     def _negated(self) -> Condition:
         return _join(not self.conjunctive, [~part for part in self.parts])

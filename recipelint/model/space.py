@@ -23,7 +23,7 @@ from recipelint.model.conditions import (
 )
 from recipelint.model.versions import Ranges, version_key
 
-MAX_SEARCH_STEPS = 5_000
+MAX_SEARCH_STEPS = 2_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,9 +78,13 @@ class Space:
             return None
         if choice is None:
             return None
-        # A default that only a constraint asked about goes without saying.
+        # Of what only the constraints asked for, defaults and dependencies go without saying.
         asked = condition.axes
-        return {n: v for n, v in choice.items() if n in asked or v != self.axis(n).values[0]}
+        return {
+            name: value
+            for name, value in choice.items()
+            if name in asked or (value != self.axis(name).values[0] and name[0] not in "%^")
+        }
 
     def possible(self, condition: Condition) -> bool:
         """False is a definite no: it holds in no allowed configuration."""
@@ -97,7 +101,10 @@ class Space:
 
     def preferred(self) -> Choice:
         """A value for every listed axis: its default, unless a constraint forbids that."""
-        forced = self.example(ALWAYS) or {}
+        try:
+            forced = self._solve(ALWAYS, guess=False) or {}
+        except _TooHard:
+            forced = {}
         return {**{name: axis.values[0] for name, axis in self.axes.items()}, **forced}
 
     def axis(self, name: str) -> Axis:
@@ -164,9 +171,8 @@ class Space:
             return usual
         if term := _next_term(goal, guess):
             name = term.axis
-            for value in sorted(
-                self.axis(name).values, key=lambda v: (v in term.values) != term.holds
-            ):
+            values = _distinct(self.axis(name).values, goal, name)
+            for value in sorted(values, key=lambda v: (v in term.values) != term.holds):
                 rest = self._search(goal.given({name: value}), guess, failed, steps)
                 if rest is not None:
                     return {name: value} | rest
@@ -174,12 +180,29 @@ class Space:
         return None
 
 
+def _distinct(values: tuple[str, ...], goal: Condition, axis: str) -> Iterable[str]:
+    """The first of each group of values that the goal cannot tell apart."""
+    if len(values) <= 2:
+        return values
+    tests, waiting = set(), [goal]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, Term):
+            tests.add(part.values)
+        elif isinstance(part, Junction):
+            waiting += [each for each in part.parts if axis in each.axes]
+    first: dict[tuple[bool, ...], str] = {}
+    for value in values:
+        first.setdefault(tuple([value in test for test in tests]), value)
+    return first.values()
+
+
 def _next_term(goal: Condition, guess: bool) -> Term | None:
     """A term to try for, from the smallest part; None if a part rests on unread tests alone."""
     if isinstance(goal, Term):
         return goal if guess or not is_opaque(goal.axis) else None
     assert isinstance(goal, Junction)
-    parts = sorted(goal.parts, key=lambda part: getattr(part, "size", 1))
+    parts = sorted(goal.parts, key=lambda part: part.size)
     if not guess and goal.conjunctive and any(all(map(is_opaque, p.axes)) for p in parts):
         return None
     return next(filter(None, (_next_term(part, guess) for part in parts)), None)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
@@ -111,6 +111,9 @@ class Surroundings(Protocol):
     def brings(self, dependency: str, name: str) -> bool | None:
         """Whether a dependency may be, or bring along, a package; None if that is not known."""
 
+    def needs(self, dependency: str, name: str) -> bool:
+        """Whether a dependency's own recipe names a package as a dependency."""
+
     def providers(self, virtual: str) -> Sequence[str]: ...
 
     def is_package(self, name: str) -> bool | None: ...
@@ -124,6 +127,8 @@ class SpackRecipe(Recipe):
     variants: Mapping[str, Variant]
     #: False if a base class or a directive could not be read, so that more may be declared.
     complete: bool
+    #: Given if there are lookups. The empty name stands for any that could not be read.
+    dependency_names: Set[str]
     #: The variants that some method was seen to test or read.
     read: frozenset[str]
     slips: Mapping[Oddity, Sequence[Slip]]

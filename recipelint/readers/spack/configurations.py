@@ -35,9 +35,9 @@ class Configurations:
     def __init__(self, package: Package, spack: Spack) -> None:
         self.package = package
         self.spack = spack
-        self.axes = Axes(lambda: (*(package.versions or ()), *self.more_versions))
         #: A version that the user asks about and the recipe does not list.
-        self.more_versions: list[str] = []
+        self.more_versions = more = list[str]()
+        self.axes = Axes(lambda: (*(package.versions or ()), *more))
         self._specs: dict[str, Condition] = {"": ALWAYS}
         self._exists: dict[str, Condition] = {}
         self._present: dict[str, Condition] = {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Sequence
 from functools import cache, cached_property
 
@@ -16,7 +17,8 @@ class Neighbours:
         self._modules = modules
         self.repositories = repositories
         self.lacks_variant = cache(self._lacks_variant)
-        self._needs = cache(self._direct_needs)
+        self._brought: dict[tuple[str, tuple[str, ...]], bool | None] = {}
+        self.needs = cache(self._direct_needs)
 
     def text(self, name: str) -> bytes | None:
         """A package's recipe; None for a virtual."""
@@ -59,17 +61,23 @@ class Neighbours:
 
     def brings(self, dependency: str, names: tuple[str, ...]) -> bool | None:
         """Searches every configuration at once, so only a no is definite."""
-        seen, waiting, virtuals = {dependency}, [dependency], []
+        if (dependency, names) not in self._brought:
+            self._brought[dependency, names] = self._search(dependency, names)
+        return self._brought[dependency, names]
+
+    def _search(self, dependency: str, names: tuple[str, ...]) -> bool | None:
+        seen, waiting, virtuals = {dependency}, deque([dependency]), list[str]()
         while waiting or virtuals:
             if waiting:
-                current = waiting.pop()
-                needs = self._needs(current)
+                current = waiting.popleft()
+                needs = self.needs(current)
                 virtuals += [current] if needs is None else []
             else:
                 # Providers are left until last, as finding them means reading every recipe.
                 needs = frozenset(self.providers(virtuals.pop()))
             if needs and not needs.isdisjoint(names):
                 return True
-            waiting += sorted((needs or frozenset()) - seen)
-            seen.update(waiting)
+            new = (needs or frozenset()) - seen
+            waiting += new
+            seen |= new
         return False if self.whole else None

@@ -23,7 +23,7 @@ _DEFINED: WeakKeyDictionary[Class, list[tuple[Value, Definition]]] = WeakKeyDict
 
 def _definitions(cls: Class) -> list[tuple[Value, Definition]]:
     """Kept for as long as the class is, since thousands of recipes share a base class."""
-    if cls not in _DEFINED:
+    if (found := _DEFINED.get(cls)) is None:
         found = _DEFINED[cls] = []
         for each in cls.declarations:
             if each.kind == "variant":
@@ -32,7 +32,7 @@ def _definitions(cls: Class) -> list[tuple[Value, Definition]]:
                 found.append((each.kind, Definition(each)))
             elif each.kind == "generator":
                 found.append((each.kind, Definition(each._replace(whens=("build_system=cmake",)))))
-    return _DEFINED[cls]
+    return found
 
 
 class Package:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, cast
@@ -46,6 +47,7 @@ class SpackReader:
         """`spec` narrows the space. That of an `installed` package is taken without question."""
         module, declaring = self._modules.evaluate(path)
         package = Package.of(module)
+        weakref.finalize(package, module.release).atexit = False
         assert package.cls.node
         at = module.source.place(package.cls.node)
         root = Repository.root_of(path)
@@ -93,6 +95,7 @@ class SpackReader:
             gaps,
             declared.variants(),
             package.complete,
+            package.dependencies.keys() if m.dependency_lookups else frozenset(),
             frozenset(m.read),
             _slips(path, declaring, m),
             list(m.dependency_lookups.values()),

@@ -49,6 +49,8 @@ class RecipeSurroundings:
         found = defaultdict(list)
         for kind, declarations in self._m.package.declared.items():
             for each in declarations if kind not in ("version", "when") else ():
+                if not each.source or "build_systems" in each.source.path:
+                    continue
                 first = each.values[0] if each.values else each.keywords.get("spec")
                 specs = [*each.whens, *(each.values if kind in ("conflicts", "requires") else ())]
                 listed = [item.value for item in getattr(each.keywords.get("values"), "items", ())]
@@ -64,6 +66,9 @@ class RecipeSurroundings:
     def brings(self, dependency: str, name: str) -> bool | None:
         names = (name, *self.providers(name))
         return dependency in names or self._neighbours.brings(dependency, names)
+
+    def needs(self, dependency: str, name: str) -> bool:
+        return name in (self._neighbours.needs(dependency) or ())
 
     def providers(self, virtual: str) -> Sequence[str]:
         if self._neighbours.text(virtual) is not None:

@@ -24,6 +24,8 @@ from recipelint.readers.spack.python.values import (
     copied,
 )
 
+Emit = Callable[[Condition], None]
+
 _KINDS = {ast.List: list, ast.Tuple: tuple, ast.Set: set, ast.SetComp: set}
 
 
@@ -124,33 +126,32 @@ def _dict(m: Machine, node: ast.Dict) -> Value:
     return table
 
 
-def _comprehend(
-    m: Machine, loops: list[ast.comprehension], emit: Callable[[Condition], None]
-) -> None:
-    def go(depth: int, when: Condition) -> None:
-        if depth == len(loops):
-            emit(when)
-            return
-        loop, before = loops[depth], m.path
-        for item in list(containers.members(m, m.eval(loop.iter), loop.iter)):
-            m.spend(1)
-            m.turn = m.steps
-            kept = when & item.when
-            m.path = before & kept
-            bind(m, loop.target, item.value)
-            for condition in loop.ifs:
-                if m.path is not NEVER:
-                    kept &= test(m, condition)
-                    m.path = before & kept
+def _nest(m: Machine, loops: list[ast.comprehension], when: Condition, emit: Emit) -> None:
+    if not loops:
+        emit(when)
+        return
+    loop, before = loops[0], m.path
+    for item in list(containers.members(m, m.eval(loop.iter), loop.iter)):
+        m.spend(1)
+        m.turn = m.steps
+        kept = when & item.when
+        m.path = before & kept
+        bind(m, loop.target, item.value)
+        for condition in loop.ifs:
             if m.path is not NEVER:
-                go(depth + 1, kept)
-            m.path = before
+                kept &= test(m, condition)
+                m.path = before & kept
+        if m.path is not NEVER:
+            _nest(m, loops[1:], kept, emit)
+        m.path = before
 
+
+def _comprehend(m: Machine, loops: list[ast.comprehension], emit: Emit) -> None:
     outer, turn = m.frame, m.turn
     m.frame = Frame(outer.module, {}, outer)
     m.frame.function, m.frame.receiver = outer.function, outer.receiver
     m.frame.building = outer.building
-    go(0, ALWAYS)
+    _nest(m, loops, ALWAYS, emit)
     m.frame, m.turn = outer, turn
 
 

@@ -61,7 +61,8 @@ class Machine:
         #: Tells apart the unread tests that one node makes in different calls and loop rounds.
         self.turn = 0
         self.steps = 0
-        self.depth = 0
+        #: The functions under way. One that calls itself is not followed in again.
+        self.calls: list[Object] = []
         #: How many enclosing `try` blocks have a handler.
         self.catching = 0
         self.declared: list[Any] = []
@@ -185,7 +186,7 @@ class Machine:
             return boolean(merged[bool, True][0])
         if all(type(value) is Items and value.kind is list for _, value in found):
             return self._one_list(found)
-        tangled = sum(getattr(when, "size", 1) > 4 for when, _ in found)
+        tangled = sum(when.size > 4 for when, _ in found)
         if len(found) > MAX_OPTIONS or tangled > MAX_COMBINATIONS:
             return self._blurred([value for _, value in found], node)
         return Either(found)

@@ -48,6 +48,15 @@ class Module(Object):
             value = value.load()
         return value
 
+    def release(self) -> None:
+        """Undo the cycles, so that the syntax tree is freed at once and not by the collector."""
+        for cls in self.classes:
+            cls.names.clear()
+            cls.functions.clear()
+            cls.__dict__.pop("lineage", None)
+        self.names.clear()
+        self.classes.clear()
+
     def attribute(self, m: Machine, name: str, node: Node) -> Value:
         value = self.get(name)
         return Unknown(m, node) if value is MISSING else copied(value)
@@ -130,7 +139,7 @@ class Function(Object):
             function = function.previous
 
     def call(self, m: Machine, args: Arguments) -> Value:
-        if m.depth >= MAX_CALL_DEPTH:
+        if len(m.calls) >= MAX_CALL_DEPTH or self in m.calls:
             return super().call(m, args)
         returns, rest = self.outcomes(m, args)
         return m.either([*returns, (rest, None)], args.node)
@@ -147,7 +156,7 @@ class Function(Object):
         if self.node in m.entered:
             m.turn = m.steps
         m.entered.add(self.node)
-        m.depth += 1
+        m.calls.append(self)
         try:
             self._bind(m, args)
             if isinstance(self.node, ast.Lambda):
@@ -160,7 +169,7 @@ class Function(Object):
                 return [(ALWAYS, frame.names["yield"])], NEVER
             return frame.returns, m.path
         finally:
-            m.depth -= 1
+            m.calls.pop()
             m.frame, m.source, m.path, m.turn = saved
 
     def _bind(self, m: Machine, args: Arguments) -> None:

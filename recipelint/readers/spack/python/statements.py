@@ -192,23 +192,23 @@ def _try(m: Machine, node: ast.Try) -> None:
         if m.path is not NEVER:
             m.run(node.orelse)
 
-    def recover(index: int = 0) -> None:
-        handler = node.handlers[index]
-        if handler.name:
-            m.frame.names[handler.name] = Unknown(m, node)
-        if index + 1 == len(node.handlers):
-            m.run(handler.body)
-        else:
-            caught = m.unread(f"line {handler.lineno} catches", m.turn)
-            branch(m, caught, partial(m.run, handler.body), partial(recover, index + 1), node)
-
     before = m.path
-    works = m.unread(f"the try at line {node.lineno} succeeds", m.turn) if node.handlers else ALWAYS
-    branch(m, works, attempt, recover, node)
+    label = f"{m.source.label(node.body[0])} succeeds"
+    works = m.unread(label, m.turn) if node.handlers else ALWAYS
+    branch(m, works, attempt, partial(_recover, m, node.handlers), node)
     if node.finalbody:
         after, m.path = m.path, before
         m.run(node.finalbody)
         m.path = after
+
+
+def _recover(m: Machine, handlers: list[ast.ExceptHandler]) -> None:
+    handler, *others = handlers
+    if handler.name:
+        m.frame.names[handler.name] = Unknown(m, handler.body[0])
+    caught = m.undecided(handler.type) if others and handler.type else ALWAYS
+    run = partial(m.run, handler.body)
+    branch(m, caught, run, partial(_recover, m, others), handler.body[0])
 
 
 @handles(ast.With)
@@ -227,7 +227,7 @@ def _with(m: Machine, node: ast.With) -> None:
 def _match(m: Machine, node: ast.Match) -> None:
     m.eval(node.subject)
     for case in node.cases:
-        matches = m.unread(f"the case at line {case.pattern.lineno} matches", m.turn)
+        matches = m.unread(f"case {ast.unparse(case.pattern)}", m.turn)
         branch(m, matches, partial(m.run, case.body), _nothing, node)
 
 
