@@ -19,7 +19,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         return COMMANDS[args.command](args)
 
-    return guarded(run)
+    code = guarded(run)
+    if argv is None:
+        gc.freeze()  # The process is about to end, and a last collection would only delay that.
+    return code
 
 
 def guarded(command: Callable[[], int]) -> int:

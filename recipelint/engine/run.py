@@ -24,12 +24,12 @@ def run_check(options: Options, track: Tracker = untracked) -> tuple[Options, Re
         options = with_settings(options)
         context = Context(options, Knowledge(options.rules), track=track)
         with targets_of(context, report) as targets:
-            _lint(targets, context, report)
+            quiet = _lint(targets, context, report)
             report = merge(apply_suppressions(report, targets.recipes, context))
             if targets.earlier and (report.findings or report.undecided):
                 from recipelint.engine.known import only_new
 
-                report = only_new(report, _lint_earlier(targets.earlier, report))
+                report = only_new(report, _lint_earlier(targets.earlier, quiet, report))
         if options.baseline:
             from recipelint.engine.known import without_known
             from recipelint.readers.baseline import read_baseline
@@ -39,13 +39,15 @@ def run_check(options: Options, track: Tracker = untracked) -> tuple[Options, Re
     return options, merge(report)
 
 
-def _lint(targets: Targets, context: Context, report: Report) -> None:
+def _lint(targets: Targets, context: Context, report: Report) -> set[Input]:
+    """Returns the recipes known to have nothing to report."""
     options = context.options
     recipes: list[Recipe] = []
+    quiet: set[Input] = set()
     if options.has_evidence or targets.built:
         recipes = _lint_and_keep(targets.recipes, context, report)
     else:
-        _lint_all(targets.recipes, context, report)
+        quiet = _lint_all(targets.recipes, context, report)
 
     if built := [*targets.built, *options.built]:
         from recipelint.engine.built import lint_built
@@ -63,11 +65,17 @@ def _lint(targets: Targets, context: Context, report: Report) -> None:
         with failures_into(report, options.source):
             report.add(lint_source(options.source, recipes, context))
     report.findings = [f for f in report.findings if not matches(f.at.path, options.exclude)]
+    return quiet
 
 
-def _lint_all(inputs: Sequence[Input], context: Context, report: Report) -> None:
-    for each in map_in_order(read_and_lint, inputs, context, "recipes", batch_size(inputs)):
+def _lint_all(inputs: Sequence[Input], context: Context, report: Report) -> set[Input]:
+    quiet = set()
+    results = map_in_order(read_and_lint, inputs, context, "recipes", batch_size(inputs))
+    for found, each in zip(inputs, results, strict=True):
         report.add(each)
+        if not (each.findings or each.undecided or each.sources):
+            quiet.add(found)
+    return quiet
 
 
 def _lint_and_keep(inputs: Sequence[Input], context: Context, report: Report) -> list[Recipe]:
@@ -86,7 +94,7 @@ def _lint_and_keep(inputs: Sequence[Input], context: Context, report: Report) ->
     return recipes
 
 
-def _lint_earlier(sides: list[Earlier], now: Report) -> Report:
+def _lint_earlier(sides: list[Earlier], quiet: set[Input], now: Report) -> Report:
     """What cannot be read at the base excuses nothing, and is no fault of this change."""
     before = Report()
     paths = {finding.at.path for finding in now.findings} | {u.at.path for u in now.undecided}
@@ -94,7 +102,7 @@ def _lint_earlier(sides: list[Earlier], now: Report) -> Report:
         context = replace(side.context, options=replace(side.context.options, logs=()))
         # A new recipe may inherit an old fault from one that did not change.
         parents = {found for p in paths & now.sources.keys() for found in owners(p, context.files)}
-        recipes = sorted(side.recipes | parents)
+        recipes = sorted(side.recipes - quiet | parents)
         report = Report()
         _lint_all(recipes, context, report)
         before.add(apply_suppressions(report, recipes, context))

@@ -114,6 +114,7 @@ class GitFiles:
             while path != repository.top:
                 path, name = os.path.split(path)
                 self._children.setdefault(path, set()).add(name)
+        self._resolved: dict[str, str] = {}
         self._readers: dict[int, subprocess.Popen[bytes]] = {}
 
     def __reduce__(self) -> tuple[type[GitFiles], tuple[Repository, dict[str, Blob | None]]]:
@@ -152,14 +153,15 @@ class GitFiles:
 
     def _resolve(self, path: str) -> str:
         """The absolute path, with links followed as they stood at the commit."""
-        real, links = os.sep, 0
-        parts = os.path.abspath(path).split(os.sep)[::-1]
-        while parts:
-            real = join(real, parts.pop())
-            if links < MAX_LINKS_FOLLOWED and (target := self._link_target(real)):
-                links += 1
-                real = os.sep if os.path.isabs(target) else os.path.dirname(real)
-                parts += target.split(os.sep)[::-1]
+        return self._follow(os.path.abspath(path), MAX_LINKS_FOLLOWED)
+
+    def _follow(self, path: str, links_left: int) -> str:
+        if (real := self._resolved.get(path)) is None:
+            folder, name = os.path.split(path)
+            real = path if folder == path else join(self._follow(folder, links_left), name)
+            if links_left and (target := self._link_target(real)):
+                real = self._follow(os.path.join(os.path.dirname(real), target), links_left - 1)
+            self._resolved[path] = real
         return real
 
     def _link_target(self, path: str) -> str | None:
