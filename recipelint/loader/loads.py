@@ -134,7 +134,10 @@ class Loader:
     def expand(self, entry: str, location: str) -> str | None:
         """A search path's entry as a resolved folder; None if it depends on the working one."""
         path = _substituted(entry, location)
-        return self.layout.resolve(path) if path.startswith("/") else None
+        if not path.startswith("/"):
+            return None
+        resolved = self.layout.resolve(path)
+        return path if resolved is None else resolved
 
     def _find(self, name: str, needer: Member, target: Target) -> tuple[Reach, Binary | None, str]:
         key = (name, target, needer.searched, folder_of(needer.location))

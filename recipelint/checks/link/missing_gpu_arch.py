@@ -45,7 +45,7 @@ def missing_gpu_arch(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
             yield Undecided(f"the GPU code may not match {wish.option}: {cause}", wish.at)
             continue
         dead = [architecture for architecture in absent if not _can_run(held, architecture)]
-        outcome = "cannot run there" if dead else "will fall back on code for an older one"
+        outcome = "cannot run there" if dead else "will fall back on more general code"
         yield Finding(
             f"{wish.option} asks for {listing(absent)}, but the GPU code is for "
             f"{', '.join(sorted(held, key=lambda code: (len(code), code)))}, and {outcome}",

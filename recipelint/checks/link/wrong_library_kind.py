@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from recipelint.checks import rule
 from recipelint.checks.link._blame import listing
@@ -25,19 +26,25 @@ def wrong_library_kind(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
         return
     files = _libraries(built, knowledge)
     can_tell_absence = built.is_whole and not any(map(_may_drop_libraries, built.builds))
+    asked = {
+        (kind, on): request(built, partial(_settings, kind=kind), on)
+        for kind in _KEYS
+        for on in (True, False)
+    }
     for kind, other in (("static", "shared"), ("shared", "static")):
-
-        def settings(build: Build, kind: str = kind) -> Iterator[Setting]:
-            return _settings(build, kind)
-
-        on, off = request(built, settings, on=True), request(built, settings, on=False)
+        on, off = asked[kind, True], asked[kind, False]
+        # With shared libraries asked for too, a static build may be of a bundled dependency.
+        if on and on.flag.key == _EITHER and kind == "static" and asked[other, True]:
+            on = None
         stems = set(map(library_stem, files[other]))
-        twins = [path for path in files[kind] if library_stem(path) in stems]
+        unwanted = [path for path in files[kind] if library_stem(path) in stems]
+        if kind == "shared" and can_tell_absence and not stems and not asked[other, True]:
+            unwanted = files[kind]
         if on and on.certain and can_tell_absence and files[other] and not files[kind]:
             flag, paths = on.flag, files[other]
             message = f"{flag} asks for {kind} libraries, but there are only {other} ones"
-        elif off and off.certain and off.flag.key == _KEYS[kind] and twins:
-            flag, paths = off.flag, twins
+        elif off and off.certain and off.flag.key == _KEYS[kind] and unwanted:
+            flag, paths = off.flag, unwanted
             message = f"{flag} turns {kind} libraries off, but they are installed"
         else:
             continue
