@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from recipelint.knowledge import Knowledge
 from recipelint.model.flags import Tool
@@ -19,6 +20,7 @@ class CommonOptions:
     modules: Mapping[str, tuple[str, ...]]
 
     @classmethod
+    @lru_cache(maxsize=1)
     def load(cls, knowledge: Knowledge) -> CommonOptions:
         file = knowledge.ecosystem("options").allow(*cls.__annotations__)
         tables = (file.table(key) for key in ("built_in", "macros", "modules"))

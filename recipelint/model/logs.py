@@ -11,6 +11,7 @@ from recipelint.model.builds import Build
 from recipelint.model.flags import Call, Tool
 from recipelint.model.places import Gap, Place
 
+_WORD = re.compile(r"(?:lib(?!rar|s(?![a-z0-9+])))?([a-z0-9+]+)")
 _FILLER = frozenset({"support", "library", "libraries", "enable", "enabled", "use", "with"})
 
 
@@ -96,8 +97,7 @@ class LoggedBuild:
 
 def words_in(text: str) -> list[str]:
     """`libFoo_LIBRARY` is `foo` and `library`."""
-    words = re.findall(r"[a-z0-9+]+", text.lower())
-    return [word[3:] if re.match(r"lib(?!rar|s?$)", word) else word for word in words]
+    return _WORD.findall(text.lower())
 
 
 def feature_key(text: str) -> str:

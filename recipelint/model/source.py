@@ -15,7 +15,7 @@ from recipelint.model.places import Gap, Place
 from recipelint.model.versions import version_key
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Declared:
     """The options of one tool, by `option_key`."""
 

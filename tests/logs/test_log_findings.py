@@ -56,6 +56,7 @@ def only(report):
         ("/usr/bin/ld.gold: error: cannot find libq.so.1\n", "-l:libq.so.1"),
         ("ld.lld: error: unable to find library -lnvidia-ml\n", "-lnvidia-ml"),
         ("mold: fatal: library not found: cuda\n", "-lcuda"),
+        ("ld.gold: error: cannot find -lz\na.o: error: undefined reference to 'z'\n", "-lz"),
         (LINK + NO_CUDA, "for .libs/libbeam.so.1"),
         ("  CCLD     libbeam.la\n" + NO_CUDA, "for libbeam.la"),
         ("FAILED: [code=1] lib/libbeam.so \n" + NO_CUDA, "for lib/libbeam.so"),
@@ -120,6 +121,7 @@ def test_undefined_reference(tmp_path, log, fix):
         "+ ./configure --with-hwloc=internal\nchecking for hwloc... no\n",
         "+ ./configure --with-cuda\nchecking whether cuda is broken... no\n",
         "+ ./configure --with-cuda\nchecking for cuda_runtime.h... no\n",
+        "+ ./configure --enable-mt\nchecking for mt... no\n",
         "+ ./configure --enable-shared\nchecking whether to build static libraries... no\n",
         "+ echo ./configure --with-cuda\nchecking for gcc... gcc\n  CUDA support: no\n",
         "+ cmake -DUSE_MPI=ON\n-- Could NOT find MPI (missing: X)\n-- Found MPI: TRUE\n",
@@ -141,6 +143,7 @@ def test_quiet(tmp_path, log):
         ("+ ./configure --enable-foo-bar\nconfigure: summary\n  Foo Bar ....... no\n", "error"),
         ("+ ./configure --with-zlib\nconfigure: WARNING: zlib not found, disabling\n", "error"),
         ("+ ./configure --with-ssl\nconfigure: WARNING: disabling SSL support\n", "error"),
+        ("+ ./configure --enable-numa\nchecking for numa.h... no\n", "warning"),
         ("+ ./configure --with-libxml2\nchecking for libxml2... (cached) no\n", "warning"),
         (
             "  $ ./configure --with-cuda\n" + PROBE + NO_CUDA + "configure:9: result: no\n",
@@ -240,7 +243,9 @@ def test_the_real_line_fills_a_hole(tmp_path):
 
 
 def test_the_real_line_settles_an_unread_test(tmp_path):
-    script = "[[ $(./probe) ]] && more=--enable-static\n./configure --with-cuda=$PREFIX $more --enable-mca-dso"
+    script = "[[ $(./probe) ]] && more=--enable-static\n" + HIDDEN.replace(
+        "$(./more-flags)", "$more"
+    )
     assert only(lint(tmp_path, REAL, script, meta=OPEN_MPI))["rule"] == "component-in-core"
     report = lint(tmp_path, REAL.replace(" --enable-static", ""), script, meta=OPEN_MPI)
     assert report["findings"] == report["undecided"] == []

@@ -12,7 +12,7 @@ from recipelint.checks import run_group
 from recipelint.knowledge import Knowledge
 from recipelint.model.logs import LoggedBuild
 from recipelint.model.places import InputError
-from recipelint.readers.logs import facts, is_prefix_log, lines, read_log
+from recipelint.readers.logs import configure, facts, is_prefix_log, lines, read_log
 
 KNOWLEDGE = Knowledge()
 FAULT = b"cc a.o -o beam\nld: cannot find -lcuda\n"
@@ -109,3 +109,10 @@ def test_where_a_block_ends_makes_no_difference(data, cut):
 )
 def test_logs_in_a_spack_prefix(path, expected):
     assert is_prefix_log(path) is expected
+
+
+def test_an_endless_configure_hides_no_failed_link(monkeypatch):
+    monkeypatch.setattr(configure, "MAX_MESSAGES", 10)
+    log = read_log("build.log", io.BytesIO(b"checking for x... yes\n" * 20 + FAULT))
+    assert [gap.at.line for gap in log.gaps] == [11]
+    assert len(log.missing_libraries) == 1

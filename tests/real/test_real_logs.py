@@ -60,7 +60,10 @@ SOURCES = {
         endif
         executable('beam', 'beam.c')
     """,
-    "meson.options": "option('gauge', type: 'boolean', value: false)\noption('cuda', type: 'feature')",
+    "meson.options": """
+        option('gauge', type: 'boolean', value: false)
+        option('cuda', type: 'feature')
+    """,
 }
 LINKERS = ["bfd", "gold", "lld", "mold"]
 

@@ -307,8 +307,9 @@ def test_a_bad_archive_is_named(tmp_path, content, cause):
     assert (error["path"], cause in error["message"]) == ("s.tar.gz", True)
 
 
-def test_too_much_build_text_is_refused_by_name(tmp_path, monkeypatch):
-    monkeypatch.setattr(tree, "MAX_BUILD_TEXT_BYTES", 100)
+@pytest.mark.parametrize("limit", ["MAX_BUILD_TEXT_BYTES", "MAX_SOURCE_FILES", "MAX_STEPS"])
+def test_a_source_past_a_limit_is_refused_by_name(tmp_path, monkeypatch, limit):
+    monkeypatch.setattr(tree, limit, 1)
     [error] = lint(tmp_path, AUTOCONF, "./configure")["errors"]
     assert "limit" in error["message"]
 

@@ -1,5 +1,6 @@
 """A feature that was asked for, and that the configuring step then went without."""
 
+import re
 from collections.abc import Iterator
 
 from recipelint.checks import rule
@@ -9,6 +10,8 @@ from recipelint.knowledge import Knowledge
 from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.flags import Flag
 from recipelint.model.logs import Line, LoggedBuild, Verdict
+
+_OF_A_LIBRARY = re.compile(r" in -l|\.h\w*\.\.\.|for lib| library")
 
 
 @rule("feature-turned-off", Severity.ERROR)
@@ -22,6 +25,13 @@ def feature_turned_off(logged: LoggedBuild, knowledge: Knowledge) -> Iterator[Fi
         verdicts = by_feature.get(feature, [])
         decisions = [verdict for verdict in verdicts if verdict.final]
         if not verdicts or flag.key in unknown or (last := (decisions or verdicts)[-1]).on:
+            continue
+        # `--enable-mt` has nothing to do with libtool's search for a program of that name.
+        if (
+            not last.final
+            and flag.key.startswith("--enable")
+            and not _OF_A_LIBRARY.search(last.line.text)
+        ):
             continue
         # A log may hold several projects' runs, and one test that fails may have a fall-back.
         certain = last.final and not any(verdict.on for verdict in decisions)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from recipelint.knowledge.options import CommonOptions, matches_any
 from recipelint.model.builds import Build
@@ -49,20 +50,20 @@ def one_slip_from(flag: Flag, source: Declared) -> str | None:
     swapped = (verb + option_key(f"--{flag.option}")[2:] for verb in _VERBS if key[:2] == "--")
     if same_name := next((other for other in swapped if other in source.options), None):
         return same_name
-    close = nearest(key, source.options, 1) if len(flag.option) >= 10 else None
+    close = _nearest(key, source, 1) if len(flag.option) >= 10 else None
     # Numbered options, such as architectures, lie one edit apart by design.
     return close if close and _digits(close) == _digits(key) else None
 
 
 def resembling(flag: Flag, source: Declared) -> str | None:
-    """The nearest declared option. A prefix that whole families share is no likeness."""
+    """The nearest declared option. Words that whole families of options share are no likeness."""
     key = option_key(flag.key)
-    close = nearest(key, source.options)
+    close = _nearest(key, source, None)
     if close is None:
         return None
-    starts = (key[: found.end()] for found in re.finditer("[-_]", key))
-    shared = max(len(start) for start in starts if close.lower().startswith(start.lower()))
-    return nearest(key, [close], max(1, (len(key) - shared + 1) // 3))
+    ours, theirs = (re.split("[-_:]", each[2:].lower()) for each in (key, close))
+    differing = sum(len(word) for word in ours if word not in theirs)
+    return nearest(key, [close], max(1, (differing + 1) // 3))
 
 
 def excuse(flag: Flag, build: Build, source: Declared, slip: bool) -> Gap | None:
@@ -80,6 +81,12 @@ def excuse(flag: Flag, build: Build, source: Declared, slip: bool) -> Gap | None
     unread = (patch for patch in build.patches if patch.text is None)
     patches = (Gap("a patch could not be read", patch.at) for patch in unread)
     return next(iter((*source.gaps, *patches)), None)
+
+
+@lru_cache(maxsize=4096)
+def _nearest(key: str, source: Declared, limit: int | None) -> str | None:
+    """Kept, as each variant asks the same again."""
+    return nearest(key, source.options, limit)
 
 
 def _is_well_formed(flag: Flag) -> bool:

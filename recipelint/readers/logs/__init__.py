@@ -40,7 +40,7 @@ def read_log(path: str, stream: IO[bytes]) -> Log:
     rejected: Kept[Rejected] = Kept("rejected options", MAX_FAULTS, lines.gaps)
     verdicts = Verdicts("test results", MAX_ENTRIES, lines.gaps)
     links = Links(lines)
-    configure = Configure(rejected, verdicts)
+    configure = Configure(rejected, verdicts, lines.gaps)
     generators = Generators(rejected, verdicts, lines.gaps)
     cache = Cache(path, lines.gaps)
     commands = Commands(lines.gaps)
@@ -49,7 +49,10 @@ def read_log(path: str, stream: IO[bytes]) -> Log:
     def wants_next() -> bool:
         return links.wants_next or configure.wants_next or generators.wants_next or cache.wants_next
 
-    for line in lines.scan({phrase for parser in parsers for phrase in parser.PHRASES}, wants_next):
+    def phrases() -> list[bytes]:
+        return [phrase for parser in parsers for phrase in parser.phrases]
+
+    for line in lines.scan(phrases, wants_next):
         for parser in parsers:
             parser.feed(line)
     links.close()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import shlex
 from collections.abc import Iterator
 
 from recipelint.model.flags import Call, Flag, Tool
@@ -16,15 +15,26 @@ MAX_ARGUMENTS = 2_000
 
 # The shell's trace, config.log's head, and Spack's echo.
 _ECHO = re.compile(r"(?:\++|\s*\$|==>(?: \[[\d:.-]+\])?) (?=\S)")
-_PROGRAM = re.compile(r"""(?:^|[\s/'"])(configure[\w.-]*|cmake3?|meson(?:\.py)?)['"]?(?:\s|$)""")
+_PROGRAM = re.compile(r"""(?:^|[\s/'"])(configure[\w.-]*|cmake|meson)['"]?(?:\s|$)""")
 _LAUNCHER = re.compile(r"(?:\S*/)?(?:env|time|exec|(?:ba|da)?sh|python[\d.]*)|\w+=.*", re.DOTALL)
 _OTHER_JOBS = re.compile(r"-[EP]|--(?:build|install|version|help.*|find-package|internal)")
 _MESON_JOBS = frozenset({"compile", "install", "test", "introspect", "dist", "subprojects", "wrap"})
+_QUOTED = re.compile(r"""'([^']*)'|"([^"]*)"|\\(.)""")
+_WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|\\.|\S)++""")
 _VARIANT = re.compile(r"\.ci_support/([\w.+-]{1,250})\.yaml")
 
 
 class Commands:
-    PHRASES = (b"configure", b"cmake ", b"cmake'", b"meson", b"Build Options:", b".ci_support/")
+    phrases = (
+        b"/configure",
+        b" configure ",
+        b"cmake ",
+        b"cmake'",
+        b"meson ",
+        b"meson'",
+        b"Build Options:",
+        b".ci_support/",
+    )
     wants_next = False
 
     def __init__(self, gaps: list[Gap]) -> None:
@@ -45,18 +55,18 @@ class Commands:
                 self._add(tool, words[start + 1 :], line)
 
     def _add(self, tool: Tool, words: list[str], line: Line) -> None:
-        texts = tuple(_joined(words[:MAX_ARGUMENTS]))
+        texts = tuple(_joined(words))
         flags = tuple(Flag(text, line.at) for text in texts)
         self.calls.add((tool, texts), Call(tool, line.at, flags), line.at)
 
 
 def _words(text: str) -> list[str]:
-    if "'" not in text and '"' not in text:
-        return text.split()
-    try:
-        return shlex.split(text)
-    except ValueError:
-        return text.split()
+    """As a shell splits them. shlex takes seconds over a line of the greatest length."""
+    return [_QUOTED.sub(_unquoted, word) for word in _WORD.findall(text)[:MAX_ARGUMENTS]]
+
+
+def _unquoted(found: re.Match[str]) -> str:
+    return found[found.lastindex or 0]
 
 
 def _tool(program: str, arguments: list[str]) -> Tool | None:

@@ -6,9 +6,11 @@ import re
 
 from recipelint.model.flags import Tool, split_flag
 from recipelint.model.logs import Line, Rejected
+from recipelint.model.places import Gap
 from recipelint.readers.logs.facts import MAX_MESSAGE, Kept, Verdicts
 from recipelint.readers.logs.lines import quoted
 
+MAX_MESSAGES = 200_000
 #: A summary of features stands within this many lines of configure's last message.
 _SUMMARY_LINES = 150
 
@@ -35,9 +37,10 @@ _GIVING_UP = re.compile(
 
 
 class Configure:
-    PHRASES = (b"checking ", b"configure", b"config.status")
-
-    def __init__(self, rejected: Kept[Rejected], verdicts: Verdicts) -> None:
+    def __init__(self, rejected: Kept[Rejected], verdicts: Verdicts, gaps: list[Gap]) -> None:
+        self.phrases: tuple[bytes, ...] = (b"checking ", b"configure:", b"config.status:")
+        self._gaps = gaps
+        self._messages = 0
         self._rejected = rejected
         self._verdicts = verdicts
         self._question = ""
@@ -48,6 +51,8 @@ class Configure:
         return self._left > 0
 
     def feed(self, line: Line) -> None:
+        if not self.phrases:
+            return
         text = line.text[:MAX_MESSAGE].strip()
         if text.startswith("checking "):
             question, dots, answer = text[9:].partition("... ")
@@ -61,6 +66,11 @@ class Configure:
                 self._summary(text, line)
             return
         self._left = _SUMMARY_LINES
+        self._messages += 1
+        if self._messages > MAX_MESSAGES:
+            self.phrases, self._left = (), 0
+            reason = f"more lines from configure than the limit of {MAX_MESSAGES:,}"
+            self._gaps.append(Gap(f"{reason}; the rest of them were not read", line.at))
 
     def _message(self, text: str, line: Line) -> None:
         if text.startswith("checking "):

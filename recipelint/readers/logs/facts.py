@@ -50,6 +50,7 @@ class Verdicts(Kept[Verdict]):
             self.add((feature, on, final), Verdict(feature, on, final, quoted(line)), line.at)
 
     def note_success(self, question: str, line: Line) -> None:
-        """A test that passed speaks for every feature that it names."""
-        for word in words_in(question)[:12]:
-            self.note(word, True, False, line)
+        """A test that passed makes up for a failed one on any feature that it names."""
+        for word in words_in(question):
+            if (word, False, False) in self.items:
+                self.note(word, True, False, line)

@@ -25,7 +25,7 @@ _MESON_UNKNOWN = re.compile(r'(ERROR|WARNING): (?:In subproject \S+ )?Unknown op
 
 
 class Generators:
-    PHRASES = (
+    phrases = (
         b"NOTFOUND.",
         b"-specified var",
         b"NOT find",
@@ -87,7 +87,7 @@ class Generators:
 
 
 class Cache:
-    PHRASES = (b"CMakeCache file",)
+    phrases = (b"CMakeCache file",)
 
     def __init__(self, path: str, gaps: list[Gap]) -> None:
         self.wants_next = "CMakeCache" in path.rpartition("/")[2]

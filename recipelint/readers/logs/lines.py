@@ -21,6 +21,8 @@ MAX_LINE_BYTES = 256 << 10
 MAX_QUOTE = 300
 _BLOCK = 1 << 20
 _LOOK_BACK_LINES = 40
+#: Start like a key phrase, say nothing, and fill verbose logs.
+_DULL = (b"cmake -E ", b"cmake -P ", b"meson --internal")
 _OTHER_FORMATS = (b"PK\3\4", b"\xfd7zXZ", b"BZh9", b"\x28\xb5\x2f\xfd", b"\x7fELF")
 
 _COLOUR = re.compile(rb"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\(B)")
@@ -47,15 +49,16 @@ class Lines:
         self._start = 0
         self._earlier = b""
 
-    def scan(self, phrases: Iterable[bytes], wants_next: Callable[[], bool]) -> Iterator[Line]:
+    def scan(
+        self, phrases: Callable[[], list[bytes]], wants_next: Callable[[], bool]
+    ) -> Iterator[Line]:
         """Each line that holds a phrase, and each one before which `wants_next()` is true."""
-        phrases = tuple(phrases)
         number = 1
         for block in _whole_lines(self._text()):
             if b"\x1b" in block:
                 block = _COLOUR.sub(b"", block)
             self._earlier, self._block = self._block, block
-            hits = iter(sorted({at for phrase in phrases for at in _starts(block, phrase)}))
+            hits = iter(sorted({at for phrase in phrases() for at in _starts(block, phrase)}))
             position = 0
             while position < len(block):
                 start = position
@@ -141,7 +144,8 @@ def _whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
 def _starts(block: bytes, phrase: bytes) -> Iterator[int]:
     at = block.find(phrase)
     while at >= 0:
-        yield block.rfind(b"\n", 0, at) + 1
+        if not block.startswith(_DULL, at):
+            yield block.rfind(b"\n", 0, at) + 1
         at = block.find(phrase, block.index(b"\n", at))
 
 

@@ -36,8 +36,7 @@ _CONFIGURE_STEP = re.compile(r"configure:\d+: (checking|error:) ")
 
 @dataclass
 class _Link:
-    line: Line
-    last: int
+    last: int = 0
     target: str = ""
     searched: tuple[str, ...] = ()
     is_probe: bool = False
@@ -49,7 +48,7 @@ class _Link:
 
 
 class Links:
-    PHRASES = (
+    phrases = (
         b"cannot find ",
         b"find library -l",
         b"library not found",
@@ -74,7 +73,10 @@ class Links:
         if self._link and number > self._link.last + _NEAR:
             self.close()
         if "undefined " in text:
-            if "warning: undefined" not in text and (found := _UNDEFINED.search(text)):
+            link = self._link
+            if link and not link.ended and len(link.symbols) >= MAX_NAMES:
+                link.last = number
+            elif "warning: undefined" not in text and (found := _UNDEFINED.search(text)):
                 symbol = (found[1] or found[2]).removeprefix("to ").partition(" [--")[0]
                 _keep(self._open(line).symbols, symbol.partition("@")[0], line)
         elif ("find" in text or "not found: " in text) and (found := _MISSING.search(text)):
@@ -95,20 +97,16 @@ class Links:
             self._record(link)
 
     def _record(self, link: _Link) -> None:
-        kinds = ((self.missing, link.libraries), (self.undefined, link.symbols))
-        for kept, names in ((self.probes, link.libraries),) if link.is_probe else kinds:
-            if names:
-                line = next(iter(names.values()))
-                error = LinkError(
-                    tuple(names),
-                    line,
-                    link.target,
-                    link.searched,
-                    link.unnamed,
-                    link.unreached,
-                    link.is_probe,
-                )
-                kept.add((link.target, error.names), error, line.at)
+        # gold goes on without a missing library, and then lists all that it would have defined.
+        if link.libraries:
+            kept, names = self.probes if link.is_probe else self.missing, link.libraries
+        elif link.symbols and not link.is_probe:
+            kept, names = self.undefined, link.symbols
+        else:
+            return
+        line = next(iter(names.values()))
+        details = (link.target, link.searched, link.unnamed, link.unreached, link.is_probe)
+        kept.add((link.target, *names), LinkError(tuple(names), line, *details), line.at)
 
     def _follow_link(self, link: _Link, text: str) -> None:
         if "] Error" in text and (found := _MAKE.search(text)):
@@ -140,14 +138,14 @@ class Links:
     def _open(self, line: Line) -> _Link:
         if self._link is None or self._link.ended:
             self.close()
-            self._link = self._look_back(_Link(line, 0))
+            self._link = self._look_back(_Link())
         self._link.last = line.at.line or 0
         self._link.is_probe |= bool(_PROBE.search(line.text[-MAX_MESSAGE:]))
         return self._link
 
     def _look_back(self, link: _Link) -> _Link:
         for text in self._lines.before():
-            if _ENDED.search(text[-MAX_MESSAGE:]):
+            if _ENDED.search(text[-MAX_MESSAGE:]) or "] Error " in text:
                 break
             if " -c " not in text and (found := _OUTPUT.search(text)):
                 link.target = found[1].strip("'\"`")[-200:]

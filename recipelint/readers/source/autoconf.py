@@ -30,14 +30,15 @@ class Autoconf:
             path: M4File(text) for path, text in tree.named(r"configure\.(ac|in)|.*\.m4")
         }
         self._defined = {name for file in self._files.values() for name in file.defined()}
-        self._templates = Templates()
+        self._templates = Templates(tree.spend)
         self._declarations: dict[str, list[tuple[str, Place]]] = defaultdict(list)
         self._called: set[str] = set()
+        self._foreign: set[str] = set()
         self._gaps: list[Gap] = []
         self._handed_to: dict[str, set[str]] = defaultdict(set)
         self._substitutions: list[tuple[str, str, Place]] = []
         for path, file in self._files.items():
-            for call in file.calls():
+            for call in file.calls(tree.spend):
                 self._take(path, call)
 
     def declared(self) -> Declared | None:
@@ -122,7 +123,8 @@ class Autoconf:
             self._templates.add_call(call.owner, call.name, values, at)
             if first.isidentifier():
                 self._handed_to[first].add(call.name)
-        elif self._is_foreign(path, call):
+        elif call.name not in self._foreign and self._is_foreign(path, call):
+            self._foreign.add(call.name)
             reason = f"the macro {call.name} is not in the source"
             self._gaps.append(Gap(reason, self._tree.place(path, call.offset)))
 

@@ -34,12 +34,12 @@ def dropped_flags(tree: Tree, autoconf: Autoconf) -> Iterator[DroppedFlags]:
         for name in list(variables):
             if not (link := _LINKS.fullmatch(name)) or _is_archive(target := link[1] or ""):
                 continue
-            linked = _reach(variables, name)
+            linked = _reach(tree, variables, name)
             for library, at in linked.items():
                 prefix = library.removesuffix("_LIBS")
                 wanted = f"{prefix}_LDFLAGS"
                 is_dropped = prefix != library and wanted in lonely and wanted not in linked
-                if is_dropped and wanted not in _link_flags(variables, target):
+                if is_dropped and wanted not in _link_flags(tree, variables, target):
                     found[prefix][re.sub(r"_la$", ".la", target) or "every program"] = at
         for prefix, targets in found.items():
             named = {option_key(f"--{verb}-{prefix.lower()}") for verb in ("with", "enable")}
@@ -51,21 +51,23 @@ def _is_archive(target: str) -> bool:
     return target.endswith("_a")
 
 
-def _link_flags(variables: Variables, target: str) -> set[str]:
+def _link_flags(tree: Tree, variables: Variables, target: str) -> set[str]:
     """A target's own LDFLAGS replace AM_LDFLAGS. With no target, any program's will do."""
     if target:
         own = f"{target}_LDFLAGS"
         roots = [own if own in variables else "AM_LDFLAGS", f"{target}_LINK"]
     else:
         roots = [name for name in variables if name.endswith("_LDFLAGS")]
-    return {name for root in (*roots, "LDFLAGS", "LIBS") for name in _reach(variables, root)}
+    return {name for root in (*roots, "LDFLAGS", "LIBS") for name in _reach(tree, variables, root)}
 
 
-def _reach(variables: Variables, root: str) -> dict[str, Place]:
+def _reach(tree: Tree, variables: Variables, root: str) -> dict[str, Place]:
     reached: dict[str, Place] = {}
     waiting = [root]
-    while waiting and len(reached) < 1000:
-        for name, at in variables.get(waiting.pop(), {}).items():
+    while waiting:
+        references = variables.get(waiting.pop(), {})
+        tree.spend(1 + len(references))
+        for name, at in references.items():
             if name not in reached:
                 reached[name] = at
                 waiting.append(name)

@@ -15,7 +15,7 @@ from recipelint.readers.source.tree import Tree
 FILES = r"CMakeLists\.txt|.*\.cmake|(?!(GNU)?[Mm]akefile\.|configure\.).*\.(in|cmakein)"
 
 _SCRIPTS = r"CMakeLists\.txt|.*\.cmake"
-_WORD = re.compile(r"[A-Za-z_][\w.+-]*+(?<![.+-])|[A-Za-z_]\w*")
+_WORD = re.compile(r"\w+")
 _IN_TEMPLATE = re.compile(r"(?:@|\$\{|cmakedefine(?:01)? +)(\w+)")
 _VARIABLE = re.compile(r"\$\{(\w*)\}")
 _NAME = re.compile(r"[\w${}.+-]+")
@@ -41,17 +41,19 @@ def read_cmake(tree: Tree) -> Declared | None:
 class _Project:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._templates = Templates()
-        #: The owner, template and place of each declaration, and of each computed name read.
-        self._declarations: list[tuple[str, str, Place]] = []
-        self._lookups: list[tuple[str, str, Place]] = []
+        self._templates = Templates(tree.spend)
+        #: By owner and template: each declaration, and each computed name that is read.
+        self._declarations: dict[tuple[str, str], Place] = {}
+        self._lookups: dict[tuple[str, str], Place] = {}
         self._words: set[str] = set()
         self._uses: set[str] = set()
         self._gaps: list[Gap] = []
         self._modules = {posixpath.basename(path).lower() for path in tree.texts}
         everything = [text for _, text in tree.named(_SCRIPTS)]
         self._functions = {name.lower() for name in _first_words("function|macro", everything)}
-        self._projects = sorted(set(_first_words("project", everything)))
+        self._projects = _few(
+            ["*" if "$" in name else name for name in _first_words("project", everything)]
+        )
         self._owner = ""
         self._values: dict[str, list[str]] = {}
         self._outer: list[tuple[str, dict[str, list[str]]]] = []
@@ -75,21 +77,22 @@ class _Project:
             (*self._tree.gaps, *self._gaps),
         )
 
-    def _expanded(self, templates: list[tuple[str, str, Place]]) -> Iterator[tuple[str, Place]]:
-        for owner, template, at in templates:
+    def _expanded(self, templates: dict[tuple[str, str], Place]) -> Iterator[tuple[str, Place]]:
+        for (owner, template), at in templates.items():
             yield from self._templates.names(owner, f"-D{template}", at)
 
     def _take(self, path: str, command: Command) -> None:
         name, arguments = command.name, command.arguments
         if name in ("endfunction", "endmacro") and self._outer:
             self._owner, self._values = self._outer.pop()
+        self._tree.spend(4 + len(arguments))
         if not arguments:
             return
         at = self._tree.place(path, command.offset)
         self._note_reads(command, at)
         if name in _DECLARING or (name == "set" and "CACHE" in arguments):
             if "INTERNAL" not in arguments:
-                self._declarations += [(self._owner, t, at) for t in self._choices(arguments[0])]
+                self._keep(self._declarations, arguments[0], at)
         elif name in ("function", "macro"):
             self._outer.append((self._owner, self._values))
             self._owner = arguments[0].lower()
@@ -107,6 +110,8 @@ class _Project:
         text = " ".join(command.arguments)
         # A message may well name an option that no longer exists, or never did.
         self._words.update((_VARIABLE if command.name == "message" else _WORD).findall(text))
+        if command.name in ("if", "elseif"):
+            self._words.update(filter(_NAME.fullmatch, command.arguments))
         if "${" not in text:
             return
         names = _INDIRECT.findall(text)
@@ -114,7 +119,11 @@ class _Project:
             names += [argument for argument in command.arguments if "${" in argument]
         for name in names:
             if _NAME.fullmatch(name):
-                self._lookups += [(self._owner, choice, at) for choice in self._choices(name)]
+                self._keep(self._lookups, name, at)
+
+    def _keep(self, templates: dict[tuple[str, str], Place], name: str, at: Place) -> None:
+        for choice in self._choices(name):
+            templates.setdefault((self._owner, choice), at)
 
     def _assign(self, name: str, arguments: list[str]) -> None:
         """A variable keeps every value that it is ever given, and a list each of its items."""
@@ -130,6 +139,7 @@ class _Project:
             self._values[target] = ["*"] if "RANGE" in items else self._all_choices(items)
         elif name == "set":
             before = self._values.get(arguments[0], [])
+            self._tree.spend(len(before) // 20)
             self._values[arguments[0]] = _few([*before, *self._all_choices(arguments[1:])])
         else:
             self._forget(arguments)
@@ -152,11 +162,13 @@ class _Project:
         pieces = _VARIABLE.split(argument)
         if any("$" in piece for piece in pieces):
             return ["*"]
-        return products(self._value(piece) if i % 2 else [piece] for i, piece in enumerate(pieces))
+        names = products(self._value(piece) if i % 2 else [piece] for i, piece in enumerate(pieces))
+        self._tree.spend(3 + len(names) * len(pieces) // 3)
+        return names
 
     def _value(self, variable: str) -> list[str]:
         if variable in ("PROJECT_NAME", "CMAKE_PROJECT_NAME") and variable not in self._values:
-            return [name if "$" not in name else "*" for name in self._projects]
+            return self._projects
         return self._values.get(variable, ["*"])
 
     def _outside(self, path: str, name: str, first: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 _COMMENT = re.compile(r"\bdnl\b.*|^[ \t]*#.*", re.MULTILINE)
@@ -39,9 +39,10 @@ class M4File:
             return self.definitions[index][2]
         return ""
 
-    def calls(self) -> Iterator[MacroCall]:
+    def calls(self, spend: Callable[[int], None]) -> Iterator[MacroCall]:
         for found in _CALL.finditer(self.text):
             head = self.text[found.end() : found.end() + _HEAD] if found[0].endswith("(") else ""
+            spend(12 + sum(map(head.count, "[](),")) // 3)
             yield MacroCall(self.owner_at(found.start()), found[1], _split(head), found.start())
 
     def _definitions(self) -> Iterator[tuple[int, int, str]]:

@@ -7,14 +7,12 @@ whatever else is not known.
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from recipelint.model.places import Place
 
 MAX_DEPTH = 8
-MAX_EXPANSIONS = 100_000
 MAX_NAME = 200
 
 _PARAMETER = re.compile("\0([0-9]+)\0")
@@ -24,36 +22,31 @@ def parameter(index: int) -> str:
     return f"\0{index}\0"
 
 
-@dataclass
 class Templates:
     """Each call's arguments are given as the values that each may have."""
 
-    _calls: dict[str, list[tuple[str, Sequence[Sequence[str]], Place]]] = field(
-        default_factory=lambda: defaultdict(list)
-    )
-    _budget: int = MAX_EXPANSIONS
+    def __init__(self, spend: Callable[[int], None]) -> None:
+        self._spend = spend
+        self._calls: dict[str, list[tuple[str, Sequence[Sequence[str]], Place]]] = defaultdict(list)
 
     def add_call(self, owner: str, callee: str, values: Sequence[Sequence[str]], at: Place) -> None:
         self._calls[callee].append((owner, values, at))
 
     def names(self, owner: str, template: str, at: Place) -> Iterator[tuple[str, Place]]:
-        return self._expand(owner, template, at, MAX_DEPTH)
-
-    def _expand(
-        self, owner: str, template: str, at: Place, depth: int
-    ) -> Iterator[tuple[str, Place]]:
-        if len(template) > MAX_NAME:
-            return
-        if "\0" not in template or not owner or depth == 0:
-            yield _unknown_from_here(template), at
-            return
-        for caller, values, place in self._calls.get(owner, ()):
-            for filled in _fill(template, values):
-                self._budget -= 1
-                if self._budget <= 0:
-                    yield _unknown_from_here(template), at
-                    return
-                yield from self._expand(caller, filled, place, depth - 1)
+        waiting = deque([(owner, template, at, MAX_DEPTH)])
+        seen = set()
+        while waiting:
+            owner, template, at, depth = waiting.popleft()
+            if len(template) > MAX_NAME or (owner, template) in seen:
+                continue
+            seen.add((owner, template))
+            if "\0" not in template or not owner or depth == 0:
+                yield _unknown_from_here(template), at
+                continue
+            for caller, values, place in self._calls.get(owner, ()):
+                filled = _fill(template, values)
+                self._spend(5 + 3 * len(filled))
+                waiting += ((caller, each, place, depth - 1) for each in filled)
 
 
 def _unknown_from_here(template: str) -> str:

@@ -19,6 +19,7 @@ from recipelint.readers.tar import ZIP_MAGIC, Archive, damage_reported, normal_n
 MAX_SOURCE_FILES = 500_000
 MAX_BUILD_FILE_BYTES = 4 << 20
 MAX_BUILD_TEXT_BYTES = 64 << 20
+MAX_STEPS = 3_000_000
 
 _SUBMODULE = re.compile(r"^[ \t]*path ?= ?(.*\S)", re.MULTILINE)
 _BUNDLED = re.compile(r"(?i)(^|/)(3rd|third|ext|contrib|deps|vendor)[^/]*/[^/]+\.(tar\.\w+|tgz)$")
@@ -38,6 +39,14 @@ class Tree:
     #: The folder that an archive wraps everything in.
     wrapper: str = ""
     _counted: dict[str, tuple[int, int]] = field(default_factory=dict)
+    _steps: int = 0
+
+    def spend(self, steps: int) -> None:
+        """A step is about the work of looking at one word or one possible name."""
+        self._steps += steps
+        if self._steps > MAX_STEPS:
+            problem = f"its build files take more than the limit of {MAX_STEPS:,} steps to follow"
+            raise InputError(self.shown, problem)
 
     def place(self, path: str, offset: int | None = None) -> Place:
         line = None
