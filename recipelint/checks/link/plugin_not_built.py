@@ -34,6 +34,8 @@ def plugin_not_built(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
         return
     first, *others = (dict(_expected(plugins, each[1])) if each else {} for each in known)
     files = [path for package in built.siblings or (built.package,) for path in package.files]
+    # The output that runs the script gets all that it installs, whatever others there are.
+    is_whole = built.is_whole or all(build.name == built.package.name for build in built.builds)
 
     faults: dict[tuple[Flag, Binary | None], list[str]] = {}
     for name, (flag, is_sure) in first.items():
@@ -42,7 +44,7 @@ def plugin_not_built(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
             continue
         symbol = plugins.symbol.replace("{name}", identifier(name))
         host = next((binary for binary in core if symbol and _defines(binary, symbol)), None)
-        if host or (is_sure and built.is_whole and not _may_drop(built, file)):
+        if host or (is_sure and is_whole and not _may_drop(built, file)):
             faults.setdefault((flag, host), []).append(name)
 
     for (flag, host), names in faults.items():
