@@ -7,6 +7,7 @@ stands for a test that could not be read: nothing may be concluded from either o
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Mapping
+from functools import lru_cache
 
 ON = "on"
 OFF = "off"
@@ -49,7 +50,11 @@ class Condition:
     def __and__(self, other: Condition) -> Condition:
         if self is ALWAYS or self is other:
             return other
-        return self if other is ALWAYS else _join(True, (self, other))
+        if other is ALWAYS:
+            return self
+        if type(self) is Term and type(other) is Term and self.axis != other.axis:
+            return Junction(True, (self, other))
+        return _join(True, (self, other))
 
     def __or__(self, other: Condition) -> Condition:
         if self is NEVER or self is other:
@@ -250,13 +255,14 @@ def one_of(axis: str, values: Iterable[str]) -> Condition:
     return Term(axis, chosen) if chosen else NEVER
 
 
+@lru_cache(maxsize=4096)
 def switch(axis: str) -> Condition:
     return Term(axis, _JUST_ON)
 
 
 def opaque(label: str) -> Condition:
     """A test that could not be read. Equal labels stand for the same test."""
-    return switch(OPAQUE + label)
+    return Term(OPAQUE + label, _JUST_ON)
 
 
 def is_opaque(axis: str) -> bool:

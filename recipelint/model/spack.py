@@ -41,6 +41,10 @@ class Oddity(Enum):
     NO_RETURN = auto()  # the hook
     UNBOUND_NAME = auto()  # the name; the nearest that is bound
     NO_SUCH_HELPER = auto()  # the name; the nearest that the class has
+    NO_SUCH_ATTRIBUTE = auto()  # the name; the nearest that a spec has
+    WRONG_PARAMETERS = auto()  # the hook; the parameters that Spack passes
+    NOT_CALLED = auto()  # the method
+    STRING_JOINED = auto()  # the code
     UNFORMATTED = auto()  # the string; the field
     FORMAT_FAILS = auto()  # the template; why
     FORMAT_UNUSED = auto()  # the template
@@ -108,15 +112,15 @@ class Surroundings(Protocol):
 
     def usage(self) -> Usage: ...
 
-    def brings(self, dependency: str, name: str) -> bool | None:
-        """Whether a dependency may be, or bring along, a package; None if that is not known."""
+    def supplier(self, dependencies: Sequence[str], name: str, virtuals: bool = True) -> str | None:
+        """One of the dependencies that is, provides or by default brings along a package."""
 
-    def needs(self, dependency: str, name: str) -> bool:
-        """Whether a dependency's own recipe names a package as a dependency."""
+    @property
+    def whole(self) -> bool:
+        """Whether every package that the recipe could name is at hand."""
 
-    def providers(self, virtual: str) -> Sequence[str]: ...
-
-    def is_package(self, name: str) -> bool | None: ...
+    def is_unknown(self, name: str) -> bool:
+        """Whether there is certainly no package or virtual of that name."""
 
     def heirs_name(self, word: str) -> bool:
         """Whether a recipe that inherits from this one has the word in it."""

@@ -6,7 +6,7 @@ from recipelint.checks import rule
 from recipelint.checks.spack._slips import example_of, once_each
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Role
-from recipelint.model.conditions import NEVER, ON, Condition, any_of, switch
+from recipelint.model.conditions import NEVER, ON, Condition, all_of, any_of, switch
 from recipelint.model.findings import Finding, Severity, Undecided
 from recipelint.model.spack import Lookup, SpackRecipe
 from recipelint.model.spelling import nearest
@@ -49,10 +49,13 @@ def _undeclared(recipe: SpackRecipe, lookup: Lookup, knowledge: Knowledge) -> Ou
     name, declared = lookup.name, sorted(recipe.dependency_names)
     around = recipe.surroundings
     virtual = next((v for v in declared if name in knowledge.spack.virtuals.get(v, ())), None)
-    if virtual and not any(axis[0] in "^%" for axis in lookup.when.axes):
-        label = recipe.build.label(lookup.when)
-        own = (d.name for d in recipe.build.dependencies if d.role is not Role.BUILD)
-        if not label or any(around.needs(other, name) for other in own):
+    if virtual:
+        untested = all_of(
+            ~switch(axis) for axis in lookup.when.axes if axis[0] == "^" and "@" not in axis
+        )
+        label = recipe.build.label(lookup.when & untested & ~lookup.present)
+        others = [each for each in declared if name not in knowledge.spack.virtuals.get(each, ())]
+        if not label or "%" in lookup.when.axes or around.supplier(others, name, virtuals=False):
             return None
         message = f'spec["{name}"] fails with any other provider of {virtual}'
         fix = f'Read spec["{virtual}"]'
@@ -61,7 +64,7 @@ def _undeclared(recipe: SpackRecipe, lookup: Lookup, knowledge: Knowledge) -> Ou
     hint = f"; did you mean {meant}?" if meant else ""
     message = f'spec["{name}"] is read, but {recipe.build.name} does not depend on {name}{hint}'
     fix = "Correct the name, or add a depends_on"
-    if not lookup.computed and (name != name.lower() or around.is_package(name) is False):
+    if not lookup.computed and (name != name.lower() or around.is_unknown(name)):
         return Finding(message, lookup.at, fix, variants=example_of(recipe, lookup.when))
     outcome = _outcome(recipe, lookup, message, fix)
     certain = isinstance(outcome, Finding) and outcome.severity is None
@@ -73,37 +76,31 @@ def _undeclared(recipe: SpackRecipe, lookup: Lookup, knowledge: Knowledge) -> Ou
 
 
 def _outcome(recipe: SpackRecipe, lookup: Lookup, message: str, fix: str) -> Outcome | None:
-    goal, sure = _alone(recipe, lookup, (Role.HOST, Role.RUN))
+    goal = _alone(recipe, lookup, (Role.HOST, Role.RUN))
     if not (label := recipe.build.label(goal)):
         return None
-    if not sure or not recipe.complete:
+    if not recipe.surroundings.whole or not recipe.complete:
         remedy = "name the repositories that it builds on with --spack-repo"
         return Undecided(f"{lookup.name} may come with another dependency; {remedy}", lookup.at)
     # A build tool may bring it along, but not every version of Spack would find it there.
-    severity = Severity.WARNING if _alone(recipe, lookup, tuple(Role))[0] is NEVER else None
+    severity = Severity.WARNING if _alone(recipe, lookup, tuple(Role)) is NEVER else None
     return Finding(message, lookup.at, fix, variants=(label,), severity=severity)
 
 
-def _alone(
-    recipe: SpackRecipe, lookup: Lookup, through: tuple[Role, ...]
-) -> tuple[Condition, bool]:
-    """When the lookup is reached and nothing could supply the package, and whether that is sure."""
-    build, around = recipe.build, recipe.surroundings
+def _alone(recipe: SpackRecipe, lookup: Lookup, through: tuple[Role, ...]) -> Condition:
+    """When the lookup is reached, and no dependency in these roles supplies the package."""
+    build = recipe.build
     goal = lookup.when & ~lookup.present
     excluded = {lookup.name}
     while (choice := build.space.example(goal)) is not None:
-        providers = around.providers(lookup.name)
-        usable = [d for d in build.dependencies if d.role in through or d.name in providers]
+        usable = [each for each in build.dependencies if each.role in through]
         whole = {**build.space.preferred(), **choice}
         there = [each.name for each in usable if each.when.given(whole) is not NEVER]
         there += [axis[1:] for axis, value in choice.items() if axis[0] == "^" and value == ON]
-        answers = []
-        for name in dict.fromkeys(each for each in there if each not in excluded):
-            answers.append(around.brings(name, lookup.name))
-            if answers[-1]:
-                goal &= ~any_of(d.when for d in usable if d.name == name) & ~switch(f"^{name}")
-                excluded.add(name)
-                break
-        else:
-            return goal, None not in answers
-    return NEVER, True
+        candidates = [name for name in dict.fromkeys(there) if name not in excluded]
+        name = recipe.surroundings.supplier(candidates, lookup.name)
+        if name is None:
+            return goal
+        goal &= ~any_of(each.when for each in usable if each.name == name) & ~switch(f"^{name}")
+        excluded.add(name)
+    return NEVER

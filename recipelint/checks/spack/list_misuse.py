@@ -28,3 +28,9 @@ def list_misuse(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     for slip in recipe.slips_of(Oddity.LIST_LOST):
         message = f"{slip.subject} is set to the result of a list method, which is None"
         yield report(recipe, slip, message, "Call the method without assigning its result")
+    for slip in recipe.slips_of(Oddity.STRING_JOINED):
+        message = f"{slip.subject} joins the characters of one string"
+        yield report(recipe, slip, message, "Use the string as it is")
+    for slip in recipe.slips_of(Oddity.NOT_CALLED):
+        message = f"{slip.subject} is a method, and is used as a list without being called"
+        yield report(recipe, slip, message, "Add ()")

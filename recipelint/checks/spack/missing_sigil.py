@@ -13,7 +13,7 @@ def missing_sigil(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding
     """A bare word in a spec is a package's name, and the spec is not that package's."""
     for slip in recipe.slips_of(Oddity.BARE_NAME, Oddity.BARE_NAME_IN):
         word = slip.subject
-        if word in recipe.variants:
+        if word in recipe.variants and "@" not in slip.detail:
             meant = f"+{word}" if recipe.variants[word].values == () else f"{word}=VALUE"
         elif word in knowledge.spack.compilers:
             meant = f"%{word}"
@@ -25,14 +25,14 @@ def missing_sigil(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding
             meant = next((f"{owner}={word}" for owner in owners), sigil + word)
         if (
             slip.kind is Oddity.BARE_NAME_IN
-            and recipe.surroundings.is_package(word) is not False
+            and not word[0].isdigit()
             and _may_be_there(recipe, word)
         ):
             continue
-        message = f'"{slip.detail}" names a package called {word}, so it never matches; did you mean {meant}?'
-        yield report(recipe, slip, message, f"Write {meant}")
+        message = f'"{slip.detail}" names a package called {word}, so it never matches'
+        yield report(recipe, slip, f"{message}; did you mean {meant}?", f"Write {meant}")
 
 
 def _may_be_there(recipe: SpackRecipe, name: str) -> bool:
-    names = {dependency.name for dependency in recipe.build.dependencies}
-    return any(recipe.surroundings.brings(each, name) is not False for each in sorted(names))
+    names = sorted({dependency.name for dependency in recipe.build.dependencies})
+    return not recipe.surroundings.whole or recipe.surroundings.supplier(names, name) is not None

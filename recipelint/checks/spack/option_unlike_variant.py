@@ -21,19 +21,19 @@ def option_unlike_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator
         option = core_of(flag.option, build.name)[0]
         for name in flag.when.axes & recipe.variants.keys() if is_literal(flag.name) else ():
             variant = core_of(name)[0]
-            if _is_typo(option, variant) and not _is_known(recipe, option):
-                if label := build.label(flag.when):
-                    spelt = flag.name if flag.name.startswith("-D") else flag.key
-                    message = f"{spelt} is one letter away from the variant {name} that guards it"
-                    fix = "Check the spelling of both against the project's own options"
-                    yield Finding(message, flag.at, fix, variants=(label,))
+            suspect = _is_typo(option, variant) and not _is_known(recipe, option)
+            if suspect and (label := build.label(flag.when)):
+                spelt = flag.name if flag.name.startswith("-D") else flag.key
+                message = f"{spelt} is one letter away from the variant {name} that guards it"
+                fix = "Check the spelling of both against the project's own options"
+                yield Finding(message, flag.at, fix, variants=(label,))
 
 
 def _is_typo(option: str, variant: str) -> bool:
     """Endings and digits differ on purpose: `test` and `tests`, `int32` and `int64`."""
-    if min(len(option), len(variant)) < 5 or option == variant or option[0] != variant[0]:
+    if min(len(option), len(variant)) < 4 or option == variant or option[0] != variant[0]:
         return False
-    if option[-1] != variant[-1] and sorted(option) != sorted(variant):
+    if sorted(option) != sorted(variant) and (option[-1] != variant[-1] or len(variant) < 5):
         return False
     letters = [re.sub(r"[\dsd]", "", word) for word in (option, variant)]
     return letters[0] != letters[1] and edit_distance(option, variant, 1) == 1

@@ -8,7 +8,8 @@ from recipelint.model.spack import SpackRecipe
 
 _STUBS = r"[^\s,;:]*/stubs(?![\w.-])"
 _SEARCHED = re.compile(
-    rf"(?:-rpath(?!-link)[,= ]|rpath_arg\}}|-Wl,-R,?){_STUBS}|^(?:-D\w*RPATH\b|LD_RUN_PATH=).*{_STUBS}"
+    rf"(?:-rpath(?!-link)[,= ]|rpath_arg\}}|-Wl,-R,?){_STUBS}"
+    rf"|^(?:-D\w*RPATH\b|LD_RUN_PATH=).*{_STUBS}"
 )
 
 

@@ -6,14 +6,16 @@ from recipelint.knowledge import Knowledge
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.spack import Oddity, SpackRecipe
 
+_FAULTS = {
+    Oddity.UNBOUND_NAME: "nothing defines",
+    Oddity.NO_SUCH_HELPER: "this build system has no helper",
+    Oddity.NO_SUCH_ATTRIBUTE: "a spec has no attribute",
+}
+
 
 @rule("undefined-name", Severity.ERROR)
 def undefined_name(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """The star import of every recipe hides these from general Python linters."""
-    for slip in recipe.slips_of(Oddity.UNBOUND_NAME, Oddity.NO_SUCH_HELPER):
+    for slip in recipe.slips_of(*_FAULTS):
         hint = f"; did you mean {slip.detail}?" if slip.detail else ""
-        if slip.kind is Oddity.UNBOUND_NAME:
-            message = f"nothing defines {slip.subject}{hint}"
-        else:
-            message = f"this build system has no helper {slip.subject}{hint}"
-        yield report(recipe, slip, message, "Correct the name")
+        yield report(recipe, slip, f"{_FAULTS[slip.kind]} {slip.subject}{hint}", "Correct the name")

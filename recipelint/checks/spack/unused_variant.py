@@ -56,8 +56,13 @@ def _only_in_directives(
         return None
     needs = [spec for kind, spec in directives if kind == "depends_on"]
     # A variant that is handed on to a dependency has done its work.
-    if any(re.search("[+~=]", spec) for spec in needs):
-        return None
+    others = {each.name for each in build.dependencies if name not in each.when.axes}
+    for spec in needs:
+        dependency = re.split(r"[^\w-]", spec)[0]
+        if re.search(rf"[+~]{re.escape(name)}\b", spec) or (
+            dependency in others and re.search("[+~=]", spec)
+        ):
+            return None
     passed = sum(each.name in recipe.read for each in own)
     strong = variant.own and passed >= _SIBLINGS and passed >= _SHARE * len(own)
     severity = None if strong else Severity.NOTE
@@ -65,7 +70,11 @@ def _only_in_directives(
     if not needs and variant.own:
         return Finding(f"the variant {name} reaches no flag", variant.at, fix, severity=severity)
     needed = [each for each in build.dependencies if name in each.when.axes]
-    linked = [each.name for each in needed if each.role is Role.HOST or each.name in accelerators]
+    linked = [
+        each.name
+        for each in needed
+        if each.name not in others and (each.role is Role.HOST or each.name in accelerators)
+    ]
     if not linked or usage.words.intersection(linked):
         return None
     message = f"+{name} adds a dependency on {linked[0]}, but no flag tells the build about it"

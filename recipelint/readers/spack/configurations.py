@@ -210,10 +210,13 @@ class Configurations:
     def dependency(self, node: Node) -> Condition:
         if not node.name:
             return opaque(f"a dependency is {node}")
-        compiles = node.sigil == COMPILER or set(node.virtuals) & set(self.spack.languages)
         declared = node.name in self.package.dependencies and not node.virtuals
-        compiles = compiles or not (node.sigil or declared)
-        if compiles and node.name in self.spack.compilers and not (declared and "-" in node.name):
+        # `%llvm-amdgpu` is a compiler, unless the recipe has that package as a dependency.
+        as_compiler = node.sigil == COMPILER and not (declared and "-" in node.name)
+        as_compiler |= not (node.sigil or declared) or any(
+            v in self.spack.languages for v in node.virtuals
+        )
+        if as_compiler and node.name in self.spack.compilers:
             name = self.spack.compilers[node.name]
             return self.compiler(name) & self.details(COMPILER + name, node)
         known = (v for v in node.virtuals if v in self.package.dependencies)

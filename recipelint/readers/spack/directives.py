@@ -68,32 +68,33 @@ class Declaring(Machine):
         self.spend(len(body))
         shadowed = self.frame.module.names
         for statement in body:
-            # Most of a repository is directives with literal arguments, so they take a short cut.
+            # Most of a repository is directives with plain arguments, so they take a short cut.
             call = statement.value if type(statement) is ast.Expr else None
             if type(call) is ast.Call and type(call.func) is ast.Name:
                 kind = call.func.id
-                if kind in _DIRECTIVES and kind not in shadowed and self._literal(kind, call):
+                if kind in _DIRECTIVES and kind not in shadowed and self._directive(kind, call):
                     continue
             HANDLERS[type(statement)](self, statement)
             if self.path is NEVER:
                 break
 
-    def _literal(self, kind: str, call: ast.Call) -> bool:
-        values, keywords = [], {}
+    def _directive(self, kind: str, call: ast.Call) -> bool:
         for node in call.args:
-            if type(node) is not ast.Constant:
+            if type(node) is ast.Starred:
                 return False
-            values.append(node.value)
         for keyword in call.keywords:
-            node = keyword.value
-            if not keyword.arg:
+            if keyword.arg is None or keyword.arg == "patches":
                 return False
+        values = [n.value if type(n) is ast.Constant else self.eval(n) for n in call.args]
+        keywords = {}
+        for keyword in call.keywords:
+            node, name = keyword.value, keyword.arg or ""
             if type(node) is ast.Constant:
-                keywords[keyword.arg] = node.value
-            elif keyword.arg == "type" and type(node) is ast.Tuple and len(node.elts) < 5:
-                keywords["type"] = " ".join([str(getattr(each, "value", "")) for each in node.elts])
+                keywords[name] = node.value
+            elif name == "type" and type(node) is ast.Tuple:
+                keywords[name] = " ".join([str(getattr(each, "value", "")) for each in node.elts])
             else:
-                return False
+                keywords[name] = self.eval(node)
         self.declare(kind, values, keywords, call)
         return True
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, all_of
 from recipelint.model.flags import Tool
@@ -11,9 +11,11 @@ from recipelint.model.text import HOLE, SYMBOL, is_literal
 from recipelint.readers.spack.configurations import Configurations
 from recipelint.readers.spack.python.machine import Machine
 from recipelint.readers.spack.python.source import Node, Source
-from recipelint.readers.spack.python.values import Item, Value
+from recipelint.readers.spack.python.values import Item, Items, Table, Value
 from recipelint.readers.spack.specs import RESERVED, Spec, SpecError, parse_spec
 from recipelint.readers.spack.specs import Node as SpecNode
+
+_ON_SELF = ("spec", "pkg", "define", "define_from_variant", "with_or_without", "enable_or_disable")
 
 
 class Evaluation(Machine):
@@ -36,6 +38,14 @@ class Evaluation(Machine):
         self.runs: list[tuple[Tool, Item, list[Item]]] = []
         #: What methods have assigned to `self`.
         self.attributes: dict[str, Value] = {}
+
+    def lose_sight_of(self, values: Iterable[Value]) -> None:
+        self.reads_unknown |= any(getattr(value, "subject", None) == "" for value in values)
+
+    def meant_by(self, name: str) -> str:
+        value = self.package.cls.names.get(name)
+        own = isinstance(value, Items | Table)
+        return f"self.{name}" if own or name in _ON_SELF else super().meant_by(name)
 
     def parsed(self, text: str, node: Node) -> Spec | None:
         if not is_literal(text):

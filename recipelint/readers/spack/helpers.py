@@ -34,7 +34,7 @@ class Receiver(Object):
 
 
 class Helper(Object):
-    """Called as a method, a static method or a function, so it drops any package that comes first."""
+    """May be called as a method or as a function, so a package that comes first is set aside."""
 
     def __init__(self, function: Callable[[Evaluation, Arguments, Receiver | None], Value]) -> None:
         self.function = function
@@ -148,7 +148,9 @@ def _settings(m: Evaluation, name: str, option: str) -> list[tuple[str, Conditio
     if space.is_switch(name):
         return [(option, space.is_on(name))]
     values, skipped = space.values(name), m.package.variants[name][-1].non_features
-    return values and [(value, space.has(name, value)) for value in values if value not in skipped]  # type: ignore[return-value]
+    if values is None:
+        return None
+    return [(value, space.has(name, value)) for value in values if value not in skipped]
 
 
 def _activated(m: Evaluation, flag: str, word: str, activation: Value, node: Node) -> Value:

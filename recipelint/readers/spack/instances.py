@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import os
 import re
 
@@ -209,6 +208,6 @@ def find_program(m: Machine, args: Arguments) -> Value:
 
 def get_attribute(m: Machine, args: Arguments) -> Value:
     name = args.get(1)
-    if len(args.values) == 2 and isinstance(name, str) and isinstance(args.node, ast.Call):
+    if len(args.values) == 2 and isinstance(name, str):
         return expressions.attribute(m, args.values[0], name, args.node)
     return Unknown(m, args.node)

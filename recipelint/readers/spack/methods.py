@@ -28,7 +28,7 @@ from recipelint.readers.spack.specs import COMPILER_FLAGS
 
 BUILD_ENVIRONMENT = "setup_build_environment"
 _RUN_ENVIRONMENT = ("setup_run_environment", "setup_dependent_run_environment")
-_CALLBACKS = ("run_before", "run_after")
+CALLBACKS = ("run_before", "run_after")
 #: Methods that Spack calls on any concrete spec of the package, whatever its build system.
 _ALWAYS_CALLED = ("patch", "libs", "headers", "setup_dependent_package", *_RUN_ENVIRONMENT)
 
@@ -89,10 +89,11 @@ class Methods:
 
     def _build(self, builder: Builder) -> None:
         m, cls, when = self.m, builder.cls, builder.when
-        self._named(cls, BUILD_ENVIRONMENT, when)
+        self._named(cls, BUILD_ENVIRONMENT, when, "self, env")
         entered = set(m.entered)
+        passed = "self, spec, prefix" if m.package.cls in cls.lineage else "self, pkg, spec, prefix"
         for phase in builder.system.phases:
-            self._named(cls, phase, when)
+            self._named(cls, phase, when, passed)
         arguments = self.arguments.setdefault(builder, [])
         for hook in builder.system.hooks:
             function = cls.find(hook)
@@ -108,6 +109,7 @@ class Methods:
             self._named(builder.cls, name, builder.when)
             return
         for when, function in self._overloads(builder.cls, name, builder.when):
+            self._check_parameters(function, "self")
             returns, rest = self._follow(function, builder.cls, when)
             self.refused += m.refusals
             m.source, m.path = function.module.source, rest
@@ -149,9 +151,19 @@ class Methods:
         choices = Overloads(function, cls).choices(self.m)
         return [(when & c, f) for c, f in choices if when & c is not NEVER]
 
-    def _named(self, cls: Class, name: str, when: Condition) -> None:
+    def _named(self, cls: Class, name: str, when: Condition, passed: str = "") -> None:
         for path, function in self._overloads(cls, name, when):
+            if passed:
+                self._check_parameters(function, passed)
             self._follow(function, cls, path)
+
+    def _check_parameters(self, function: Function, passed: str) -> None:
+        signature, count = function.node.args, passed.count(",") + 1
+        most = count if signature.vararg else len(function.parameters)
+        fits = len(function.parameters) - len(signature.defaults) <= count <= most
+        if not fits and function.decorators.keys() <= {"when"}:
+            self.m.source, self.m.path = function.module.source, ALWAYS
+            self.m.note(Oddity.WRONG_PARAMETERS, function.node, function.name, passed)
 
     def _the_rest(self, cls: Class) -> None:
         """Methods that no build led to. When they run is not known, unless a decorator says."""
@@ -166,7 +178,7 @@ class Methods:
         own.sort(key=lambda f: f.name[0] == "_" or f".{f.name}" in m.own.text)
         for function in own:
             if function.node not in m.entered:
-                callbacks = [name for name in _CALLBACKS if name in function.decorators]
+                callbacks = [name for name in CALLBACKS if name in function.decorators]
                 when = all_of(applies(m, function, name) for name in ("when", *callbacks))
                 called = callbacks or re.match("test_|setup_dependent_build", function.name)
                 self._follow(function, cls, when & (users if called else opaque("it is called")))

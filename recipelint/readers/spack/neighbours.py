@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
 
 from recipelint.model.places import InputError
 from recipelint.readers.spack.modules import Modules
 from recipelint.readers.spack.package import Package
-from recipelint.readers.spack.repository import Repository, parents, runtime_dependencies
+from recipelint.readers.spack.repository import Need, Repository, parents, runtime_dependencies
 
 
 class Neighbours:
-    def __init__(self, modules: Modules, repositories: Sequence[Repository]) -> None:
+    def __init__(
+        self,
+        modules: Modules,
+        repositories: Sequence[Repository],
+        virtuals: Mapping[str, Sequence[str]],
+    ) -> None:
         self._modules = modules
         self.repositories = repositories
         self.lacks_variant = cache(self._lacks_variant)
-        self._brought: dict[tuple[str, tuple[str, ...]], bool | None] = {}
+        self._virtuals = virtuals
         self.needs = cache(self._direct_needs)
 
     def text(self, name: str) -> bytes | None:
@@ -46,7 +51,7 @@ class Neighbours:
             return False
         return package is not None and package.complete and variant not in package.variants
 
-    def _direct_needs(self, name: str) -> frozenset[str] | None:
+    def _direct_needs(self, name: str) -> list[Need] | None:
         """None for a name that has no recipe."""
         text = self.text(name)
         if text is None:
@@ -54,30 +59,34 @@ class Neighbours:
         needs = runtime_dependencies(text)
         for parent in parents(text):
             if "/" in parent:
-                needs |= self._modules.base_dependencies(parent.partition("/")[2])
+                needs += self._modules.base_dependencies(parent.partition("/")[2])
             else:
-                needs |= runtime_dependencies(self.text(parent) or b"")
-        return frozenset(needs)
+                needs += runtime_dependencies(self.text(parent) or b"")
+        return needs
 
-    def brings(self, dependency: str, names: tuple[str, ...]) -> bool | None:
-        """Searches every configuration at once, so only a no is definite."""
-        if (dependency, names) not in self._brought:
-            self._brought[dependency, names] = self._search(dependency, names)
-        return self._brought[dependency, names]
+    def supplier(self, starts: Sequence[Need], name: str, virtuals: bool) -> str | None:
+        """The first of some dependencies that is, or with its default variants brings, a package."""
+        if not virtuals:
+            return self._search(starts, name, lambda virtual: ())
+        # Finding every provider means reading every recipe, so the best-known are tried first.
+        known = self._search(starts, name, lambda virtual: self._virtuals.get(virtual, ()))
+        return known or self._search(starts, name, self.providers)
 
-    def _search(self, dependency: str, names: tuple[str, ...]) -> bool | None:
-        seen, waiting, virtuals = {dependency}, deque([dependency]), list[str]()
-        while waiting or virtuals:
-            if waiting:
-                current = waiting.popleft()
-                needs = self.needs(current)
-                virtuals += [current] if needs is None else []
-            else:
-                # Providers are left until last, as finding them means reading every recipe.
-                needs = frozenset(self.providers(virtuals.pop()))
-            if needs and not needs.isdisjoint(names):
-                return True
-            new = (needs or frozenset()) - seen
-            waiting += new
-            seen |= new
-        return False if self.whole else None
+    def _search(
+        self, starts: Sequence[Need], name: str, providers: Callable[[str], Sequence[str]]
+    ) -> str | None:
+        wanted = {name, *(providers(name) if self.needs(name) is None else ())}
+        waiting = deque((start.name, start) for start in starts)
+        seen: dict[str, frozenset[str]] = {}
+        while waiting:
+            origin, (current, asked, _) = waiting.popleft()
+            if current in wanted:
+                return origin
+            if current in seen and asked <= seen[current]:
+                continue
+            asked = seen[current] = asked.union(seen.get(current, ()))
+            needs = self.needs(current)
+            if needs is None:
+                needs = [Need(provider, asked) for provider in providers(current)]
+            waiting += ((origin, need) for need in needs if need.only_with <= asked)
+        return None

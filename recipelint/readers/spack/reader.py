@@ -52,7 +52,9 @@ class SpackReader:
         at = module.source.place(package.cls.node)
         root = Repository.root_of(path)
         if root not in self._neighbours:
-            self._neighbours[root] = Neighbours(self._modules, self._modules.repositories(path))
+            self._neighbours[root] = Neighbours(
+                self._modules, self._modules.repositories(path), self._spack.virtuals
+            )
         neighbours = self._neighbours[root]
 
         space = Configurations(package, self._spack)

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from recipelint.model.places import InputError
 from recipelint.readers.files import Files, join
@@ -14,8 +15,13 @@ from recipelint.readers.files import Files, join
 RECIPE = "package.py"
 
 _USUAL_PLACES = ("", "repos/spack_repo/*", "spack_repo/*", "repos/*", "var/spack/repos/*")
-_DEPENDS = re.compile(rb"""(?:depends_on|extends)\(\s*f?["'](\w[\w-]*)([^\n]*)""")
-_BUILD_ONLY = re.compile(rb"""type=\(?(?:["'](?:build|test)["'],? ?)+[),]""")
+_DEPENDS = re.compile(
+    rb"""^( +)(?:with (.*)|(?:for|if|def) |(?:depends_on|extends)\(\s*f?["'](\w[\w-]*)([^"']*)(.*))""",
+    re.MULTILINE,
+)
+_WHEN = re.compile(rb"""when[=(]f?["']([^"'^%]*)""")
+_OFF_BY_DEFAULT = re.compile(rb"""variant\(\s*["']([\w-]+)["'],\s*default=False""")
+_BUILD_ONLY = re.compile(rb"type=(?:.(?:build|test)|\((?:.(?:build|test).,? ?)+\))")
 _PROVIDES = re.compile(rb"provides\(([^)]*?)(?:when=|\))")
 _QUOTED_NAME = re.compile(rb"""["'](\w[\w-]*)""")
 _IMPORT = re.compile(
@@ -23,6 +29,14 @@ _IMPORT = re.compile(
 )
 _INHERITS = (b"packages.", b"spack.pkg.", b"from ..")
 _SHARED = "build_systems"
+
+
+class Need(NamedTuple):
+    """A dependency, the switches asked of it, and those off by default that it takes to need it."""
+
+    name: str
+    asked: frozenset[str] = frozenset()
+    only_with: frozenset[str] = frozenset()
 
 
 def package_name(folder: str) -> str:
@@ -140,10 +154,26 @@ def _imports(text: bytes) -> Iterator[str]:
             yield package_name(parts[-1])
 
 
-def runtime_dependencies(text: bytes) -> set[str]:
-    """Every package that a recipe's text may depend on, other than only to build or test."""
-    found = _DEPENDS.findall(text)
-    return {name.decode() for name, rest in found if not _BUILD_ONLY.search(rest)}
+def runtime_dependencies(text: bytes) -> list[Need]:
+    """What a recipe's text may depend on, other than only to build or test."""
+    off = {name.decode() for name in _OFF_BY_DEFAULT.findall(text)}
+    needs = []
+    blocks: list[tuple[int, bytes]] = []
+    for indent, block, name, spec, rest in _DEPENDS.findall(text):
+        blocks = [each for each in blocks if each[0] < len(indent)]
+        if block:
+            blocks.append((len(indent), block))
+            continue
+        keywords = b" ".join((rest, *(each[1] for each in blocks)))
+        if name and not _BUILD_ONLY.search(keywords):
+            whens = b" ".join(_WHEN.findall(keywords)).decode(errors="replace")
+            asked = turned_on(spec.decode(errors="replace"))
+            needs.append(Need(name.decode(), asked, turned_on(whens) & off))
+    return needs
+
+
+def turned_on(spec: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\+([\w-]+)", spec))
 
 
 def parents(text: bytes) -> list[str]:

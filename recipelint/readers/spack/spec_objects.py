@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from recipelint.model.conditions import ALWAYS, NEVER, VERSION, Condition, any_of, one_of
 from recipelint.model.spack import Oddity
+from recipelint.model.spelling import nearest
 from recipelint.model.text import hole, is_literal, symbol
 from recipelint.model.versions import version_key
 from recipelint.readers.spack.evaluation import Evaluation
@@ -25,6 +26,7 @@ from recipelint.readers.spack.python.values import (
 )
 from recipelint.readers.spack.variant_objects import Variants
 
+_MUCH_USED = ("satisfies", "variants", "prefix")
 _LISTS = ("directories", "names", "basenames", "libraries")
 _FLAG_STRINGS = ("ld_flags", "link_flags", "search_flags", "cpp_flags", "include_flags")
 
@@ -169,6 +171,8 @@ class SpecObject(Object):
             return Native(_format)
         if name in ("package", "compiler_flags", "extra_attributes") or hasattr(dict, name):
             return Unknown(m, node)
+        if name[:2] in ("sa", "va", "pr") and (meant := nearest(name, _MUCH_USED, len(name) // 4)):
+            m.note(Oddity.NO_SUCH_ATTRIBUTE, node, name, meant)
         return Symbolic(label)
 
     def _satisfies(self, m: Evaluation, args: Arguments) -> Value:
@@ -209,7 +213,7 @@ def version_literal(m: Machine, args: Arguments) -> Value:
 
 
 class HostPlatform(Symbolic):
-    """`sys.platform` or `platform.system()`. Base classes test it, so it names no package's axes."""
+    """`sys.platform` or `platform.system()`. Every package has the axis that it tests."""
 
     def _is(self, word: Value) -> Condition:
         name = {"win32": "windows", "win": "windows", "linux2": "linux"}.get(

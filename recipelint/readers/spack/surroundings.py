@@ -12,6 +12,7 @@ from recipelint.readers.spack.declared import strings_in
 from recipelint.readers.spack.evaluation import Evaluation
 from recipelint.readers.spack.methods import is_recipe
 from recipelint.readers.spack.neighbours import Neighbours
+from recipelint.readers.spack.repository import Need, turned_on
 
 _WORD = re.compile(r"\w[\w-]*")
 _TESTED = re.compile(r"""[+~](\w[\w.-]*)|["' ](\w[\w.-]*)=\w|(?<!spec\[)["'](\w[\w.-]*)["']""")
@@ -63,22 +64,26 @@ class RecipeSurroundings:
                         found["".join(names)].append((what, first if type(first) is str else ""))
         return found
 
-    def brings(self, dependency: str, name: str) -> bool | None:
-        names = (name, *self.providers(name))
-        return dependency in names or self._neighbours.brings(dependency, names)
+    def supplier(self, dependencies: Sequence[str], name: str, virtuals: bool = True) -> str | None:
+        m = self._m
+        starts = []
+        for each in dependencies:
+            specs = [str(d.values[0]) for d in m.package.dependencies.get(each, ())]
+            tested = [
+                axis.partition(" ")[2] for axis in m.space.axes if axis.startswith(f"^{each} ")
+            ]
+            starts.append(Need(each, turned_on(" ".join(specs)).union(tested)))
+        return self._neighbours.supplier(starts, name, virtuals)
 
-    def needs(self, dependency: str, name: str) -> bool:
-        return name in (self._neighbours.needs(dependency) or ())
+    @property
+    def whole(self) -> bool:
+        return self._neighbours.whole
 
-    def providers(self, virtual: str) -> Sequence[str]:
-        if self._neighbours.text(virtual) is not None:
-            return ()
-        return self._neighbours.providers(virtual) or self._m.space.spack.virtuals.get(virtual, ())
-
-    def is_package(self, name: str) -> bool | None:
-        if self._neighbours.text(name) is not None or self.providers(name):
-            return True
-        return False if self._neighbours.whole else None
+    def is_unknown(self, name: str) -> bool:
+        neighbours = self._neighbours
+        if not neighbours.whole or name in self._m.space.spack.virtuals:
+            return False
+        return neighbours.text(name) is None and not neighbours.providers(name)
 
     def heirs_name(self, word: str) -> bool:
         name = self._m.package.name

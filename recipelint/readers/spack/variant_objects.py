@@ -29,6 +29,7 @@ _FEW_VALUES = 24
 
 def variant_named(m: Evaluation, key: Value, node: Node) -> str | None:
     """The variant that a method asks for by name, if there is one."""
+    key = str(key) if isinstance(key, bool) else key
     if not isinstance(key, str) or not is_literal(key):
         m.reads_unknown = True
         return None
@@ -111,7 +112,8 @@ class _Variant(Object):
 
     def attribute(self, m: Machine, name: str, node: Node) -> Value:
         assert isinstance(m, Evaluation)
-        return value_of(m, self.name, node) if name == "value" else Unknown(m, node)
+        listed = name == "values" and m.package.variants[self.name][-1].multi
+        return value_of(m, self.name, node) if listed or name == "value" else Unknown(m, node)
 
     def compare(self, m: Machine, op: type[ast.cmpop], other: Value, node: Node) -> Condition:
         if isinstance(other, str | int):

@@ -9,6 +9,7 @@ from recipelint.model.spack import Oddity
 from recipelint.readers.spack.python import containers, oddities, operators, strings
 from recipelint.readers.spack.python.machine import HANDLERS, Machine, handles
 from recipelint.readers.spack.python.scopes import MISSING, Deferred, Frame, Function
+from recipelint.readers.spack.python.source import Node
 from recipelint.readers.spack.python.targets import bind, test
 from recipelint.readers.spack.python.values import (
     Arguments,
@@ -53,10 +54,12 @@ def _name(m: Machine, node: ast.Name) -> Value:
             return Unknown(m, node) if value is MISSING else value
         frame = frame.outer
     value = m.frame.module.outside(m.frame.module, name, -1)
+    if value is MISSING and m.frame.function:
+        oddities.unbound(m, node)
     return Unknown(m, node) if value is MISSING else value
 
 
-def attribute(m: Machine, owner: Value, name: str, node: ast.expr) -> Value:
+def attribute(m: Machine, owner: Value, name: str, node: Node) -> Value:
     kind = type(owner)
     if kind is Either:
         return m.each(owner, lambda each: attribute(m, each, name, node), node)
@@ -73,7 +76,7 @@ def _attribute(m: Machine, node: ast.Attribute) -> Value:
 
 
 def _spread(m: Machine, nodes: list[ast.expr]) -> list[Item]:
-    items = []
+    items: list[Item] = []
     for node in nodes:
         if type(node) is ast.Starred:
             items += containers.members(m, m.eval(node.value), node.value)

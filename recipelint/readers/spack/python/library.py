@@ -167,8 +167,9 @@ def _isinstance(m: Machine, args: Arguments, name: str) -> Value:
     asked = {each.bound[0] if type(each) is Native and each.bound else "" for each in listed}
 
     def is_one(value: Value) -> Value:
-        kind = getattr(value, "kind", str if isinstance(value, str) else None)
-        if kind is None or not asked <= {"list", "tuple", "set", "str"}:
+        plain = str if isinstance(value, str) else bool if type(value) is bool else None
+        kind = dict if type(value) is Table else getattr(value, "kind", plain)
+        if kind is None or not asked <= {"list", "tuple", "set", "dict", "str", "bool"}:
             return Unknown(m, args.node)
         return kind.__name__ in asked
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
-from recipelint.model.conditions import ALWAYS, NEVER, Condition, Junction, any_of, opaque
+from recipelint.model.conditions import ALWAYS, NEVER, Condition, Junction, Term, any_of, opaque
 from recipelint.model.spack import Oddity, Slip
 from recipelint.model.text import hole, literal_prefix
 from recipelint.readers.spack.python.source import Node, Source
@@ -32,6 +32,8 @@ MAX_OPTIONS = 64
 MAX_COMBINATIONS = 16
 MAX_TERMS = 150
 MAX_LENGTH = 20_000
+
+_OPEN = frozenset((Either, Term, Junction))
 
 Handler = Callable[["Machine", Any], Value]
 HANDLERS: dict[type, Handler] = {}
@@ -90,7 +92,8 @@ class Machine:
         """Account for a string or list that is about to be made."""
         if length > MAX_LENGTH:
             raise OverLimit(f"the limit of {MAX_LENGTH:,} characters or members in one value")
-        self.spend(length >> 4)
+        if length >> 6:
+            self.spend(length >> 4)
 
     def bounded(self, condition: Condition) -> Condition:
         if type(condition) is Junction:
@@ -122,6 +125,13 @@ class Machine:
             subject = subject or self.source.label(node)
             self.slips[kind, node] = Slip(kind, at, self.reached, subject, detail)
 
+    def lose_sight_of(self, values: Iterable[Value]) -> None:
+        """These are handed to code of the recipe's that is not followed."""
+
+    def meant_by(self, name: str) -> str:
+        """What a name that nothing binds is certainly a slip for, if anything."""
+        return {"true": "True", "false": "False", "none": "None"}.get(name, "")
+
     def truth(self, value: Value, node: Node) -> Condition:
         if isinstance(value, Condition):
             return self.bounded(value)
@@ -139,7 +149,7 @@ class Machine:
 
     def each(self, value: Value, action: Callable[[Value], Value], node: Node) -> Value:
         """Act on each plain value that a value may be, under that one's condition."""
-        if type(value) is not Either and not isinstance(value, Condition):
+        if type(value) not in _OPEN:
             return action(value)
         before = self.path
         results = []
@@ -153,9 +163,9 @@ class Machine:
 
     def across(self, values: list[Value], action: Callable[..., Value], node: Node) -> Value:
         """`each`, over every combination of several values."""
-        open_ = [i for i, v in enumerate(values) if type(v) is Either or isinstance(v, Condition)]
-        if not open_:
+        if _OPEN.isdisjoint(map(type, values)):
             return action(*values)
+        open_ = [index for index, value in enumerate(values) if type(value) in _OPEN]
         combinations = 1
         for index in open_:
             combinations *= len(list(options(values[index])))

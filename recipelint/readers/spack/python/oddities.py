@@ -1,9 +1,13 @@
 """Records code that is legal Python and unlikely to be meant. The checks judge it."""
 
+from __future__ import annotations
+
 import ast
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from recipelint.model.conditions import ALWAYS, NEVER, any_of
 from recipelint.model.spack import Oddity, Slip
@@ -12,6 +16,9 @@ from recipelint.model.text import show
 from recipelint.readers.spack.python.machine import Machine
 from recipelint.readers.spack.python.source import Node
 from recipelint.readers.spack.python.values import Items, Native, Object, Unknown, Value, options
+
+if TYPE_CHECKING:
+    from recipelint.readers.spack.python.scopes import Frame
 
 _ADDERS = ("append", "extend", "insert")
 _ARGUMENT = re.compile(r"-{1,2}[A-Za-z]|[A-Z][A-Z0-9_]*=|set\(")
@@ -56,24 +63,54 @@ def called(m: Machine, node: ast.Call) -> None:
     """Adding to a list is not looking at it."""
     func = node.func
     if type(func) is ast.Attribute and func.attr in _ADDERS and type(func.value) is ast.Name:
-        name = func.value.id
-        if name in m.frame.names:
-            m.frame.unread[name] = node
-        elif not _is_bound(m, name):
-            m.note(Oddity.UNBOUND_NAME, func.value, name, nearest(name, _lists(m), len(name)) or "")
+        added_to(m, func.value, node)
     if len(node.args) > 1 or (node.args and type(func) is ast.Name):
         joined_literals(m, node.args)
 
 
+def added_to(m: Machine, target: ast.Name, node: Node) -> None:
+    name = target.id
+    if name in m.frame.names:
+        m.frame.unread[name] = node
+    elif name not in m.frame.module.names and not _is_bound(m, name):
+        meant = nearest(name, _lists(m), len(name))
+        if meant or not name.startswith("std_"):
+            m.note(Oddity.UNBOUND_NAME, target, name, meant or "")
+
+
+def unbound(m: Machine, node: ast.Name) -> None:
+    """A star import and a build's dependencies add names unseen, so only a near miss is noted."""
+    name = node.id
+    meant = m.meant_by(name)
+    if not meant and len(name) > 2:
+        close = [each for each in m.frame.names if each[0] == name[0] or each == "self"]
+        meant = nearest(name, [each for each in close if abs(len(each) - len(name)) < 2], 1) or ""
+    if meant and not _is_bound(m, name):
+        m.note(Oddity.UNBOUND_NAME, node, name, meant)
+
+
 def _is_bound(m: Machine, name: str) -> bool:
     """Whether anything gives the name a value, on this path or another."""
-    frame = m.frame.outer
-    while frame and name not in frame.names:
+    frame: Frame | None = m.frame
+    while frame:
+        code = frame.function.node if frame.function else None
+        if name in frame.names or (code and name in _stored(code)):
+            return True
         frame = frame.outer
-    if frame or not m.frame.function:
-        return True
-    code = m.source.segment(m.frame.function.node)
-    return bool(re.search(rf"(?<![\w.]){name}\b(?!\.(?:append|extend|insert)\()", code))
+    stars = re.findall(r"from (\S+) import \*", m.source.text)
+    return f"global {name}" in m.source.text or not set(stars) <= {"spack", "spack.package"}
+
+
+@lru_cache(maxsize=1)
+def _stored(function: ast.AST) -> set[str]:
+    updated = {node.target for node in ast.walk(function) if isinstance(node, ast.AugAssign)}
+    names = set()
+    for node in ast.walk(function):
+        if isinstance(node, ast.Name) and type(node.ctx) is ast.Store and node not in updated:
+            names.add(node.id)
+        elif isinstance(node, ast.alias | ast.FunctionDef | ast.ExceptHandler):
+            names.add(getattr(node, "asname", None) or node.name or "")
+    return names
 
 
 def _lists(m: Machine) -> list[str]:
@@ -173,7 +210,7 @@ def joined_literals(m: Machine, elements: Sequence[ast.expr]) -> None:
 
 def _joined(m: Machine, node: ast.expr, siblings: int) -> None:
     pieces = m.source.pieces(node)
-    words = siblings > 1 and all(re.fullmatch(r"[A-Za-z0-9][\w.+-]{0,30}", p) for p in pieces)
+    words = siblings > 1 and all(re.fullmatch(r"[A-Za-z0-9][\w./+-]{0,40}", p) for p in pieces)
     for left, right in pairwise(pieces):
         flags = _ARGUMENT.match(left) and _ARGUMENT.match(right) and not _OPEN_END.search(left)
         if flags or (words and left[-1].isalnum()):

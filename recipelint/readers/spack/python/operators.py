@@ -2,7 +2,7 @@
 
 import ast
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, any_of
 from recipelint.model.text import has_hole, is_literal, literal_prefix
@@ -10,6 +10,7 @@ from recipelint.readers.spack.python import strings
 from recipelint.readers.spack.python.machine import Machine
 from recipelint.readers.spack.python.source import Node
 from recipelint.readers.spack.python.values import (
+    Item,
     Items,
     Object,
     Table,
@@ -50,16 +51,17 @@ def binary(m: Machine, op: ast.operator, left: Value, right: Value, node: Node) 
         sides = getattr(node, "left", node), getattr(node, "right", node)
         parts = [strings.text(m, left, sides[0]), strings.text(m, right, sides[1])]
         return strings.concatenate(m, parts, node)
-    if kind is ast.Add and Items in (type(left), type(right)):
-        if isinstance(left, Object) and isinstance(right, Object):
-            items = [*_addends(m, left, node), *_addends(m, right, node)]
-            m.sized(len(items))
-            return Items(items, (left if type(left) is Items else right).kind)  # type: ignore[attr-defined]
+    listed = left if type(left) is Items else right
+    if kind is ast.Add and type(listed) is Items:
+        items = [*_addends(m, left, node), *_addends(m, right, node)]
+        m.sized(len(items))
+        return Items(items, listed.kind)
     return Unknown(m, node)
 
 
-def _addends(m: Machine, value: Object, node: Node) -> list[Value]:
-    return [m.item(value, node)] if type(value) is Unknown else list(value.members(m, node))
+def _addends(m: Machine, value: Value, node: Node) -> Sequence[Item]:
+    known = isinstance(value, Object) and type(value) is not Unknown
+    return value.members(m, node) if known else [m.item(Unknown(m, node), node)]
 
 
 def compare(m: Machine, op: type[ast.cmpop], left: Value, right: Value, node: Node) -> Condition:

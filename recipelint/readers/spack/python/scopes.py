@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
+from recipelint.model.spack import Oddity
 from recipelint.readers.spack.python import oddities
 from recipelint.readers.spack.python.machine import MAX_CALL_DEPTH, Machine
 from recipelint.readers.spack.python.source import Node, Source
 from recipelint.readers.spack.python.values import (
     Arguments,
+    Item,
     Items,
     Object,
     Table,
@@ -100,9 +102,15 @@ class Class(Object):
         order = [self, *(ancestor for base in self.bases for ancestor in base.lineage)]
         return list(dict.fromkeys(reversed(order)))[::-1]
 
+    def call(self, m: Machine, args: Arguments) -> Value:
+        m.lose_sight_of(args.values)
+        return super().call(m, args)
+
     def find(self, name: str, after: Class | None = None) -> Value:
         lineage = self.lineage
-        for ancestor in lineage[lineage.index(after) + 1 :] if after in lineage else lineage:
+        if after and after in lineage:
+            lineage = lineage[lineage.index(after) + 1 :]
+        for ancestor in lineage:
             if name in ancestor.names:
                 return ancestor.names[name]
         return MISSING
@@ -207,3 +215,7 @@ class Bound(Object):
 
     def call(self, m: Machine, args: Arguments) -> Value:
         return self.function.call(m, args._replace(values=[self.receiver, *args.values]))
+
+    def members(self, m: Machine, node: Node) -> Sequence[Item]:
+        m.note(Oddity.NOT_CALLED, node)
+        return super().members(m, node)

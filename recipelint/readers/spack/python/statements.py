@@ -260,6 +260,8 @@ def _update(m: Machine, node: ast.AugAssign) -> None:
             return left
         return m.each(right, lambda r: operators.binary(m, node.op, left, r, node), node)
 
+    if type(node.target) is ast.Name and type(right) is Items and m.frame.function:
+        oddities.added_to(m, node.target, node)
     bind(m, node.target, m.each(m.eval(node.target), update, node))
     if type(node.target) is ast.Name:
         m.frame.unread[node.target.id] = node

@@ -2,11 +2,12 @@
 
 import ast
 import re
+from functools import lru_cache
 from string import Formatter
 
 from recipelint.model.conditions import ALWAYS
 from recipelint.model.spack import Oddity
-from recipelint.model.text import END, hole, is_literal, literal_prefix, show, symbol
+from recipelint.model.text import END, has_hole, hole, is_literal, literal_prefix, show, symbol
 from recipelint.readers.spack.python.machine import Machine
 from recipelint.readers.spack.python.source import Node
 from recipelint.readers.spack.python.values import (
@@ -72,18 +73,27 @@ def text(m: Machine, value: Value, node: Node) -> Value:
 
 
 def concatenate(m: Machine, parts: list[Value], node: Node) -> Value:
-    def joined(*strings: Value) -> str:
-        pieces = [each if isinstance(each, str) else hole("...") for each in strings]
-        m.sized(sum(map(len, pieces)))
-        result = "".join(pieces)
-        if _MISPRINT in result and _ARGUMENT.match(result):
-            start, _, rest = result.partition(_MISPRINT)
-            label, _, rest = rest.partition(END)
-            m.note(Oddity.MISPRINTED, node, show(start), show(label))
-            result = start + hole(f"{{{show(label).partition(' ')[2]}}}") + rest
-        return result
+    for part in parts:
+        if not isinstance(part, str):
+            return m.across(
+                parts,
+                lambda *chosen: _joined(
+                    m, [each if isinstance(each, str) else hole("...") for each in chosen], node
+                ),
+                node,
+            )
+    return _joined(m, parts, node)
 
-    return m.across(parts, joined, node)
+
+def _joined(m: Machine, parts: list[str], node: Node) -> str:
+    m.sized(sum(map(len, parts)))
+    result = "".join(parts)
+    if _MISPRINT in result and _ARGUMENT.match(result):
+        start, _, rest = result.partition(_MISPRINT)
+        label, _, rest = rest.partition(END)
+        m.note(Oddity.MISPRINTED, node, show(start), show(label))
+        result = start + hole(f"{{{show(label).partition(' ')[2]}}}") + rest
+    return result
 
 
 def _formatted(m: Machine, template: str) -> None:
@@ -129,11 +139,16 @@ def percent(m: Machine, template: str, operand: Value, node: Node) -> Value:
     return concatenate(m, [*parts, template[position:]], node)
 
 
+@lru_cache(maxsize=1024)
+def _fields(template: str) -> list[tuple[str, str | None, str | None, str | None]]:
+    return list(Formatter().parse(template))
+
+
 def _format(m: Machine, args: Arguments, template: str) -> Value:
     node = args.node
     _formatted(m, template)
     try:
-        fields = list(Formatter().parse(template))
+        fields = _fields(template)
     except ValueError as error:
         m.note(Oddity.FORMAT_FAILS, node, show(template), str(error).lower())
         return Unknown(m, node)
@@ -170,6 +185,8 @@ def _format(m: Machine, args: Arguments, template: str) -> Value:
 
 
 def join(m: Machine, separator: str, value: Value, node: Node) -> Value:
+    if isinstance(value, str) and len(value) > 1 and separator and not has_hole(value):
+        m.note(Oddity.STRING_JOINED, node)
     if isinstance(value, str) and is_literal(value):
         m.sized(len(value) * (len(separator) + 1))
         return separator.join(value)
@@ -206,7 +223,7 @@ def _method(m: Machine, args: Arguments, owner: str, name: str) -> Value:
     if name == "format":
         return _format(m, args, owner)
     if name == "join" and len(args.values) == 1:
-        if type(owner) is Path:
+        if type(owner) is Path or not is_literal(owner):
             folder = concatenate(m, [owner, "/", text(m, args.values[0], node)], node)
             return Path(folder) if isinstance(folder, str) else folder
         return m.each(args.values[0], lambda each: join(m, owner, each, node), node)
