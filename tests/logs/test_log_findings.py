@@ -300,6 +300,7 @@ def each_line(prefix):
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
         lambda text: text.rstrip().encode(),
+        lambda text: text.replace(" ", "\N{NO-BREAK SPACE}").encode(),
         lambda text: text.replace("gcc", "gçç").encode("latin-1"),
         lambda text: text.replace("cannot", "\x1b[01;31m\x1b[Kcannot\x1b[m").encode(),
         each_line("2024-05-01T10:11:12.1234567Z "),
@@ -349,3 +350,7 @@ def test_a_gzipped_log_that_is_cut_short_is_read_as_far_as_it_goes(tmp_path):
     report = lint(tmp_path, gzip.compress(NO_CUDA.encode())[:-6])
     assert only(report)["rule"] == "cannot-find-library"
     assert "cut short" in report["undecided"][0]["reason"]
+
+
+def test_an_empty_log_is_not_taken_for_clean(tmp_path):
+    assert [each["reason"] for each in lint(tmp_path, "")["undecided"]] == ["the log is empty"]

@@ -57,6 +57,8 @@ class Lines:
         for block in _whole_lines(self._text()):
             if b"\x1b" in block:
                 block = _COLOUR.sub(b"", block)
+            if b"\xa0" in block:  # Copied from a web page.
+                block = block.replace("\N{NO-BREAK SPACE}".encode(), b" ")
             self._earlier, self._block = self._block, block
             hits = iter(sorted({at for phrase in phrases() for at in _starts(block, phrase)}))
             position = 0
@@ -89,6 +91,8 @@ class Lines:
         first = next(chunks, b"")
         if first.startswith(_OTHER_FORMATS):
             raise InputError(self._path, "not a log; only plain and gzipped text can be read")
+        if not first:
+            self.gaps.append(Gap("the log is empty", Place(self._path)))
         chunks = chain((first,), chunks)
         if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             chunks = (text.encode() for text in codecs.iterdecode(chunks, "utf-16", "replace"))
