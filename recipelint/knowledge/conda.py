@@ -60,6 +60,7 @@ class Conda:
     common_programs: tuple[str, ...]
     features: tuple[Feature, ...]
     provided_by: Table
+    mistaken_for: Table
     cuda_packages: CudaPackages
 
     @classmethod
@@ -75,6 +76,7 @@ class Conda:
             table.texts("common_programs"),
             tuple(_feature(name, features.table(name)) for name in features),
             table.table("provided_by"),
+            table.table("mistaken_for"),
             CudaPackages(frozenset(names), cuda.pattern("judged"), cuda.pattern("others")),
         )
 

@@ -66,6 +66,8 @@ class Contents:
     writes: set[str] = field(default_factory=set)
     mentions: list[Mention] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
+    #: Whether some command's name comes from `$(...)`, and so could be `export` or `source`.
+    computes_commands: bool = False
 
 
 class Operand(NamedTuple):

@@ -1,5 +1,5 @@
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
 
@@ -144,6 +144,24 @@ def _verdict(
     return None if wanted == "None" else (reason, "Update the branch, or remove it", Severity.NOTE)
 
 
+def _none_is_not_empty(
+    tests: Sequence[Test], recipe: CondaRecipe, compared: set[str]
+) -> Verdict | None:
+    """A key that is switched off has the value None, and so is still set."""
+    test = tests[0]
+    name = next((operand.variable for operand in test.operands if operand.variable), "")
+    literal = [operand.value for operand in test.operands if operand.is_literal]
+    asks = test.operator in ("", "-n", "-z") or (test.operator in _EQUALITY and literal == [""])
+    seen = {operand.value for other in tests for operand in other.operands if operand.variable}
+    if asks and name in recipe.values and name not in compared and "None" in seen:
+        return (
+            f"{name} is None where it is off, not empty",
+            "Compare it with None",
+            Severity.WARNING,
+        )
+    return None
+
+
 @rule("dead-condition", Severity.ERROR)
 def dead_condition(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """A test that can only go one way silently keeps its branch's flags in or out."""
@@ -156,8 +174,19 @@ def dead_condition(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Findin
                 variants[test.at].update(names)
     assigned = {name for script in recipe.scripts for name in script.writes}
     domains = _domains(knowledge.conda)
+    # A test for being set is harmless beside one that looks at the value.
+    compared = assigned | {
+        operand.variable
+        for test, *_ in runs.values()
+        if any(other.is_literal and other.value for other in test.operands)
+        for operand in test.operands
+    }
+    lines = Counter(at[:2] for at, _ in runs)
     for (at, source), tests in runs.items():
-        if verdict := _verdict(tests, recipe, domains, assigned):
+        verdict = _verdict(tests, recipe, domains, assigned)
+        if not verdict and lines[at[:2]] == 1:
+            verdict = _none_is_not_empty(tests, recipe, compared)
+        if verdict:
             reason, fix, severity = verdict
             message = (
                 f"`{source}` cannot work: {reason}"

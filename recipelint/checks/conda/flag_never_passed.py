@@ -11,8 +11,8 @@ from recipelint.model.conditions import ALWAYS
 from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.flags import split_flag
 from recipelint.model.places import Place
-from recipelint.model.shell import Assignment, Piece, Pieces, Trace, text_of
-from recipelint.model.text import has_hole
+from recipelint.model.shell import Assignment, Field, Piece, Pieces, Trace, text_of
+from recipelint.model.text import END, HOLE, has_hole
 
 _FLAG = re.compile(r"--(with|without|enable|disable)-\w|-D\w+(:\w+)?=|(?<![\w-])[A-Z]\w+_[\w-]+=")
 _SWITCH_VALUE = re.compile(r"(?i)on|off|true|false|yes|no")
@@ -24,6 +24,15 @@ def _flags(pieces: Pieces) -> list[Piece]:
 
 def _words(flags: list[Piece]) -> set[str]:
     return {split_flag(piece.text).option.lower() for piece in flags}
+
+
+def _meant_as_variables(trace: Trace) -> Iterator[Field]:
+    """Arguments that are the bare name of a variable of flags, and lone words in `$(...)`."""
+    holders = {assignment.name for assignment in trace.assignments if _flags(assignment.new)}
+    for command in trace.commands:
+        words = command.words[1:] if command.call else command.words[: command.names_variable]
+        if is_reached(command.when):
+            yield from (word for word in words if word.text.strip("{}") in holders)
 
 
 class _Fates:
@@ -65,11 +74,9 @@ class _Fates:
                 return None
             fix = f'Append instead: {later.name}="${later.name} ..."'
             return f"{later.name} is overwritten", fix, (Related("overwritten here", later.at),)
-        if not self.trace.expanded.issuperset(self.reads(at)):
+        misspelt = any(word.text.strip("{}") == name for word in _meant_as_variables(self.trace))
+        if misspelt or not self.trace.expanded.issuperset(self.reads(at)):
             return None
-        words = (word for command in self.trace.commands for word in command.words[1:])
-        if bare := next((word for word in words if word.text.strip("{}") == name), None):
-            return f"{name} is passed without its $", f"Write ${name}", (Related("here", bare.at),)
         return (
             f"no command gets it from {name}",
             f'Pass ${name} (an array as "${{{name}[@]}}") after it is complete',
@@ -78,10 +85,11 @@ class _Fates:
 
 
 def _is_readable(trace: Trace) -> bool:
-    if trace.blind or any("!" in script.reads for script in trace.scripts):
+    if trace.blind or any("!" in s.reads or s.computes_commands for s in trace.scripts):
         return False
-    # A command that was not understood may be the one that takes the flags.
-    return not trace.gaps and not any(call.unknown_flags for call in trace.calls)
+    # A command or an argument that was not understood may be where the flags go.
+    words = (word.text for command in trace.commands for word in command.words)
+    return not trace.gaps and not any(word[:1] == HOLE and word[-1] == END for word in words)
 
 
 @rule("flag-never-passed", Severity.WARNING)
@@ -141,15 +149,19 @@ def unused_switch(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding
 
 
 @rule("flag-never-passed", Severity.ERROR)
-def variable_run_as_command(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+def variable_not_expanded(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     for trace, variants in recipe.traces.items():
-        for command in trace.commands:
-            name = command.words[0].text
-            is_program = name in knowledge.conda.common_programs or (
-                name.islower()
-                and "_" not in name
-                and not any(a.name == name and _flags(a.new) for a in trace.assignments)
-            )
-            if command.names_variable and is_reached(command.when) and not is_program:
+        # A variable may be named after the program that fills it, as in `uname=$(uname)`.
+        run = {
+            command.words[0]
+            for command in trace.commands
+            if command.names_variable and is_reached(command.when)
+        }
+        unlike_programs = (word for word in run if not word.text.islower() or "_" in word.text)
+        for word in {*_meant_as_variables(trace), *unlike_programs}:
+            name = word.text.strip("{}")
+            if word in run:
                 message = f"$({name}) runs a command; it does not expand the variable {name}"
-                yield Finding(message, command.at, f"Write ${{{name}}}", variants=variants)
+            else:
+                message = f"{word.text} is passed as it stands, not the flags in ${name}"
+            yield Finding(message, word.at, f"Write ${{{name}}}", variants=variants)

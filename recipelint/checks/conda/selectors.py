@@ -59,11 +59,7 @@ def _slip(node: ast.AST, selector: Selector, recipe: CondaRecipe, conda: Conda) 
             meant = nearest(
                 name, [*platform_names, *recipe.values], (len(name) > 4) + (len(name) > 11)
             )
-            if (
-                meant
-                and re.sub(r"\d", "", meant) != re.sub(r"\d", "", name)
-                and selector.is_comment
-            ):
+            if meant and not re.fullmatch(r"(py|vc|np)\d+", name) and selector.is_comment:
                 return f"{name} is no selector, so it is false", f"Write {meant}"
     if not (found := _comparison(node)):
         return None

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from recipelint.checks import rule
@@ -25,7 +26,10 @@ def shell_syntax(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]
             if name.startswith("["):
                 message, fix = "a test needs a blank after its bracket", "Add the blank"
             elif (
-                name.isidentifier() and rest and rest[0].startswith(("=", "+=")) and name != "expr"
+                name.isidentifier()
+                and rest
+                and re.match(r"\+?=(?![=~])", rest[0])
+                and name != "expr"
             ):
                 message, fix = (
                     f"this runs {name} as a command, and assigns nothing",

@@ -71,7 +71,7 @@ def missing_cmake_args(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Ou
         )
         if cached or _is_for_build_machine(call):
             continue
-        if call.unknown_flags or trace.blind:
+        if trace.blind or any(other.unknown_flags for other in trace.calls):
             yield Undecided(f"whether {name} is passed depends on what is unread", call.at)
             continue
         yield Finding(
@@ -98,7 +98,7 @@ def toolchain_variable_overwritten(recipe: CondaRecipe, knowledge: Knowledge) ->
     for trace, variants in recipe.traces.items():
         for name in knowledge.conda.toolchain_variables:
             original = symbol(f"${name}")
-            for assignment in _overwrites(trace, name):
+            for assignment in () if trace.blind else _overwrites(trace, name):
                 saved = any(
                     a.name != name and original in text_of(a.new) for a in trace.assignments
                 )

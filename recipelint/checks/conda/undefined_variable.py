@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from recipelint.checks import rule
 from recipelint.checks.conda._explain import deciding_tests, why
 from recipelint.knowledge import Knowledge
+from recipelint.knowledge.conda import Conda
 from recipelint.model.circumstances import is_reached
 from recipelint.model.conda import CondaRecipe
 from recipelint.model.conditions import ALWAYS
@@ -14,21 +15,18 @@ from recipelint.model.spelling import nearest
 
 # Uses in which being unset does no harm, or is the very question.
 _HARMLESS = ("echo", "printf", "-n", "-z")
-_IS_SWITCHED_ON = re.compile(r"""(?i)"? +(=|==|!=|-eq|-ne) +["']?(1|yes|true|on)\b""")
+_IS_SWITCHED_ON = re.compile(r"""(?i)"? +(=|==|!=|-eq|-ne) +["']?((1|yes|true|on)\b|\$\()""")
 # A blank before it, unless that follows an option such as -j, whose value it would be.
 _STARTS_ARGUMENT = re.compile(r"""(^\s*|(?<!\s-\w)\s+|=")"?$""")
 
 
-def _near_miss(name: str, known: set[str]) -> str | None:
-    if meant := nearest(name, known, len(name) // 5):
+def _near_miss(name: str, known: set[str], conda: Conda) -> str | None:
+    mistaken = conda.mistaken_for
+    if meant := next((key for key in mistaken if mistaken.pattern(key).fullmatch(name)), None):
         return meant
-    words = set(name.lower().replace("s_", "_").removesuffix("s").split("_"))
-    sharing = [
-        other
-        for other in known
-        if len(words & set(other.lower().split("_"))) >= max(len(words) - 1, 1)
-    ]
-    return nearest(name, sharing, len(name) // 3)
+    ending = name[:1], name.rpartition("_")[2]
+    alike = [other for other in known if (other[:1], other.rpartition("_")[2]) == ending]
+    return nearest(name, known, len(name) // 5) or nearest(name, alike, len(name) // 3)
 
 
 def _is_optional(read: UnsetRead, recipe: CondaRecipe) -> bool:
@@ -54,8 +52,13 @@ def _set_nowhere(recipe: CondaRecipe) -> Iterator[tuple[Trace, UnsetRead]]:
             settable[trace.scripts[0]] |= inherited | script.writes
     # One that the recipe passes in no Unix variant is passed in a variant that we do not read.
     elsewhere = set(recipe.values) | (recipe.script_variables - given)
+    unread = {
+        trace.scripts[0]
+        for trace in recipe.traces
+        if trace.scripts and (trace.blind or any(s.computes_commands for s in trace.scripts))
+    }
     for trace in recipe.traces:
-        for read in trace.unset_reads:
+        for read in trace.unset_reads if unread.isdisjoint(trace.scripts) else ():
             unset = read.name not in settable[trace.scripts[0]] and read.name not in elsewhere
             if unset and read.purpose != read.name and is_reached(read.when):
                 yield trace, read
@@ -73,7 +76,7 @@ def undefined_variable(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Fi
             reads[read.name, read.at.path][read].update(recipe.traces[trace])
     for (name, _), found in reads.items():
         read = min(found, key=lambda read: (_is_optional(read, recipe), read.at.line or 0))
-        meant = None if name in known else _near_miss(name, known)
+        meant = None if name in known else _near_miss(name, known, knowledge.conda)
         if name in exported:
             fix = "No dependency of this build exports it; set it, or use something else"
         elif name in known or name in recipe.script_variables:

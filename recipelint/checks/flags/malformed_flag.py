@@ -87,6 +87,8 @@ def _unexpanded(tool: Tool, text: str) -> Problem | None:
         return f"holds the literal text {found[0]}", f"Write ${{{found[1]}}}"
     if found := re.search(r"\{\{ *\w+ *\}\}", literal):
         return f"holds {found[0]}, but script files are not templates", "Use a shell variable"
+    if re.search(r"\w\.\.(so|dylib)\b", literal):
+        return "has two dots before the suffix", "$SHLIB_EXT already starts with one"
     if tool is Tool.CMAKE and (found := re.search(r"\$\{?((BUILD_)?PREFIX|SRC_DIR)\b", literal)):
         return f"holds the literal text ${found[1]}", "Use double quotes, so that it is expanded"
     return None

@@ -24,7 +24,7 @@ from recipelint.readers.files import Files, join
 
 _BATCH_SCRIPT = re.compile(r"(bld|build|install)[\w.-]*\.bat")
 # An item of `script_env` or a key of `env`, under whatever selector.
-_VARIABLE_ENTRY = re.compile(r"(?m)^ *(?:- *[\"']?(\w+)=|- *([A-Z_]\w*) *(?:#|$)|([A-Z_]\w*):)")
+_VARIABLE_ENTRY = re.compile(r"(?m)- [\"']?(\w+)=|- ([A-Z_]\w*) *(?:[#{]|$)|^ *([A-Z_]\w*):")
 
 
 def read_conda_recipe(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from fnmatch import fnmatchcase
+from types import SimpleNamespace
 from typing import Any
 
 from recipelint.knowledge.conda import Conda
@@ -62,10 +63,10 @@ _FUNCTIONS = {
     "is_linux": lambda name: str(name).startswith("linux"),
     "is_osx": lambda name: str(name).startswith("osx"),
     "is_windows": lambda name: str(name).startswith("win"),
-    "env": {
-        "get": lambda name, default=None: hole(f"${name}") if default is None else default,
-        "exists": lambda _name: False,
-    },
+    "env": SimpleNamespace(
+        get=lambda name, default=None: hole(f"${name}") if default is None else default,
+        exists=lambda _name: False,
+    ),
 }
 
 

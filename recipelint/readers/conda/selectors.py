@@ -27,6 +27,8 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.NotIn: lambda item, among: item not in among,
     ast.Add: operator.add,
     ast.Sub: operator.sub,
+    ast.Div: operator.truediv,
+    ast.Mod: lambda left, right: int(left) % right,
     ast.Not: operator.not_,
     ast.USub: operator.neg,
 }
@@ -103,7 +105,7 @@ def _parse(text: str) -> ast.expr:
 def evaluate(text: str, names: Mapping[str, object]) -> bool:
     try:
         return bool(_value(_parse(text), names))
-    except (TypeError, ValueError, LookupError, AttributeError, OverflowError) as error:
+    except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError) as error:
         raise SelectorError(f"it raises {type(error).__name__}: {error}") from None
 
 

@@ -294,8 +294,8 @@ class _Shell(Evaluator):
             self._copied |= {posixpath.basename(path): path for path in scripts}
         # A hole in front may be empty, or a wrapper such as an emulator.
         call = recognise(inner[1:] if has_hole(name) and len(inner) > 1 else inner, state)
-        if has_hole(name) and not call:
-            computed = "(" in show(name) or "`" in show(name)
+        computed = has_hole(name) and ("(" in show(name) or "`" in show(name))
+        if computed or (has_hole(name) and not call):
             state.gap(f"the command {show(name)} is not known; {_LOG_HINT}", at, computed)
         elif not call and (by_shell or name.endswith(".sh")) and "autogen" not in name:
             state.gap(f"{show(inner[0].text)} is not in the recipe; {_LOG_HINT}", at)

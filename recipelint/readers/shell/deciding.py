@@ -134,6 +134,7 @@ class Decider:
                     outcome = either(outcome, both(both(left_when, right_when), answer))
             source = f"{words[0].source} {sign} {words[1].source}"
             problem = _not_a_number(values) if sign in _NUMERIC else ""
+            problem = "single brackets have no =~" if (form, sign) == ("[", "=~") else problem
         at = words[-1].at if form == "case" else words[0].at
         if form != "case" and at.width and at.line == words[-1].at.line:
             at = at._replace(width=len(source) - (len(sign) + 1 if sign and len(words) == 1 else 0))
@@ -163,6 +164,8 @@ class Decider:
             equal = _truth(glob_matches(left, glob_of(right)), f"{left} == {text}")
             return ~equal if sign == "!=" else equal
         answer: bool | None = None
+        if sign == "=~" and form == "[":
+            return NEVER
         if sign == "=~":
             answer = self._search(left, right, at)
         elif not is_literal(left + text):

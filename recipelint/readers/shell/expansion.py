@@ -250,7 +250,10 @@ def _item(items: tuple[Field, ...], index: int | None) -> Variable | None:
 def _joined(items: tuple[Field, ...], part: Parameter) -> Pieces:
     as_one = part.quoted and "*" in (part.name, part.subscript and part.subscript.source)
     pieces: list[Piece] = []
-    for index, item in enumerate(items):
-        between = [Piece(" " if as_one else BREAK, part.at)] if index else []
-        pieces += only(item.when, [*between, *(item.pieces or [Piece("", item.at)])])
+    earlier = NEVER
+    for item in items:
+        between = Piece(" " if as_one else BREAK, part.at, earlier)
+        own = item.pieces or [Piece("", item.at)]
+        pieces += only(item.when, own if earlier is NEVER else [between, *own])
+        earlier = either(earlier, item.when)
     return tuple(pieces)

@@ -13,6 +13,8 @@ from recipelint.model.shell import Mention
 from recipelint.readers.shell import syntax as sh
 from recipelint.readers.shell.source import Source
 
+#: The kind of the `in` of a `for`.
+LIST_OPENER = "in list"
 _OPENERS = {"if": "fi", "case": "esac", "do": "done", "{": "}", "(": ")"}
 _TERMINATORS = (";;", ";&", ";;&")
 
@@ -36,6 +38,9 @@ def _parser() -> Parser:
 def _stand_in(token: Token, before: Token | None) -> str:
     if token.kind == "do" and before and before.kind == "word":
         return "; do "
+    if token.kind == LIST_OPENER:
+        # The grammar wants at least one item, and bash does not.
+        return "in w "
     if token.kind in _TERMINATORS:
         return ";; "
     return {"word": "w ", ">": "> w ", "\n": "\n"}.get(token.kind, token.kind + " ")
@@ -184,8 +189,8 @@ class _Builder:
         if isinstance(head, sh.Calculation):
             start, test, step = (sh.Calculation(word, head.at) for word in _clauses(head))
             return sh.Block((start, sh.While(test, False, body, step)))
-        listed = any(child.type == "in" for child in node.children)
-        return sh.For(self._word(variable), tuple(map(self._word, items)) if listed else None, body)
+        listed = tuple(map(self._word, items[1:])) if items else None
+        return sh.For(self._word(variable), listed, body)
 
 
 def _clauses(head: sh.Calculation) -> list[sh.Word]:

@@ -9,7 +9,7 @@ import re
 
 from recipelint.model.shell import Contents, Mention
 from recipelint.readers.shell.brackets import BadTest, parse_test
-from recipelint.readers.shell.grammar import Token, parse_tokens
+from recipelint.readers.shell.grammar import LIST_OPENER, Token, parse_tokens
 from recipelint.readers.shell.source import Source
 from recipelint.readers.shell.syntax import (
     Assign,
@@ -207,6 +207,9 @@ class _Run:
             lexer.note_read(word.source, word.at)
         if self._command is None and not self._keywords:
             self._command = word.source
+            is_computed = word.source.startswith(("$(", "`")) and "/" not in word.source
+            is_command = not self._in_pattern and self._before(1) != "case"
+            lexer.contents.computes_commands |= is_computed and is_command
         return "word", word
 
     @staticmethod
@@ -242,4 +245,6 @@ class _Run:
         self._in_pattern = word == "in" and opener == "case"
         self._keywords = self._in_pattern or word not in ("for", "select", "case", "in", "function")
         self._command = "in" if word == "in" else None
+        if word == "in" and opener == "for":
+            return LIST_OPENER
         return "for" if word == "select" else word

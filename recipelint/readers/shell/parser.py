@@ -1,5 +1,6 @@
 """From a script's text to its tree."""
 
+from recipelint.model.places import InputError
 from recipelint.model.shell import Contents, Fault, Slip
 from recipelint.readers.shell.lexer import Lexer
 from recipelint.readers.shell.source import Source
@@ -13,4 +14,6 @@ def parse_script(source: Source) -> Script:
     except ShellSyntaxError as error:
         contents.faults.append(Fault(Slip.SYNTAX, error.detail, error.at))
         body = None
+    except RecursionError:
+        raise InputError(source.path, "nested past the limit of about 100 levels") from None
     return Script(body, contents, source.path)

@@ -119,7 +119,9 @@ def _close(fields: list[Field], pieces: Pieces, when: Condition, at: Place) -> N
         # A field that ends early on one path and late on another is still one field.
         for index in range(len(fields) - 1, max(len(fields) - 4 * MAX_ALTERNATIVES, 0) - 1, -1):
             other = fields[index]
-            if other.pieces == pieces and both(other.when, when) is NEVER:
+            if both(other.when, when) is not NEVER:
+                break
+            if other.pieces == pieces:
                 fields[index] = other._replace(when=either(other.when, when))
                 return
     fields.append(make_field(pieces, when, at))

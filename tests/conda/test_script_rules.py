@@ -1,0 +1,258 @@
+"""One-line scripts that must fire a rule, and their neighbours that must not."""
+
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.conda.feedstock import META, feedstock, findings
+from tests.helpers import check
+
+CMAKE = "cmake $CMAKE_ARGS"
+FIRE = {
+    "feature-not-enabled": [
+        'if [[ -n "${CUDA_HOME:-}" ]]; then a=--with-cuda; fi; ./configure $a',
+        "[[ $target_platform == osx-* ]] && a=-DUSE_MPI=ON; cmake $CMAKE_ARGS $a",
+        "G=OFF; [[ $mpi == mpich ]] && G=-DGPU_API=CUDA; cmake $CMAKE_ARGS $G",
+        "USE_CUDA=0; if [[ $mpi != nompi ]]; then USE_CUDA=1; fi; export USE_CUDA; pip install .",
+    ],
+    "dead-condition": [
+        '[[ $target_platform == "linux-*" ]] && make',
+        '[ "$target_platform" == osx-* ] && make',
+        "[[ linux-* == $target_platform ]] && make",
+        "[[ $target_platform == aarch64 ]] && make",
+        "[[ $target_platform == linux_64 ]] && make",
+        "[[ $build_platform =~ darwin ]] && make",
+        "case $target_platform in linux) make;; esac",
+        "[[ $(uname) == linux ]] && make",
+        "[[ $ARCH == x86_64 ]] && make",
+        '[[ "$mpi"=="mpich" ]] && make',
+        "[[ mpi == mpich ]] && make",
+        "[[ $mpi == openmpi || mpich ]] && make",
+        "[[ $mpi != mpich || $mpi != nompi ]] && make",
+        "[ $mpi == mpich || $mpi == nompi ] && make",
+        '[ "$mpi" = mpich] && make',
+        '[ "$mpi" =~ mpich ] && make',
+        "[ -f '$PREFIX/lib/libz.so' ] && make",
+        "[[ $cuda_compiler_version -ge 12 ]] && make",
+        "[[ $cuda_compiler_version != none ]] && make",
+        "[[ $cuda_compiler_version == 12 ]] && make",
+        '[[ -n "$cuda_compiler_version" ]] && make',
+    ],
+    "dead-condition?": ["[[ $cuda_compiler_version == 11.* ]] && make"],
+    "undefined-variable": [
+        "make -j$NUM_CPUS",
+        "make -j $WORKERS",
+        "[[ $travis_platform == linux-* ]] && make",
+        f"{CMAKE} -DARCHS=$ARCH_LIST",
+        "./configure --with-moduledir=${includedir}",
+        "extra=1; make $extra $EXTRA",
+        "if [ -f x ]; then rm -r $DESTINATION/lib; fi",
+        f"case $mpi in mpich) A=1;; openmpi) A=2;; esac; {CMAKE} -DKIND=$A",
+    ],
+    "undefined-variable?": ["make $VERBOSE_AT", "[[ $DEBUGGING == yes ]] && make"],
+    "flag-never-passed": [
+        "a=--enable-x; ./configure",
+        "a=--enable-x; ./configure a",
+        "a=--enable-x; ./configure $a; ./configure {a}",
+        "with_x=--enable-x; ./configure $(with_x)",
+        "a=--enable-x; echo $a; ./configure",
+        "export A=--enable-x; ./configure",
+        "a=(--enable-x --enable-y); ./configure $a",
+        "a=--enable-x; ./configure $a; a+=' --enable-y'",
+        "a=--enable-x; [[ $mpi == mpich ]] && a=--with-y; ./configure $a",
+        f"USE_X=ON; {CMAKE} ..",
+    ],
+    "broken-continuation": [
+        "./configure --a\n--b",
+        "./configure --a \\ \n--b",
+        "./configure --a \\\n# why\n--b",
+        "./configure --a \\\n\n--b",
+        "./configure --a=1 \\\nmake install",
+        "b=--enable-b; ./configure --a\n$b",
+        'a=--x; a=$a " --y"; ./configure $a',
+    ],
+    "shell-syntax": ["if true; then make", "a += (b)", "a = b", '[["$mpi" == mpich ]] && make'],
+    "malformed-flag": [
+        f"{CMAKE} USE_X=ON",
+        f"{CMAKE} -D-DUSE_X=ON",
+        f"{CMAKE} --DUSE_X=ON",
+        f"{CMAKE} -DUSE_X ON",
+        f"{CMAKE} -DUSE_X==ON",
+        f"{CMAKE} -DUSE_X=OFF,",
+        f"{CMAKE} '-DUSE_X :BOOL=ON'",
+        f"{CMAKE} -DA=ON-DB=ON",
+        f"{CMAKE} '-DA=ON -DB=ON'",
+        f"{CMAKE} -DROOT=$PREFIX-DB=ON",
+        f"{CMAKE} -DZ=libz{{SHLIB_EXT}}",
+        f"{CMAKE} -DZ=libz.$SHLIB_EXT",
+        f"{CMAKE} -DZ=%PREFIX%/lib",
+        f"{CMAKE} '-DZ=$PREFIX/lib'",
+        f"{CMAKE} --enable-x",
+        'cmake "$CMAKE_ARGS"',
+        "cmake ${CMAKE_ARGS}-DUSE_X=ON",
+        "./configure --enable-a--enable-b",
+        "./configure '--enable-a --enable-b'",
+        "./configure \u2013\u2013enable-a",
+        "export X_HOME=%PREFIX%; make",
+        "pip install . -Ccmake.args=-DA=ON-DB=ON",
+    ],
+    "contradictory-flags": [
+        "./configure --enable-x --disable-x",
+        f"[[ $mpi == mpich ]] && a=-DX=OFF; {CMAKE} $a -DX=ON",
+    ],
+    "bad-option-value": [
+        f"{CMAKE} -DCMAKE_CUDA_ARCHITECTURES=ALL",
+        f"{CMAKE} -DCMAKE_CUDA_ARCHITECTURES=sm_70",
+        f"{CMAKE} -DCMAKE_CXX_STANDARD=c++17",
+        f"{CMAKE} -DBUILD_SHARED_LIBS=Flase",
+    ],
+    "near-miss-option": [
+        f"{CMAKE} -DCMAKE_INSTALL_PERFIX=$PREFIX",
+        f"{CMAKE} -DDCMAKE_BUILD_TYPE=Release",
+        f"{CMAKE} -DLASER_USE_A=1 -DLASER_USE_B=1 -DLASER_USE_C=1 -DLAESR_USE_D=1",
+    ],
+    "missing-cmake-args": ["cmake ..", "meson setup build", f"{CMAKE} -B a; cmake -B b"],
+    "toolchain-variable-overwritten": [
+        "export LDFLAGS=-lrt; make",
+        'CMAKE_ARGS=(); cmake "${CMAKE_ARGS[@]}" ..',
+    ],
+    "flag-without-dependency": ["./configure --with-ucx=$PREFIX", "./configure --with-hwloc"],
+}
+QUIET = [
+    "[[ $cuda_compiler_version != None ]] && a=--with-cuda; ./configure $a",
+    "if [[ -n $cuda_compiler_version && $cuda_compiler_version != None ]]; then make; fi",
+    "if [ -f $PREFIX/include/cuda.h ]; then a=--with-cuda; fi; ./configure $a",
+    "./configure --without-cuda",
+    "[[ $target_platform == osx-* ]] && a=-DMPI_TESTS=ON; cmake $CMAKE_ARGS $a",
+    "[[ $target_platform == linux-ppc64le ]] && a=--enable-vsx; ./configure $a",
+    '[[ $target_platform == "linux-"* || $target_platform == *-64 ]] && make',
+    "[[ $CONDA_BUILD_CROSS_COMPILATION == 1 && $CROSSCOMPILING_EMULATOR == '' ]] || make",
+    "[[ -z $MACOSX_DEPLOYMENT_TARGET ]] && make",
+    "[[ $(uname) == MINGW* || $HOST == *darwin* ]] && make",
+    "make ${OPTIONAL:-} -j${JOBS:-2} $ZLIB_HOME",
+    'export SEARCH="$PREFIX:$SEARCH"; make',
+    "./configure --with-moduledir='${includedir}' LDFLAGS='-Wl,-rpath,$ORIGIN'",
+    "a=--without-x; [[ $mpi == mpich ]] && a=--with-x; ./configure $a",
+    "a=-DX=OFF; [[ $mpi == mpich ]] && a+=' -DX=ON'; cmake $CMAKE_ARGS $a",
+    'export CMAKE_ARGS="$CMAKE_ARGS -DX=ON"; $PYTHON -m pip install .',
+    'export CFLAGS="$CFLAGS -DX=1"; ./configure',
+    "a=--enable-x; source ./upstream.sh; make -j$THEIRS",
+    "a=--enable-x; echo $a > options.txt; ./configure",
+    "uname=$(uname); arch=$(arch); make $uname $arch $(arch)",
+    "cat > x.sh <<'EOF'\n[ $a == b* ] && cmake $nothing\nEOF",
+    f"{CMAKE} '-DCMAKE_C_FLAGS=-DA=1 -DB=2' '-DEXTRA_OPTS=x -DB=2' -G Ninja -D X=1 -T cuda=12 ..",
+    f"{CMAKE} '-DX=ON ' -DY:BOOL:BOOL=ON '' -DCMAKE_BUILD_TYPE=release -DZ=",
+    f"{CMAKE} '-DCMAKE_CUDA_ARCHITECTURES=70-real;90a' -DCMAKE_CXX_FLAGS=-O2 -DCMAKE_C_FLAGS=-O2",
+    f"{CMAKE} -DPython_EXECUTABLE=$PYTHON -DPYTHON_EXECUTABLE=$PYTHON -DPYTHON_LIBRARY=x",
+    f"{CMAKE} -B a; cmake -B a -DX=ON; cmake --build a; cmake --install a; cmake -E echo",
+    "CC=$CC_FOR_BUILD cmake -B native",
+    'old="$LDFLAGS"; LDFLAGS=-lrt; make; LDFLAGS="$old"',
+    "(export LDFLAGS=-lrt; make); CFLAGS=-O1 make; export CXXFLAGS=; unset FFLAGS",
+    "LDFLAGS=${LDFLAGS//-Wl,--as-needed/}; CFLAGS=$(echo $CFLAGS | sed 's/-O2//'); make",
+    "./configure --with-zlib=$PREFIX --without-ucx --with-hwloc=internal \\\n  CC=gcc",
+]
+FIRING = [(rule, script) for rule, scripts in FIRE.items() for script in scripts]
+
+
+@pytest.mark.parametrize(("rule", "script"), FIRING)
+def test_fires(tmp_path, rule, script):
+    found = findings(tmp_path, script)
+    assert [name for name in found if name == rule or not name.endswith("?")] == [rule]
+
+
+@pytest.mark.parametrize("script", QUIET)
+def test_quiet(tmp_path, script):
+    assert findings(tmp_path, script) == []
+
+
+def test_a_lost_feature_names_the_test_and_the_variant(tmp_path):
+    script = "if [ $cuda_compiler_version == 9.2 ]; then\n  a=--with-cuda\nfi\n./configure $a\n"
+    (finding,) = [
+        f for f in check(feedstock(tmp_path, script))["findings"] if f["severity"] == "error"
+    ]
+    assert "cuda_compiler_version is 12.9" in finding["message"]
+    assert (finding["line"], finding["related"][0]["line"]) == (1, 2)
+    assert finding["variants"] == ["linux_cuda"]
+
+
+def test_a_hidden_argument_leaves_the_feature_undecided(tmp_path):
+    report = check(feedstock(tmp_path, "false && a=--with-cuda\n./configure $a $(./options)"))
+    assert report["findings"] == []
+    assert [(u["rule"], u["line"]) for u in report["undecided"]] == [("feature-not-enabled", 2)]
+
+
+def test_an_output_sees_only_its_own_variables(tmp_path):
+    meta = META + "build:\n  script_env: \n    - MODE=a\noutputs:\n  - name: b\n    script: b.sh\n"
+    files = {"recipe/meta.yaml": meta, "recipe/b.sh": "make $MODE"}
+    (finding,) = check(feedstock(tmp_path, "make $MODE", files))["findings"]
+    assert (finding["rule"], finding["path"]) == ("undefined-variable", "recipe/b.sh")
+
+
+SELECTORS = {
+    "osx-64": True,
+    "linux and osx": True,
+    "(linux64 and ppc64le) or win": True,
+    "not linux or not osx": True,
+    "osx_arm64": True,
+    "aarch46": True,
+    "mpi = 'mpich'": True,
+    "mpi in ('a', 'b' 'c')": True,
+    "mpi == 'a' or 'b'": True,
+    "target_platform == 'linux64'": True,
+    "cuda_compiler_version == 12.9": True,
+    "cuda_compiler_version > 11": True,
+    "linux & x86_64": True,
+    "linux and not (aarch64 or ppc64le)": False,
+    "win and arm64": False,
+    "py<38 or py2k or py311": False,
+    "cuda_compiler_version in (undefined, None, 'None')": False,
+    "(cuda_compiler_version or '').startswith('11')": False,
+    "build_platform != target_platform": False,
+    "os.environ.get('X', 'no') == 'yes'": False,
+    "blas_impl == 'mkl'": False,
+}
+
+
+@pytest.mark.parametrize(("selector", "is_bad"), SELECTORS.items())
+def test_selectors(tmp_path, selector, is_bad):
+    files = {"recipe/meta.yaml": f"{META}    - libpng  # [{selector}]\n"}
+    assert findings(tmp_path, files=files) == ["bad-selector"] * is_bad
+
+
+@pytest.mark.parametrize(
+    ("name", "is_bad"),
+    {
+        "cuda-cuart-dev": 1,
+        "cuda_version": 1,
+        "cuda-cudart-dev": 0,
+        "libcurl": 0,
+        "cuda-cccl_linux-64": 0,
+    }.items(),
+)
+def test_cuda_package_names(tmp_path, name, is_bad):
+    files = {"recipe/meta.yaml": f"{META}    - {name}\n"}
+    assert findings(tmp_path, files=files) == ["misspelt-dependency"] * is_bad
+
+
+# Hiding one of these would change the script's grammar, not just what is known of it.
+SYNTAX = re.compile(r"(if|then|fi|case|in|esac|EOF|cat)$")
+WORD = re.compile(
+    r"(?<![^\s])(?:[\w$./%-]|\"[^\"\s]*\")(?:[\w$./%=,:{}+-]|\"[^\"\s]*\")*(?=[\s;]|$)"
+)
+
+
+@given(st.sampled_from([*QUIET, *(script for _, script in FIRING)]), st.data())
+def test_hiding_a_word_never_adds_a_finding(tmp_path_factory, script, data):
+    words = [word for word in WORD.finditer(script) if not SYNTAX.match(word[0])]
+    in_test = [
+        w
+        for w in words
+        if w[0][0] == "-" and script.rfind("[", 0, w.start()) > script.rfind("]", 0, w.start())
+    ]
+    word = data.draw(st.sampled_from([word for word in words if word not in in_test] or [None]))
+    hidden = script[: word.start()] + "$(unknown)" + script[word.end() :] if word else script
+    folder = tmp_path_factory.mktemp("hidden")
+    before = findings(folder, script)
+    assert set(findings(folder, hidden)) <= {*before, *(f"{rule}?" for rule in before)}, hidden
