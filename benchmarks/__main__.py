@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import recipelint
-from benchmarks import real, scaling
+from benchmarks import logs, real, scaling
 from benchmarks.measure import Bench, Row
 
 MAX_MEGABYTES = 250
@@ -28,6 +28,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--spack", type=Path, metavar="DIR", help="a copy of spack-packages")
     add("--environment", type=Path, metavar="DIR", help="a conda environment that you trust to ldd")
     add("--archives", type=Path, nargs="+", metavar="FILE", help=".conda packages")
+    add("--large-log", action="store_true", help="also a generated log, with 1 GB of scratch")
     add("--conda-smithy", default="conda-smithy", metavar="PROGRAM", help="the peer for recipes")
     add("--repeat", type=int, default=3, metavar="N", help="runs to take the median of")
     add("--no-scaling", action="store_true", help="leave out the scaling table")
@@ -50,6 +51,8 @@ def real_rows(args: argparse.Namespace, bench: Bench) -> Iterator[Row]:
         yield real.environment(args.environment.resolve(), bench)
     if args.archives:
         yield real.archives([path.resolve() for path in args.archives], bench)
+    if args.large_log:
+        yield logs.row(bench)
 
 
 def print_table(rows: Iterator[Row]) -> bool:

@@ -4,8 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fnmatch import fnmatchcase
 
 from recipelint.engine.arguments import argument, calls_made
+from recipelint.engine.context import Options
 from recipelint.model.builds import Build
 from recipelint.model.conditions import Condition, Junction, Term, all_of, any_of, is_opaque
 from recipelint.model.flags import Call, Flag
@@ -23,13 +25,13 @@ _Pair = tuple[Flag | None, Flag | None]
 
 
 def compare(
-    recipe: str, before: Sequence[Build], after: Sequence[Build], with_defaults: bool
+    recipe: str, before: Sequence[Build], after: Sequence[Build], options: Options
 ) -> tuple[list[ChangedBuild], list[RemovedBuild]]:
     same: dict[tuple[str, tuple[Change, ...]], list[tuple[Build, Build | None]]] = defaultdict(list)
     partners = _Partners(before, after)
     for build in after:
         old = partners.of(build)
-        if changes := _changes(old, build, with_defaults):
+        if changes := _changes(old, build, bool(options.spec)):
             same[build.name, changes].append((build, old))
     changed = [
         ChangedBuild(
@@ -45,7 +47,8 @@ def compare(
         )
         for (name, changes), pairs in same.items()
     ]
-    return changed, list(_removed(recipe, partners.left_over(), after))
+    gone = [old for old in partners.left_over() if fnmatchcase(old.variant, options.variant or "*")]
+    return changed, list(_removed(recipe, gone, after))
 
 
 def _removed(recipe: str, gone: Sequence[Build], after: Sequence[Build]) -> Iterator[RemovedBuild]:

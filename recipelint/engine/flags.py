@@ -106,7 +106,7 @@ def _compare_all(targets: Targets, context: Context, listing: Listing, failures:
             yield found.path, builds_before(folder), ()
 
     for path, before, after in sides():
-        changed, removed = compare(path, before, after, bool(context.options.spec))
+        changed, removed = compare(path, before, after, context.options)
         listing.changed += changed
         listing.removed += removed
         # A flag that seems lost may only have gone where it cannot be followed.

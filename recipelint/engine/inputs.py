@@ -103,30 +103,42 @@ def search(root: str, skip: Sequence[str] = ()) -> Iterator[Input]:
     pending, seen = [root], set()
     while pending:
         folder = pending.pop()
-        if (real := os.path.realpath(folder)) in seen:
+        entries = _entries(folder, must_open=folder == root)
+        markers = (m for m in _BUILT_MARKERS if m.partition("/")[0] in entries)
+        if any(os.path.exists(join(folder, marker)) for marker in markers):
             continue
-        seen.add(real)
-        names = os.listdir(folder) if folder == root else _DISK.names(folder)
-        if any(os.path.exists(join(folder, marker)) for marker in _BUILT_MARKERS):
-            continue
-        if recipes := recipes_at(folder, _DISK):
-            yield from recipes
+        if entries.keys() & {*CONDA_RECIPES, SPACK_RECIPE} and (found := recipes_at(folder, _DISK)):
+            real = os.path.realpath(folder)
+            yield from () if real in seen else found
+            seen.add(real)
         elif _is_spack_packages(folder, _DISK):
             # Thousands of folders, each of which need only be asked one thing.
-            paths = (os.path.join(folder, name, SPACK_RECIPE) for name in sorted(names))
-            yield from (Input(Kind.SPACK, join(p)) for p in paths if os.path.isfile(p))
+            paths = (join(folder, name, SPACK_RECIPE) for name in sorted(entries))
+            yield from (Input(Kind.SPACK, path) for path in paths if os.path.isfile(path))
         else:
-            below = _indexed(folder) or [join(folder, n) for n in names if is_searched(n)]
-            pending += sorted((p for p in below if _may_enter(p, skipped)), reverse=True)
+            below = _indexed(folder) if SPACK_INDEX in entries else []
+            below = below or [path for entry in entries.values() for path in _way_in(entry)]
+            pending += sorted((path for path in below if path not in skipped), reverse=True)
 
 
-def _may_enter(path: str, skipped: set[str]) -> bool:
-    if path in skipped or not os.path.isdir(path):
-        return False
+def _entries(folder: str, must_open: bool) -> dict[str, os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            return {entry.name: entry for entry in entries}
+    except OSError:
+        if must_open:
+            raise
+        return {}
+
+
+def _way_in(entry: os.DirEntry[str]) -> list[str]:
+    if not is_searched(entry.name):
+        return []
+    if not entry.is_symlink():
+        return [join(entry.path)] if entry.is_dir() else []
     # A link is followed to a recipe, but not to the rest of the machine.
-    return not os.path.islink(path) or any(
-        recipes_at(folder, _DISK) for folder in (path, join(path, "recipe"))
-    )
+    folders = (join(entry.path), join(entry.path, "recipe"))
+    return [folder for folder in folders if os.path.isdir(folder) and recipes_at(folder, _DISK)]
 
 
 def is_reached(path: str, root: str) -> bool:

@@ -6,6 +6,8 @@ from recipelint.model.findings import Failure, Finding, Related, Report
 from recipelint.model.places import Place
 from recipelint.model.printable import printable
 
+_CAUSE_OF = {"malformed-flag": "missing-comma"}
+
 
 def _position(at: Place) -> tuple[str, int, int]:
     return at.path, at.line or 0, at.column or 0
@@ -40,3 +42,9 @@ def merge(report: Report) -> Report:
         undecided=sorted(undecided, key=lambda u: (_position(u.at), u.rule, u.reason)),
         errors=sorted({Failure(path, printable(message)) for path, message in report.errors}),
     )
+
+
+def without_symptoms(findings: list[Finding]) -> list[Finding]:
+    """Where one rule names the slip on a line, another need not name its result."""
+    found = {(finding.rule, finding.at[:2]) for finding in findings}
+    return [f for f in findings if (_CAUSE_OF.get(f.rule), f.at[:2]) not in found]

@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 
 from recipelint.engine.context import Context, Options, Tracker, failures_into, untracked
 from recipelint.engine.inputs import Input, owners
 from recipelint.engine.merge import merge
 from recipelint.engine.parallel import map_in_order
 from recipelint.engine.recipes import batch_size, lint_recipe, read_and_lint, read_recipe
-from recipelint.engine.settings import matches, with_settings
+from recipelint.engine.settings import with_settings
 from recipelint.engine.suppress import apply_suppressions
 from recipelint.engine.targets import Earlier, Targets, targets_of
 from recipelint.knowledge import Knowledge
@@ -64,7 +63,6 @@ def _lint(targets: Targets, context: Context, report: Report) -> set[Input]:
 
         with failures_into(report, options.source):
             report.add(lint_source(options.source, recipes, context))
-    report.findings = [f for f in report.findings if not matches(f.at.path, options.exclude)]
     return quiet
 
 
@@ -99,7 +97,7 @@ def _lint_earlier(sides: list[Earlier], quiet: set[Input], now: Report) -> Repor
     before = Report()
     paths = {finding.at.path for finding in now.findings} | {u.at.path for u in now.undecided}
     for side in sides:
-        context = replace(side.context, options=replace(side.context.options, logs=()))
+        context = side.context
         # A new recipe may inherit an old fault from one that did not change.
         parents = {found for p in paths & now.sources.keys() for found in owners(p, context.files)}
         recipes = sorted(side.recipes - quiet | parents)

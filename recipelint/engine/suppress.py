@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from recipelint.checks import rules_in
-from recipelint.engine.context import Context, Options
+from recipelint.engine.context import Context, Options, failures_into
 from recipelint.engine.inputs import Input, Kind
 from recipelint.engine.recipes import BUILD_GROUPS, NOT_READ
 from recipelint.engine.settings import matches
@@ -20,7 +20,7 @@ Outcome = TypeVar("Outcome", Finding, Undecided)
 def _is_wanted(rule: str, path: str, options: Options) -> bool:
     # What was not read bears on every rule, so selecting some rules does not hide it.
     is_selected = not options.select or rule in options.select or rule == NOT_READ
-    if not is_selected or rule in options.ignore:
+    if not is_selected or rule in options.ignore or matches(path, options.exclude):
         return False
     return not any(rule in rules and matches(path, (glob,)) for glob, rules in options.path_ignores)
 
@@ -40,7 +40,10 @@ class _Comments:
         from recipelint.readers.comments import read_suppressions
 
         self._report, self._context = report, context
-        self._by_path = {p: list(read_suppressions(p, text)) for p, text in report.sources.items()}
+        self._by_path: dict[str, list[Suppression]] = {}
+        for path, text in report.sources.items():
+            with failures_into(report, path):
+                self._by_path[path] = list(read_suppressions(path, text))
         self._used: set[tuple[Suppression, str]] = set()
 
     def applied(self, recipes: Collection[Input]) -> Report:

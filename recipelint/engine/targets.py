@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from recipelint.engine.changes import affected_by, may_source
-from recipelint.engine.context import Context, failures_into
+from recipelint.engine.context import Context, Options, failures_into
 from recipelint.engine.inputs import (
     BASE_CLASS_FOLDER,
     VARIANT_FOLDER,
@@ -23,7 +23,7 @@ from recipelint.engine.inputs import (
     search,
 )
 from recipelint.engine.settings import matches
-from recipelint.model.findings import Report
+from recipelint.model.findings import Failure, Report
 from recipelint.model.places import InputError
 from recipelint.readers.files import join
 
@@ -66,11 +66,24 @@ def targets_of(context: Context, report: Report) -> Iterator[Targets]:
         wanted = kept(inputs)
         if inputs and not wanted:
             report.summary["excluded"] = len(inputs)
+        if wanted and not (options.base or options.changed):
+            report.errors += _idle_options(wanted, options)
         yield Targets(
             [found for found in wanted if found.kind is not Kind.BUILT],
             [found.path for found in wanted if found.kind is Kind.BUILT],
             [replace(side, recipes=set(kept(side.recipes))) for side in bases.sides],
         )
+
+
+def _idle_options(inputs: list[Input], options: Options) -> Iterator[Failure]:
+    """An option that does nothing would let a run pass for more than it was."""
+    kinds = {found.kind for found in inputs} | ({Kind.BUILT} if options.built else set())
+    if options.variant and kinds == {Kind.SPACK}:
+        yield Failure("--variant", "is for conda recipes; for Spack, use --spec")
+    if options.spec and kinds == {Kind.CONDA}:
+        yield Failure("--spec", "is for Spack recipes; for conda, use --variant")
+    if options.prefixes and Kind.BUILT not in kinds:
+        yield Failure("--prefix", "holds the dependencies of built files; name those with --built")
 
 
 def _all_in(path: str, context: Context) -> Iterable[Input]:
@@ -145,6 +158,8 @@ class _Bases:
         if repository.top not in self._by_top:
             commit = repository.merge_base(self._context.options.base or "")
             files = self._stack.enter_context(closing(repository.files_at(commit)))
-            earlier = Earlier(replace(self._context, files=files, shared={}))
+            # The variants may have had other names then, and a log tells only of today's recipe.
+            options = replace(self._context.options, variant=None, logs=())
+            earlier = Earlier(replace(self._context, options=options, files=files, shared={}))
             self._by_top[repository.top] = files, earlier
         return self._by_top[repository.top]

@@ -5,11 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from recipelint.model.findings import lines_of
-from recipelint.model.places import Place
+from recipelint.model.places import InputError, Place
 from recipelint.model.suppressions import MARKER, Suppression
 
+MAX_SUPPRESSIONS = 1_000
+
 _QUOTED_OR_COMMENT = re.compile(r"""\\.|"(?:\\.|[^"\\])*+"|'[^']*+'|(?<![^\s,;:)\]}])(#)""")
-_DIRECTIVE = re.compile(rf"#[ \t]*{MARKER}[ \t]*(?:ignore\[([^\[\]]*)\])?")
+_DIRECTIVE = re.compile(rf"#[ \t]*{MARKER}[ \t]*(?:ignore\[([^\[\]]{{0,300}})\])?")
 _CLOSER = re.compile(r"\s*[)\]}]")
 _FILES_WITH_SELECTORS = ("meta.yaml", "meta.yaml.template", "conda_build_config.yaml")
 
@@ -17,6 +19,8 @@ _FILES_WITH_SELECTORS = ("meta.yaml", "meta.yaml.template", "conda_build_config.
 def read_suppressions(path: str, text: str) -> Iterator[Suppression]:
     if MARKER not in text:
         return
+    if text.count(MARKER) > MAX_SUPPRESSIONS:
+        raise InputError(path, f"more than the limit of {MAX_SUPPRESSIONS:,} suppression comments")
     lines = lines_of(text)
     extents = _Extents(lines)
     for index, line in enumerate(lines):

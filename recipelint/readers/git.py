@@ -25,7 +25,7 @@ class Repository:
     def __init__(self, path: str) -> None:
         self.top = path if os.path.isdir(path) else join(path, os.pardir)
         try:
-            self.top = self._ask("rev-parse", "--show-toplevel").removesuffix("\n")
+            self.top = join(self._ask("rev-parse", "--show-toplevel").removesuffix("\n"))
         except InputError as error:
             raise InputError(path, f"--base needs a git work tree: {error.message}") from error
 

@@ -88,6 +88,7 @@ def test_old_debt_survives_renamed_files(debt):
     git(debt, "mv", "recipe/build.sh", "recipe/make.sh")
     write(debt, {"recipe/build.sh": 'source "$RECIPE_DIR/make.sh"\n'})
     assert (places(check(debt)), new(debt)) == (["malformed-flag recipe/make.sh:1"], [])
+    assert new(debt, "--variant", "*python3.14") == []
 
 
 def test_old_debt_survives_a_renamed_recipe(tmp_path):

@@ -59,6 +59,8 @@ def test_one_bad_input_does_not_hide_the_others(tmp_path):
         (["check", ".", "empty"], "empty: nothing to lint"),
         (["check", "--built", "out"], "out: no such file"),
         (["check", "--variant", "osx*"], "osx*"),
+        (["check", "--spec", "+cuda"], "--spec: is for Spack recipes"),
+        (["check", "--prefix", "empty"], "name those with --built"),
         (["check", "--rules", "empty"], "empty: no projects"),
         (["check", "--output", "no/folder"], "no/folder: cannot be written"),
         (["check", "--base", "main"], "--base needs a git work tree"),
@@ -152,3 +154,8 @@ def test_our_own_recipe_is_clean_and_current():
     report = check(ROOT, "conda.recipe")
     assert report["findings"] == report["errors"] == []
     assert f'"{recipelint.__version__}"' in (ROOT / "conda.recipe/recipe.yaml").read_text()
+
+
+def test_one_slip_gives_one_finding(tmp_path):
+    spack_repo(tmp_path, {"beam": package(body='return ["-DA=ON" "-DB=ON", "-DC=ON"]')})
+    assert [finding["rule"] for finding in check(tmp_path)["findings"]] == ["missing-comma"]

@@ -5,6 +5,8 @@ import subprocess
 import sys
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from recipelint.readers.comments import read_suppressions
 from tests.gate.recipes import CLEAN, FAULTY, GLUED, META, feedstock, package, places, spack_repo
@@ -51,6 +53,27 @@ def test_a_comment_silences_nothing_else(tmp_path, script, rules):
 @pytest.mark.parametrize("args", [["--variant", "linux*"], ["--ignore", "malformed-flag"]])
 def test_a_partial_run_calls_no_comment_unused(tmp_path, args):
     assert rules_of(check(feedstock(tmp_path, f"{IGNORE}\n{CLEAN}"), *args)) == []
+
+
+def test_too_many_comments_meet_a_limit(tmp_path):
+    (error,) = check(feedstock(tmp_path, f"{IGNORE}\n" * 1001 + CLEAN))["errors"]
+    assert "limit of 1,000 suppression comments" in error["message"]
+
+
+@given(st.lists(st.text("ab #'\"\\()[]\t", max_size=12) | st.just(IGNORE), max_size=12))
+def test_a_comment_covers_its_own_line_and_stays_in_the_file(lines):
+    for comment in read_suppressions("build.sh", "\n".join(lines)):
+        assert comment.at.line in comment.covers
+        assert 1 <= comment.covers[0] <= comment.covers[-1] <= len(lines)
+
+
+@pytest.mark.parametrize("saved", ["\ufeff{}", "# caf\xe9\n{}"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_comments_hold_in_files_as_people_save_them(tmp_path, saved, line_end):
+    text = saved.format(package(body=f'{IGNORE}\n        return ["{GLUED}"]')).rstrip()
+    data = text.replace("\n", line_end).encode("utf-8" if "\ufeff" in text else "latin-1")
+    report = check(write(tmp_path, {"a b/beam/package.py": data}))
+    assert (rules_of(report), report["summary"]["suppressed"]) == ([], 1)
 
 
 def test_a_gap_can_be_accepted(tmp_path):
