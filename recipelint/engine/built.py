@@ -11,7 +11,7 @@ from recipelint.engine.pairing import candidates, makes, pair
 from recipelint.engine.recipes import NOT_READ
 from recipelint.loader.built import Built, Pairing
 from recipelint.loader.site import Site
-from recipelint.model.binaries import Binary, Corrupt, Other, StaticLibrary
+from recipelint.model.binaries import Binary, Corrupt, Other
 from recipelint.model.builds import Build, Recipe
 from recipelint.model.findings import Failure, Report, Undecided
 from recipelint.model.packages import Origin, Package
@@ -20,9 +20,10 @@ from recipelint.model.places import InputError, Place
 
 def lint_built(paths: Sequence[str], recipes: Sequence[Recipe], context: Context) -> Report:
     report = Report()
-    given = read_packages(paths, context, report, with_logs=True)
+    given = read_packages(paths, context, report, with_records=True)
     checked = _to_check(given, recipes)
-    others = [package for package in given if package not in checked]
+    is_checked = set(checked)
+    others = [package for package in given if package not in is_checked]
     others += read_packages(context.options.prefixes, context, report)
     read_files(checked, context, {p for p in checked if recipes or not p.installed})
     report.errors += _unusable(paths, given, checked, report)
@@ -37,10 +38,14 @@ def lint_built(paths: Sequence[str], recipes: Sequence[Recipe], context: Context
 def recipes_in(path: str, context: Context) -> list[Recipe]:
     """The recipes that the packages at a path carry, each as it was built."""
     report = Report()
-    packages = read_packages([path], context, report, with_logs=True)
+    packages = read_packages([path], context, report, with_records=True)
     if report.errors:
         raise InputError(*report.errors[0])
-    return [recipe for package in packages if (recipe := carried_recipe(package, context))]
+    found = [carried_recipe(package, context) for package in packages]
+    recipes = [recipe for recipe in found if isinstance(recipe, Recipe)]
+    if not recipes and (error := next((e for e in found if isinstance(e, InputError)), None)):
+        raise error
+    return recipes
 
 
 def _to_check(given: list[Package], recipes: Sequence[Recipe]) -> list[Package]:
@@ -86,7 +91,7 @@ def _lint_package(
             not_checked=entries.count(Other.FOREIGN),
         )
     )
-    if not any(isinstance(entry, Binary | StaticLibrary | Corrupt) for entry in entries):
+    if not package.has_code:
         return report
     pairing = _pairing(package, site, recipes, context, report)
     report.add(context.check("link", Built(package, site, pairing), pairing.sources))
@@ -99,12 +104,11 @@ def _pairing(
     """A recipe that was given comes before the one that the package carries."""
     recipe, builds = _given_recipe(package, recipes, context, report)
     if recipe is None:
-        try:
-            recipe = carried_recipe(package, context)
-        except InputError as error:
-            reason = f"the package's own recipe was not read: {error.message}"
-            report.undecided.append(Undecided(reason, Place(error.path), NOT_READ))
-        if recipe:
+        carried = carried_recipe(package, context)
+        if isinstance(carried, InputError):
+            reason = f"the package's own recipe was not read: {carried.message}"
+            report.undecided.append(Undecided(reason, Place(carried.path), NOT_READ))
+        elif recipe := carried:
             builds = [build for build in recipe.builds if makes(build, package)]
             builds = candidates(package, recipe) or builds
             report.summary.update(recipes=1, variants=1)
@@ -130,7 +134,7 @@ def _given_recipe(
     if package.installed and not package.has_metadata:
         return None, []
     if len(named) != 1:
-        if named or (recipes and package.records and not package.installed):
+        if named or (recipes and not package.installed):
             problem = "several of the recipes" if named else "none of the recipes"
             reason = f"{problem} given could have made {package.name or 'these files'}"
             report.undecided.append(Undecided(reason, package.at, NOT_READ))

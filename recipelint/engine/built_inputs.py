@@ -1,8 +1,10 @@
 """Reads built files into packages, on all cores."""
 
+import os
 from collections.abc import Sequence
 from functools import partial
 
+from recipelint.engine.carried import with_recipe
 from recipelint.engine.context import Context, failures_into
 from recipelint.engine.parallel import map_in_order
 from recipelint.model.binaries import Entry
@@ -16,9 +18,12 @@ _FILES_A_BATCH = 100
 
 
 def read_packages(
-    paths: Sequence[str], context: Context, report: Report, with_logs: bool = False
+    paths: Sequence[str], context: Context, report: Report, with_records: bool = False
 ) -> list[Package]:
-    """Files in folders are listed, and left to be read when something asks for them."""
+    """Files in folders are listed, and left to be read when something asks for them.
+
+    `with_records` also reads the logs and recipes that packages carry.
+    """
     marks = context.knowledge.libraries.marks
     sources: dict[str, Source] = {}
     for path in paths:
@@ -29,10 +34,13 @@ def read_packages(
     packages = read_loose_files((source.path for source in by_form[Form.FILE]), marks)
     for source in by_form[Form.FOLDER]:
         with failures_into(report, source.path):
-            packages += read_folder(source, marks, with_logs)
+            packages += read_folder(source, marks, with_records)
     archives = [source.path for source in by_form[Form.ARCHIVE]]
-    work = partial(_read_archive, with_logs)
-    for found, failures in map_in_order(work, archives, context, "packages"):
+    # The largest first, so that no core is left alone with it at the end.
+    queue = sorted(archives, key=os.path.getsize, reverse=True)
+    results = map_in_order(partial(_read_archive, with_records), queue, context, "packages")
+    by_path = {path: result for result, path in zip(results, queue, strict=True)}
+    for found, failures in map(by_path.__getitem__, archives):
         packages += found
         report.add(failures)
     return packages
@@ -56,10 +64,11 @@ def _read_file(unread: Unread, context: Context) -> Entry:
     return read_from_disk(*unread)
 
 
-def _read_archive(with_logs: bool, path: str, context: Context) -> tuple[list[Package], Report]:
+def _read_archive(with_records: bool, path: str, context: Context) -> tuple[list[Package], Report]:
     from recipelint.readers.built.archives import read_archive
 
     report = Report()
     with failures_into(report, path):
-        return [read_archive(path, context.knowledge.libraries.marks, with_logs)], report
+        package = read_archive(path, context.knowledge.libraries.marks, with_records)
+        return [with_recipe(package, context) if with_records else package], report
     return [], report

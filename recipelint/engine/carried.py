@@ -14,7 +14,25 @@ from recipelint.readers.files import Files, MemoryFiles, join
 _VARIANT_FILE = "variant_config.yaml"
 
 
-def carried_recipe(package: Package, context: Context) -> Recipe | None:
+def carried_recipe(package: Package, context: Context) -> Recipe | InputError | None:
+    """What is wrong with it is returned, since the package can be checked without it."""
+    if package.recipe is not None:
+        return package.recipe
+    try:
+        return _read(package, context)
+    except InputError as error:
+        return error
+
+
+def with_recipe(package: Package, context: Context) -> Package:
+    """A conda package with its recipe read, for a worker to hand back."""
+    if package.origin is not Origin.CONDA or not package.has_code:
+        return package
+    recipe = carried_recipe(package, context)
+    return replace(package, recipe=recipe, records={}) if isinstance(recipe, Recipe) else package
+
+
+def _read(package: Package, context: Context) -> Recipe | None:
     contents = {package.tree.place(path).path: data for path, data in package.records.items()}
     if package.origin is Origin.SPACK:
         path = spack.carried_recipe(package)
@@ -28,7 +46,8 @@ def carried_recipe(package: Package, context: Context) -> Recipe | None:
         elif any(makes(build, package) for build in outcome.builds):
             # The variant's file has the same name in every package.
             label = "-".join(filter(None, (package.name, package.version, package.build_id)))
-            return replace(outcome, builds=tuple(replace(b, variant=label) for b in outcome.builds))
+            builds = tuple(replace(build, variant=label) for build in outcome.builds)
+            return Recipe(outcome.path, builds, outcome.sources, outcome.gaps)
         else:
             failure = failure or InputError(outcome.path, f"it does not build {package.name}")
     if failure:

@@ -63,8 +63,9 @@ def pair(
         return pairing
     if package.origin is Origin.PLAIN:
         return replace(pairing, siblings=tuple(p for p in given if p.origin is Origin.PLAIN))
-    # An output whose script configures nothing may be installing this build's files.
-    variants = {build.variant for build in builds}
+    # A package holds what its own script installs. After a build that several share, an output
+    # whose script configures nothing may be installing from it.
+    variants = {build.variant for build in builds if build.outputs}
     installers = [b for b in recipe.builds if b.variant in variants and not b.calls]
     names = {name for b in (*builds, *installers) for name in b.outputs or (b.name,)}
     siblings = [package] + [

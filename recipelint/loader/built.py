@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import islice
 
 from recipelint.loader.layout import folder_of
 from recipelint.loader.loads import Load, Loader, Member
@@ -13,6 +15,9 @@ from recipelint.loader.site import Closure, Site
 from recipelint.model.binaries import Binary
 from recipelint.model.builds import Build
 from recipelint.model.packages import Package
+from recipelint.model.places import InputError
+
+MAX_LOADER_STEPS = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -65,7 +70,27 @@ class Built:
     @cached_property
     def loads(self) -> dict[Binary, Load]:
         """Of each of its files, taken as the start."""
-        return {b: self.site.load(b, self.package, self.loader) for b in self.binaries}
+        loads = {}
+        steps = 0
+        for binary in self.binaries:
+            loads[binary] = self.site.load(binary, self.package, self.loader)
+            steps += loads[binary].steps
+            if steps > MAX_LOADER_STEPS:
+                limit = f"the limit of {MAX_LOADER_STEPS:,} steps"
+                raise InputError(self.package.at.path, f"following its libraries passes {limit}")
+        return loads
+
+    def users_of(self, binary: Binary) -> list[Load]:
+        """The loads of its other files that hold this one."""
+        return self._users.get(binary, [])
+
+    @cached_property
+    def _users(self) -> dict[Binary, list[Load]]:
+        users = defaultdict(list)
+        for load in self.loads.values():
+            for binary in islice(load.binaries, 1, None):
+                users[binary].append(load)
+        return users
 
     def direct_needs(self) -> Iterator[tuple[Binary, Member]]:
         """Each NEEDED entry of its own files."""

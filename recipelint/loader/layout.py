@@ -34,6 +34,7 @@ class Layout:
         self._others = others
         self._by_hash = by_hash
         self._paths = paths
+        self._folders: dict[str, list[tuple[Tree, str]]] = {}
         self._resolved: dict[str, str | None] = {"": ""}
 
     def location(self, tree: Tree, path: str) -> str:
@@ -55,6 +56,16 @@ class Layout:
                 yield from ((tree, below) for tree in self.layers)
             elif folder in self._others:
                 yield self._others[folder], below
+
+    def holding(self, name: str, folders: Sequence[str]) -> Iterator[str]:
+        """The paths, in order, of what has this name in the resolved folders."""
+        for folder in folders:
+            if folder not in self._folders:
+                self._folders[folder] = list(self._holders(f"{folder}/"))
+            for tree, below in self._folders[folder]:
+                if below + name in tree.entries:
+                    yield f"{folder}/{name}"
+                    break
 
     def _holder(self, location: str) -> tuple[Tree, str] | None:
         return next(((t, p) for t, p in self._holders(location) if p in t.entries), None)

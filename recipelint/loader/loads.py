@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -24,6 +25,9 @@ class Reach(StrEnum):
     STRAY = "stray"
     ABSENT = "absent"
     CORRUPT = "corrupt"
+
+
+_Result = tuple[Reach, Binary | None, str]
 
 
 @dataclass(eq=False, slots=True)
@@ -69,6 +73,11 @@ class Load:
     def binaries(self) -> Iterator[Binary]:
         return (member.binary for member in self.members if member.binary)
 
+    @property
+    def steps(self) -> int:
+        """What it took to work out, counting a library as ten look-ups."""
+        return 10 * len(self.members) + sum(len(binary.needed) for binary in self.binaries)
+
     def holds(self, binary: Binary) -> bool:
         return _file(binary) in self.by_file
 
@@ -101,7 +110,7 @@ class Loader:
         if not own_toolchain:
             self._from_node.add(Supplier.TOOLCHAIN)
         self._folders: dict[tuple[tuple[str, ...], str], tuple[str, ...]] = {}
-        self._found: dict[object, tuple[Reach, Binary | None, str]] = {}
+        self._results: dict[object, dict[str, _Result]] = defaultdict(dict)
 
     def load(self, root: Binary, location: str) -> Load:
         load = Load(root)
@@ -110,9 +119,13 @@ class Loader:
         for member in load.members:  # Grows as it goes: the loader works breadth first.
             if binary := member.binary:
                 self._set_search_path(member, binary)
+                key = (binary.target, member.searched, folder_of(member.location))
+                results = self._results[key]
                 for name in binary.needed:
                     if name not in load.by_name:
-                        reach, found, where = self._find(name, member, binary.target)
+                        if name not in results:
+                            results[name] = self._search(name, member, binary.target)
+                        reach, found, where = results[name]
                         known = self._libraries.named(name)
                         load.add(Member(name, reach, found, where, member, known))
         return load
@@ -139,18 +152,9 @@ class Loader:
         resolved = self.layout.resolve(path)
         return path if resolved is None else resolved
 
-    def _find(self, name: str, needer: Member, target: Target) -> tuple[Reach, Binary | None, str]:
-        key = (name, target, needer.searched, folder_of(needer.location))
-        if key not in self._found:
-            self._found[key] = self._search(name, needer, target)
-        return self._found[key]
-
-    def _search(
-        self, name: str, needer: Member, target: Target
-    ) -> tuple[Reach, Binary | None, str]:
-        if "/" not in name:
-            paths = [f"{folder}/{name}" for folder in needer.searched]
-        else:
+    def _search(self, name: str, needer: Member, target: Target) -> _Result:
+        paths: Iterable[str] = self.layout.holding(name, needer.searched)
+        if "/" in name:
             path = _substituted(name, needer.location)
             paths = [path] if path.startswith("/") else []
         for path in paths:

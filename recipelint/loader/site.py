@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from recipelint.knowledge.libraries import Libraries
@@ -25,6 +26,7 @@ class Site:
     ) -> None:
         self.checked = checked
         self.libraries = libraries
+        self._binaries: dict[Package, list[Binary]] = {}
         self.symbols = Symbols((b for p in checked for b in self.binaries_of(p)), libraries)
         self.everyone = everyone = [*checked, *others]
         self._by_name: dict[str, list[Package]] = defaultdict(list)
@@ -43,20 +45,22 @@ class Site:
         self._links: dict[Tree, dict[str, list[str]]] = {}
         self._closures: dict[Package, Closure] = {}
         self._loaders: dict[object, Loader] = {}
-        self._loads: dict[tuple[Loader, Binary], Load] = {}
 
     def binaries_of(self, package: Package) -> list[Binary]:
         """Test data and the like are passed over, unless the file itself was asked for."""
-        passed_over = self.libraries.paths.passed_over
-        entries = (package.tree.entries[p] for p in package.files if not passed_over.search(p))
-        return [entry for entry in entries if isinstance(entry, Binary)]
+        if package not in self._binaries:
+            passed_over = self.libraries.paths.passed_over
+            found = (entry for _, entry in package.entries() if isinstance(entry, Binary))
+            self._binaries[package] = [b for b in found if not passed_over.search(b.path)]
+        return self._binaries[package]
 
     def closure(self, package: Package) -> Closure:
         if package not in self._closures:
             given = [package]
             absent: list[Requirement] = []
             seen = {package.name}
-            for member in given:
+            # Spack's list is complete as it stands, and conda's grows as it is walked.
+            for member in [package] if package.origin is Origin.SPACK else given:
                 for requirement in member.requires:
                     if requirement.name not in seen:
                         seen.add(requirement.name)
@@ -89,7 +93,7 @@ class Site:
         )
 
     def owner(self, binary: Binary, loader: Loader) -> Package | None:
-        for tree in (*loader.trees, *self._by_tree):
+        for tree in chain(loader.trees, self._by_tree):
             if binary.path in tree.entries and tree.entries[binary.path] is binary:
                 if tree not in self._owners:
                     self._owners[tree] = {f: p for p in self._by_tree[tree] for f in p.files}
@@ -121,14 +125,12 @@ class Site:
 
     def load(self, binary: Binary, package: Package, loader: Loader) -> Load:
         """A library may be opened through any link to it, so the one that works best counts."""
-        if (loader, binary) not in self._loads:
-            own = loader.layout.location(package.tree, binary.path)
-            best = loader.load(binary, own)
-            if not binary.is_program and _failures(best):
-                for link in self._links_to(own, package.tree, loader.layout):
-                    best = min(best, loader.load(binary, link), key=_failures)
-            self._loads[loader, binary] = best
-        return self._loads[loader, binary]
+        own = loader.layout.location(package.tree, binary.path)
+        best = loader.load(binary, own)
+        if not binary.is_program and _failures(best):
+            for link in self._links_to(own, package.tree, loader.layout):
+                best = min(best, loader.load(binary, link), key=_failures)
+        return best
 
     def _links_to(self, location: str, tree: Tree, layout: Layout) -> list[str]:
         """One link from each other folder that has any."""

@@ -9,7 +9,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from recipelint.model.binaries import Entry
+from recipelint.model.binaries import Binary, Corrupt, Entry, StaticLibrary
+from recipelint.model.builds import Recipe
 from recipelint.model.places import Place
 
 if TYPE_CHECKING:
@@ -86,12 +87,18 @@ class Package:
     spec: str = ""
     #: The recipe files that it carries, by their path in the tree.
     records: Mapping[str, bytes] = field(default_factory=dict)
+    #: That recipe, if it has been read already.
+    recipe: Recipe | None = None
     #: Whether it is one of many in an environment, which keeps no recipes.
     installed: bool = False
 
     @property
     def has_metadata(self) -> bool:
         return self.origin in (Origin.CONDA, Origin.SPACK)
+
+    @property
+    def has_code(self) -> bool:
+        return any(isinstance(e, Binary | StaticLibrary | Corrupt) for _, e in self.entries())
 
     def entries(self) -> Iterator[tuple[str, Entry]]:
         return ((path, self.tree.entries[path]) for path in self.files)

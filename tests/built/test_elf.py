@@ -92,8 +92,8 @@ ABSURD = {
     "strings too short": (with_tag(sample(), 10, 3), "outside the string table"),
     "relocations": (with_tag(sample(), 8, 2**63), "cut short"),
     "symbol table's address": (with_tag(sample(), 6, 2**63), "outside what is loaded"),
-    "dynamic entries": (elf(needs=["a"] * 10_000), "limit of 10,000"),
-    "search path": (elf(rpath=":" * 5000), "limit of 4,096"),
+    "dynamic entries": (elf(needs=["a"] * 2500), "limit of 2,500"),
+    "search path": (elf(rpath=":" * 5000), "limit of 2,000"),
     "not ELF at all": (bytes(100), "does not start as an ELF file"),
 }
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from recipelint.loader import built
 from recipelint.readers import tar
 from tests.built.toys import below, dot_conda, elf, feedstock, lay_out, lint, package, said, tarball
 from tests.helpers import check, run
@@ -152,3 +153,10 @@ def test_a_fault_in_a_user_s_library_data_names_the_key(tmp_path):
     }
     [error] = check(lay_out(tmp_path, files), "out", "--rules", "mine")["errors"]
     assert error["message"] == "library[1].feature has the unknown value cdua; did you mean cuda?"
+
+
+def test_a_dense_web_of_libraries_stops_at_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(built, "MAX_LOADER_STEPS", 1000)
+    names = [f"lib{number}.so" for number in range(20)]
+    report = check(lay_out(tmp_path, dict.fromkeys(names, elf(needs=names, rpath="$ORIGIN"))))
+    assert "limit of 1,000 steps" in report["errors"][0]["message"]

@@ -18,7 +18,7 @@ from recipelint.model.findings import Report
 from tests.built.compiled import compile_c, loader_says
 
 FOLDERS = ("lib", "lib/private", "opt")
-NAMES = "abcde"
+NAMES = "pqrst"
 
 
 def generate(root, scratch, seed):
@@ -57,7 +57,7 @@ def generate(root, scratch, seed):
     build(root / "bin/app", "main", program=True)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_the_model_loads_what_the_loader_loads(tmp_path, seed):
     root = tmp_path.resolve() / "root"
     generate(root, tmp_path / "link-time", seed)

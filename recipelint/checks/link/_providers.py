@@ -18,6 +18,7 @@ class Providers:
         self._built = built
         self._libraries = libraries
         self._symbols = built.site.symbols
+        self._candidates: dict[tuple[str, ...], list[Binary]] = {}
 
     def host_of(self, binary: Binary) -> Host | None:
         """The kind of program that it is a plugin for, going by its entry point."""
@@ -39,27 +40,32 @@ class Providers:
             return missing
         served = [host.symbols for host in self._libraries.hosts if host.symbols]
         missing = {s for s in missing if not any(each.fullmatch(bare(s)) for each in served)}
-        for program in self._own_hosts if missing else ():
-            if program.is_program:
-                missing = missing - self._symbols.served_by(program)
+        missing = missing.difference(self._served_by_programs) if missing else missing
         if not missing or not self.is_plugin(binary):
             return missing
         # No host is without the C library's parts.
         known = {s: self._libraries.defining(bare(s)) for s in missing}
         missing = {s for s, k in known.items() if not k or k.supplier is not Supplier.LIBC}
-        for load in self._built.loads.values() if missing else ():
-            if load.root is not binary and load.holds(binary):
-                missing = self._symbols.without(missing, load)
+        for load in self._built.users_of(binary):
+            missing = self._symbols.without(missing, load)
         if not missing or self.is_extension(binary):
             return missing
         # That some program of the package uses a GPU does not make it this plugin's host.
         of_gpu = {s for s in missing if (library := known[s]) and library.is_for_gpu}
-        missing -= of_gpu
+        missing = self._not_from_own_hosts(missing - of_gpu)
+        return (missing.difference(self._served_by_foreign_hosts) if missing else missing) | of_gpu
+
+    def _not_from_own_hosts(self, missing: set[str]) -> set[str]:
         for host in self._own_hosts:
+            if not missing:
+                break
             missing = self._symbols.without(missing, self._built.loads[host])
-        for host in self._foreign_hosts if missing else ():
-            missing = missing - self._symbols.served_by(host)
-        return missing | of_gpu
+        return missing
+
+    @cached_property
+    def _served_by_programs(self) -> set[str]:
+        programs = (binary for binary in self._built.binaries if binary.is_program)
+        return set[str]().union(*map(self._symbols.served_by, programs))
 
     def excuse(self, binary: Binary, missing: set[str], provider: Binary | None) -> str:
         """Why a library that cannot load by itself works all the same, in its usual use."""
@@ -68,10 +74,8 @@ class Providers:
             return ""
         if provider in loads and loads[provider].holds(binary):
             return "the two need each other"
-        users = [load for load in loads.values() if load.root is not binary and load.holds(binary)]
-        by_hosts = missing
-        for host in self._own_hosts if users else ():
-            by_hosts = self._symbols.without(by_hosts, loads[host])
+        users = self._built.users_of(binary)
+        by_hosts = self._not_from_own_hosts(missing) if users else missing
         if users and not any(
             self._symbols.without(by_hosts if self._built.is_plugin(u.root) else missing, u)
             for u in users
@@ -88,12 +92,12 @@ class Providers:
         return [b for b in built.binaries if not built.is_plugin(b) or _opens_plugins(b)]
 
     @cached_property
-    def _foreign_hosts(self) -> list[Binary]:
+    def _served_by_foreign_hosts(self) -> set[str]:
         """Any program installed beside it, and its dependencies' libraries that open plugins."""
         built = self._built
         beside = (p for p in built.site.everyone if p.tree in built.loader.trees)
         below = set(built.closure.given)
-        return [
+        hosts = [
             binary
             for package in beside
             if package is not built.package
@@ -101,6 +105,7 @@ class Providers:
             if binary.is_program
             or ((package in below or not built.package.has_metadata) and _opens_plugins(binary))
         ]
+        return set[str]().union(*map(self._symbols.served_by, hosts))
 
     def may_lack_host(self, plugin: Binary) -> bool:
         """A host may also be a package that depends on this one."""
@@ -119,9 +124,12 @@ class Providers:
 
     def best(self, load: Load, missing: set[str]) -> tuple[Binary, set[str]] | None:
         """The given library that defines most of the symbols, and those that it defines."""
+        searched = load.members[0].searched
+        if searched not in self._candidates:
+            self._candidates[searched] = list(dict.fromkeys(self._in_reach(searched)))
         served = (
             (binary, missing & self._symbols.served_by(binary))
-            for binary in dict.fromkeys(self._in_reach(load))
+            for binary in self._candidates[searched]
             if binary.target == load.root.target and not binary.is_program
         )
         return max(
@@ -130,9 +138,8 @@ class Providers:
             default=None,
         )
 
-    def _in_reach(self, load: Load) -> Iterator[Binary]:
+    def _in_reach(self, searched: tuple[str, ...]) -> Iterator[Binary]:
         loader = self._built.loader
-        searched = load.members[0].searched
         for tree in loader.trees:
             for name, paths in tree.libraries.items():
                 for path in paths if name.startswith("lib") else ():

@@ -38,6 +38,8 @@ def asked_for_and_absent(built: Built, knowledge: Knowledge) -> Iterator[Outcome
         else:
             pruned = (show(word).lower() for build in built.builds for word in build.pruned)
             on_purpose = any(feature.name in word and "lib" in word for word in pruned)
+            # A variant that sets no flag may only be there to choose the dependencies.
+            on_purpose |= asked.flag.text.startswith("+") and not feature.gpu
             evidence = (
                 f"none of its {len(code)} compiled files needs, calls or opens {feature.title}"
             )

@@ -17,9 +17,15 @@ from recipelint.model.packages import Origin
 def unreachable_library(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
     """A needed library is there, but in no folder that the loader searches."""
     causes: dict[tuple[str, Severity | None], dict[Binary, Member]] = defaultdict(dict)
+    hosts = (load for binary, load in built.loads.items() if not built.is_plugin(binary))
+    in_hosts = {m.name for load in hosts for m in load.members if m.reach is Reach.FOUND}
     for load in built.loads.values():
         for member in load.members:
-            if member.reach is Reach.STRAY and member.needer and _is_at_fault(built, load, member):
+            if (
+                member.reach is Reach.STRAY
+                and member.needer
+                and _is_at_fault(built, load, member, in_hosts)
+            ):
                 key = (folder_of(member.location), _severity(built, load, member))
                 causes[key].setdefault(load.root, member)
 
@@ -49,7 +55,7 @@ def _as_rpath(built: Built, folder: str, location: str) -> str:
     return "'$ORIGIN'" if path == "." else f"'$ORIGIN/{path}'"
 
 
-def _is_at_fault(built: Built, load: Load, member: Member) -> bool:
+def _is_at_fault(built: Built, load: Load, member: Member, in_hosts: set[str]) -> bool:
     """A program must start. A library is judged only if nothing that loads it finds the other."""
     target, needer = member.binary, member.needer
     if not (target and needer) or built.may_lack(member.name) or not built.is_supplied(target):
@@ -60,16 +66,16 @@ def _is_at_fault(built: Built, load: Load, member: Member) -> bool:
         return True
     if needer is not load.root:
         return False
-    for other in built.loads.values():
-        if other is load or not (theirs := other.by_name.get(member.name)):
-            continue
-        if other.holds(needer) and (other.root.is_program or theirs.reach is Reach.FOUND):
-            return False
-        # The loader reuses what a plugin's host has loaded already.
-        is_host = built.is_plugin(needer) and not built.is_plugin(other.root)
-        if is_host and theirs.reach is Reach.FOUND:
-            return False
-    return True
+    # The loader reuses what a plugin's host has loaded already.
+    if built.is_plugin(needer) and member.name in in_hosts:
+        return False
+    return not any(
+        other.root.is_program or _has_found(other, member.name) for other in built.users_of(needer)
+    )
+
+
+def _has_found(load: Load, name: str) -> bool:
+    return name in load.by_name and load.by_name[name].reach is Reach.FOUND
 
 
 def _is_out_of_place(built: Built, needer: Binary, target: Binary) -> bool:

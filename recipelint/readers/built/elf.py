@@ -9,7 +9,7 @@ from recipelint.readers.built.image import Image
 from recipelint.readers.built.spans import Malformed, OpenFile, Span
 from recipelint.readers.built.symbols import read_symbols
 
-MAX_SEARCH_FOLDERS = 4096
+MAX_SEARCH_FOLDERS = 2_000
 
 _EXECUTE, _WRITE = 1, 2
 _PIE_FLAG = 0x8000000

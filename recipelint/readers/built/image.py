@@ -12,7 +12,7 @@ from recipelint.model.binaries import Target
 from recipelint.readers.built.spans import Malformed, OpenFile, Span
 
 MAX_HEADERS = 4096
-MAX_DYNAMIC_ENTRIES = 10_000
+MAX_DYNAMIC_ENTRIES = 2_500
 MAX_NAME_BYTES = 64 << 20
 
 _TAGS = {number: name for name, number in ENUM_D_TAG_COMMON.items() if isinstance(number, int)}
