@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
@@ -23,7 +23,9 @@ from recipelint.model.conditions import (
 )
 from recipelint.model.versions import Ranges, version_key
 
-MAX_SEARCH_STEPS = 2_000
+#: The terms that a search may look at: for one question, and for all that one space is asked.
+MAX_TERMS_PER_QUESTION = 100_000
+MAX_TERMS_PER_SPACE = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,19 @@ _SWITCH = Axis()
 
 class _TooHard(Exception):
     pass
+
+
+class _Budget:
+    def __init__(self) -> None:
+        self._spent = self._allowed = 0
+
+    def renew(self) -> None:
+        self._allowed = min(self._spent + MAX_TERMS_PER_QUESTION, MAX_TERMS_PER_SPACE)
+
+    def spend(self, terms: int) -> None:
+        self._spent += terms
+        if self._spent > self._allowed:
+            raise _TooHard
 
 
 class _Rules:
@@ -74,7 +89,7 @@ class Space:
         """A definite yes: values under which it holds, whatever the unread tests come to."""
         try:
             choice = self._solve(condition, guess=False)
-        except _TooHard:
+        except (_TooHard, RecursionError):
             return None
         if choice is None:
             return None
@@ -90,7 +105,7 @@ class Space:
         """False is a definite no: it holds in no allowed configuration."""
         try:
             return self._solve(condition, guess=True) is not None
-        except _TooHard:
+        except (_TooHard, RecursionError):
             return True
 
     def certain(self, condition: Condition) -> bool:
@@ -103,7 +118,7 @@ class Space:
         """A value for every listed axis: its default, unless a constraint forbids that."""
         try:
             forced = self._solve(ALWAYS, guess=False) or {}
-        except _TooHard:
+        except (_TooHard, RecursionError):
             forced = {}
         return {**{name: axis.values[0] for name, axis in self.axes.items()}, **forced}
 
@@ -147,10 +162,14 @@ class Space:
     def _rules(self) -> _Rules:
         return _Rules(self)
 
+    @cached_property
+    def _budget(self) -> _Budget:
+        return _Budget()
+
     def _solve(self, goal: Condition, guess: bool) -> Choice | None:
         # Few constraints bear on any one question, so each joins the goal only once it is broken.
-        steps = iter(range(MAX_SEARCH_STEPS))
-        while (choice := self._search(goal, guess, set(), steps)) is not None:
+        self._budget.renew()
+        while (choice := self._search(goal, guess, set())) is not None:
             broken = self._rules.broken_by(choice, guess)
             if not broken:
                 return choice
@@ -158,14 +177,12 @@ class Space:
         return None
 
     def _search(
-        self, goal: Condition, guess: bool, failed: set[Condition], steps: Iterator[int]
+        self, goal: Condition, guess: bool, failed: set[Condition]
     ) -> dict[str, str] | None:
         if goal is ALWAYS:
             return {}
         if goal is NEVER or goal in failed:
             return None
-        if next(steps, None) is None:
-            raise _TooHard
         usual = {n: self.axis(n).values[0] for n in sorted(goal.axes) if guess or not is_opaque(n)}
         if goal.given(usual) is ALWAYS:
             return usual
@@ -173,7 +190,8 @@ class Space:
             name = term.axis
             values = _distinct(self.axis(name).values, goal, name)
             for value in sorted(values, key=lambda v: (v in term.values) != term.holds):
-                rest = self._search(goal.given({name: value}), guess, failed, steps)
+                self._budget.spend(goal.size)
+                rest = self._search(goal.given({name: value}), guess, failed)
                 if rest is not None:
                     return {name: value} | rest
         failed.add(goal)

@@ -115,9 +115,8 @@ class Surroundings(Protocol):
     def supplier(self, dependencies: Sequence[str], name: str, virtuals: bool = True) -> str | None:
         """One of the dependencies that is, provides or by default brings along a package."""
 
-    @property
-    def whole(self) -> bool:
-        """Whether every package that the recipe could name is at hand."""
+    def at_hand(self, dependencies: Sequence[str]) -> bool:
+        """Whether their recipes, and those of all that they need, could be read."""
 
     def is_unknown(self, name: str) -> bool:
         """Whether there is certainly no package or virtual of that name."""

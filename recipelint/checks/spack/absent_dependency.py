@@ -67,28 +67,26 @@ def _undeclared(recipe: SpackRecipe, lookup: Lookup, knowledge: Knowledge) -> Ou
     if not lookup.computed and (name != name.lower() or around.is_unknown(name)):
         return Finding(message, lookup.at, fix, variants=example_of(recipe, lookup.when))
     outcome = _outcome(recipe, lookup, message, fix)
-    certain = isinstance(outcome, Finding) and outcome.severity is None
-    return (
-        None
-        if isinstance(outcome, Finding) and (not certain or around.heirs_name(name))
-        else outcome
-    )
+    doubtful = isinstance(outcome, Finding) and (outcome.severity or around.heirs_name(name))
+    return None if doubtful else outcome
 
 
 def _outcome(recipe: SpackRecipe, lookup: Lookup, message: str, fix: str) -> Outcome | None:
-    goal = _alone(recipe, lookup, (Role.HOST, Role.RUN))
+    goal, others = _alone(recipe, lookup, (Role.HOST, Role.RUN))
     if not (label := recipe.build.label(goal)):
         return None
-    if not recipe.surroundings.whole or not recipe.complete:
+    if not recipe.surroundings.at_hand(others) or not recipe.complete:
         remedy = "name the repositories that it builds on with --spack-repo"
         return Undecided(f"{lookup.name} may come with another dependency; {remedy}", lookup.at)
     # A build tool may bring it along, but not every version of Spack would find it there.
-    severity = Severity.WARNING if _alone(recipe, lookup, tuple(Role)) is NEVER else None
+    severity = Severity.WARNING if _alone(recipe, lookup, tuple(Role))[0] is NEVER else None
     return Finding(message, lookup.at, fix, variants=(label,), severity=severity)
 
 
-def _alone(recipe: SpackRecipe, lookup: Lookup, through: tuple[Role, ...]) -> Condition:
-    """When the lookup is reached, and no dependency in these roles supplies the package."""
+def _alone(
+    recipe: SpackRecipe, lookup: Lookup, through: tuple[Role, ...]
+) -> tuple[Condition, list[str]]:
+    """When it is reached and no dependency in these roles supplies it, and which are there."""
     build = recipe.build
     goal = lookup.when & ~lookup.present
     excluded = {lookup.name}
@@ -100,7 +98,7 @@ def _alone(recipe: SpackRecipe, lookup: Lookup, through: tuple[Role, ...]) -> Co
         candidates = [name for name in dict.fromkeys(there) if name not in excluded]
         name = recipe.surroundings.supplier(candidates, lookup.name)
         if name is None:
-            return goal
+            return goal, candidates
         goal &= ~any_of(each.when for each in usable if each.name == name) & ~switch(f"^{name}")
         excluded.add(name)
-    return NEVER
+    return NEVER, []

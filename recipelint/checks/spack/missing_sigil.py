@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from recipelint.checks import rule
 from recipelint.checks.spack._slips import report
 from recipelint.knowledge import Knowledge
+from recipelint.model.builds import Role
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.spack import Oddity, SpackRecipe
 from recipelint.model.versions import BRANCHES
@@ -34,5 +35,6 @@ def missing_sigil(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding
 
 
 def _may_be_there(recipe: SpackRecipe, name: str) -> bool:
-    names = sorted({dependency.name for dependency in recipe.build.dependencies})
-    return not recipe.surroundings.whole or recipe.surroundings.supplier(names, name) is not None
+    around = recipe.surroundings
+    names = sorted({d.name for d in recipe.build.dependencies if d.role is not Role.BUILD})
+    return not around.at_hand(names) or around.supplier(names, name) is not None

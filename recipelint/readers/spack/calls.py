@@ -21,14 +21,12 @@ def calls_of(methods: Methods, environment: tuple[Flag, ...], at: Place) -> Iter
     m = methods.m
     ran = {tool for tool, _, _ in m.runs}
     for builder, items in methods.arguments.items():
-        tool, hook = builder.system.tool, builder.cls.find((*builder.system.hooks, "")[-2:][0])
+        tool = builder.system.tool
         if tool is None or (tool in ran and not items):
             continue
-        place = (
-            hook.module.source.place(hook.node)
-            if type(hook) is Function and hook.module.source is m.own
-            else at
-        )
+        hook = builder.cls.find(builder.system.hooks[-1]) if builder.system.hooks else None
+        is_own = type(hook) is Function and hook.module.source is m.own
+        place = m.own.place(hook.node) if hook and is_own else at
         flags = list(_flags(m, items, builder.when))
         standard = _standard(m, builder, {flag.key for flag in flags}, at)
         yield Call(tool, place, (*standard, *flags), builder.when, environment)

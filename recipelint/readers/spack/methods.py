@@ -94,14 +94,16 @@ class Methods:
         passed = "self, spec, prefix" if m.package.cls in cls.lineage else "self, pkg, spec, prefix"
         for phase in builder.system.phases:
             self._named(cls, phase, when, passed)
-        arguments = self.arguments.setdefault(builder, [])
-        for hook in builder.system.hooks:
-            function = cls.find(hook)
-            if type(function) is Function and function.node in m.entered - entered and m.runs:
-                # A phase of the recipe's own has passed these to the tool already.
-                del self.arguments[builder]
-                break
-            arguments += self._hook(builder, hook)
+        hooks = builder.system.hooks
+        functions = [cls.find(hook) for hook in hooks]
+        if m.runs and any(type(f) is Function and f.node in m.entered - entered for f in functions):
+            return  # a phase of the recipe's own has passed them to the tool already
+        for replaced, phase in self._overloads(cls, builder.system.tool or "", when):
+            code = phase.module.source.segment(phase.node)
+            if not any(word in code for word in ("super(", *hooks)):
+                builder = builder._replace(when=builder.when & ~replaced)
+        if builder.when is not NEVER:
+            self.arguments[builder] = [item for hook in hooks for item in self._hook(builder, hook)]
 
     def _hook(self, builder: Builder, name: str) -> Iterator[Item]:
         m = self.m

@@ -17,7 +17,7 @@ from recipelint.readers.spack.python.machine import Machine, OverLimit
 from recipelint.readers.spack.python.scopes import MISSING, Class, Frame, Module
 from recipelint.readers.spack.python.source import Node, Source
 from recipelint.readers.spack.python.values import Arguments, Native, Object, Unknown, Value
-from recipelint.readers.spack.repository import Need, Repository, turned_on
+from recipelint.readers.spack.repository import Repository
 from recipelint.readers.spack.spec_objects import HostPlatform, Symbolic, folder, version_literal
 
 MAX_IMPORT_DEPTH = 20
@@ -178,17 +178,6 @@ class Modules:
         files = self._files
         allowed = files.is_file(path) and any(files.is_inside(path, r.root) for r in repositories)
         return self.imported(path) if allowed else None
-
-    def base_dependencies(self, module: str) -> list[Need]:
-        """What the base classes of a `build_systems` module depend on, other than to build."""
-        stem = module.replace("_", "")
-        bases = [b for name, b in self._spack.bases.items() if name.lower() == f"{stem}package"]
-        return [
-            Need(str(each["spec"]), only_with=turned_on(str(each.get("when", ""))))
-            for base in bases
-            for each in base.dependencies
-            if "type" not in each
-        ]
 
     def _base(self, name: str) -> Class | None:
         """One of Spack's own classes, as our data describes it."""

@@ -3,13 +3,21 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
+from recipelint.knowledge.spack import Spack
 from recipelint.model.places import InputError
 from recipelint.readers.spack.modules import Modules
 from recipelint.readers.spack.package import Package
-from recipelint.readers.spack.repository import Need, Repository, parents, runtime_dependencies
+from recipelint.readers.spack.repository import (
+    Need,
+    Repository,
+    base_classes,
+    parents,
+    runtime_dependencies,
+    turned_on,
+)
 
 
 class Neighbours:
@@ -17,12 +25,12 @@ class Neighbours:
         self,
         modules: Modules,
         repositories: Sequence[Repository],
-        virtuals: Mapping[str, Sequence[str]],
+        spack: Spack,
     ) -> None:
         self._modules = modules
         self.repositories = repositories
         self.lacks_variant = cache(self._lacks_variant)
-        self._virtuals = virtuals
+        self._spack = spack
         self.needs = cache(self._direct_needs)
 
     def text(self, name: str) -> bytes | None:
@@ -58,18 +66,32 @@ class Neighbours:
             return None
         needs = runtime_dependencies(text)
         for parent in parents(text):
-            if "/" in parent:
-                needs += self._modules.base_dependencies(parent.partition("/")[2])
-            else:
-                needs += runtime_dependencies(self.text(parent) or b"")
+            needs += runtime_dependencies(self.text(parent) or b"")
+        for base in filter(None, map(self._spack.bases.get, base_classes(text))):
+            needs += (
+                Need(str(each["spec"]), only_with=turned_on(str(each.get("when", ""))))
+                for each in base.dependencies
+                if "type" not in each
+            )
         return needs
 
+    def at_hand(self, names: Sequence[str]) -> bool:
+        """Whether there is a recipe for these packages, and for all that they may need."""
+        seen, waiting = set(names), list(names)
+        while waiting and not self.whole:
+            needs = self.needs(waiting.pop())
+            if needs is None:
+                return False
+            waiting += {need.name for need in needs} - seen
+            seen.update(waiting)
+        return True
+
     def supplier(self, starts: Sequence[Need], name: str, virtuals: bool) -> str | None:
-        """The first of some dependencies that is, or with its default variants brings, a package."""
+        """One of some dependencies that is, or with its default variants brings, a package."""
         if not virtuals:
             return self._search(starts, name, lambda virtual: ())
         # Finding every provider means reading every recipe, so the best-known are tried first.
-        known = self._search(starts, name, lambda virtual: self._virtuals.get(virtual, ()))
+        known = self._search(starts, name, lambda virtual: self._spack.virtuals.get(virtual, ()))
         return known or self._search(starts, name, self.providers)
 
     def _search(

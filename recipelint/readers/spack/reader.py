@@ -5,7 +5,6 @@ from __future__ import annotations
 import weakref
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any, cast
 
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Build
@@ -53,7 +52,7 @@ class SpackReader:
         root = Repository.root_of(path)
         if root not in self._neighbours:
             self._neighbours[root] = Neighbours(
-                self._modules, self._modules.repositories(path), self._spack.virtuals
+                self._modules, self._modules.repositories(path), self._spack
             )
         neighbours = self._neighbours[root]
 
@@ -80,11 +79,11 @@ class SpackReader:
             at,
             Space(space.axes, Lazy(rules)),
             calls,
-            cast(Any, Lazy(declared.dependencies)),
-            cast(Any, Lazy(declared.patches)),
+            Lazy(declared.dependencies),
+            Lazy(declared.patches),
             declared.attribute("url", "urls", "git", "homepage"),
             gaps,
-            switches=cast(Any, Lazy(declared.switches)),
+            switches=Lazy(declared.switches),
             allowed_missing=declared.attribute("unresolved_libraries"),
         )
         if spec and not installed and not build.space.possible(ALWAYS):

@@ -16,7 +16,8 @@ RECIPE = "package.py"
 
 _USUAL_PLACES = ("", "repos/spack_repo/*", "spack_repo/*", "repos/*", "var/spack/repos/*")
 _DEPENDS = re.compile(
-    rb"""^( +)(?:with (.*)|(?:for|if|def) |(?:depends_on|extends)\(\s*f?["'](\w[\w-]*)([^"']*)(.*))""",
+    rb"^( +)(?:with (.*)|(?:for|if|def) |"
+    rb"""(?:\w*depends_on|extends)\(\s*f?["'](\w[\w-]*)([^"']*)(.*))""",
     re.MULTILINE,
 )
 _WHEN = re.compile(rb"""when[=(]f?["']([^"'^%]*)""")
@@ -177,7 +178,13 @@ def turned_on(spec: str) -> frozenset[str]:
 
 
 def parents(text: bytes) -> list[str]:
-    return list(_imports(text[: text.find(b"\nclass ")]))
+    """The recipes that a recipe imports."""
+    return [name for name in _imports(text[: text.find(b"\nclass ")]) if "/" not in name]
+
+
+def base_classes(text: bytes) -> list[str]:
+    listed = b" ".join(re.findall(rb"^class \w+\(([^)]*)", text, re.MULTILINE))
+    return [name.decode() for name in re.findall(rb"\w+", listed)]
 
 
 def _module_of(path: str) -> str:

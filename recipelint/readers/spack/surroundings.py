@@ -75,9 +75,8 @@ class RecipeSurroundings:
             starts.append(Need(each, turned_on(" ".join(specs)).union(tested)))
         return self._neighbours.supplier(starts, name, virtuals)
 
-    @property
-    def whole(self) -> bool:
-        return self._neighbours.whole
+    def at_hand(self, dependencies: Sequence[str]) -> bool:
+        return self._neighbours.at_hand(dependencies)
 
     def is_unknown(self, name: str) -> bool:
         neighbours = self._neighbours

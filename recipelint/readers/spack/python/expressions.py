@@ -129,13 +129,15 @@ def _dict(m: Machine, node: ast.Dict) -> Value:
     return table
 
 
-def _nest(m: Machine, loops: list[ast.comprehension], when: Condition, emit: Emit) -> None:
+def _nest(
+    m: Machine, loops: list[ast.comprehension], when: Condition, emit: Emit, weight: int
+) -> None:
     if not loops:
         emit(when)
         return
     loop, before = loops[0], m.path
     for item in list(containers.members(m, m.eval(loop.iter), loop.iter)):
-        m.spend(1)
+        m.spend(weight)
         m.turn = m.steps
         kept = when & item.when
         m.path = before & kept
@@ -145,23 +147,23 @@ def _nest(m: Machine, loops: list[ast.comprehension], when: Condition, emit: Emi
                 kept &= test(m, condition)
                 m.path = before & kept
         if m.path is not NEVER:
-            _nest(m, loops[1:], kept, emit)
+            _nest(m, loops[1:], kept, emit, weight)
         m.path = before
 
 
-def _comprehend(m: Machine, loops: list[ast.comprehension], emit: Emit) -> None:
+def _comprehend(m: Machine, node: ast.ListComp | ast.DictComp, emit: Emit) -> None:
     outer, turn = m.frame, m.turn
     m.frame = Frame(outer.module, {}, outer)
     m.frame.function, m.frame.receiver = outer.function, outer.receiver
     m.frame.building = outer.building
-    _nest(m, loops, ALWAYS, emit)
+    _nest(m, node.generators, ALWAYS, emit, m.source.weight(node))
     m.frame, m.turn = outer, turn
 
 
 @handles(ast.ListComp, ast.SetComp, ast.GeneratorExp)
 def _comprehension(m: Machine, node: ast.ListComp) -> Value:
     items: list[Item] = []
-    _comprehend(m, node.generators, lambda w: items.append(m.item(m.eval(node.elt), node.elt, w)))
+    _comprehend(m, node, lambda w: items.append(m.item(m.eval(node.elt), node.elt, w)))
     return Items(items, _KINDS.get(type(node), list))
 
 
@@ -172,7 +174,7 @@ def _dict_comprehension(m: Machine, node: ast.DictComp) -> Value:
     def emit(when: Condition) -> None:
         containers.put(m, table, m.eval(node.key), m.item(m.eval(node.value), node.value, when))
 
-    _comprehend(m, node.generators, emit)
+    _comprehend(m, node, emit)
     return table
 
 

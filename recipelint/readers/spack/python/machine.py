@@ -25,7 +25,7 @@ from recipelint.readers.spack.python.values import (
 if TYPE_CHECKING:
     from recipelint.readers.spack.python.scopes import Frame
 
-MAX_STEPS = 300_000
+MAX_STEPS = 150_000
 MAX_CALL_DEPTH = 12
 MAX_OPTIONS = 64
 #: The same, where they arise from several tests, and so would go on doubling.

@@ -82,7 +82,8 @@ def unbound(m: Machine, node: ast.Name) -> None:
     """A star import and a build's dependencies add names unseen, so only a near miss is noted."""
     name = node.id
     meant = m.meant_by(name)
-    if not meant and len(name) > 2:
+    called = m.source.lines[node.lineno - 1].encode()[node.end_col_offset :].startswith(b"(")
+    if not meant and len(name) > 2 and not called:
         close = [each for each in m.frame.names if each[0] == name[0] or each == "self"]
         meant = nearest(name, [each for each in close if abs(len(each) - len(name)) < 2], 1) or ""
     if meant and not _is_bound(m, name):
@@ -151,7 +152,8 @@ def unread_lists(m: Machine, function: ast.FunctionDef) -> None:
     """At the end of a function: arguments gathered under a name that nothing looks at."""
     for name, node in m.frame.unread.items():
         found = arguments_in(m.frame.names.get(name))
-        if found and not _is_looked_at(name, function):
+        unbound = (s.subject for s in m.slips.values() if s.kind is Oddity.UNBOUND_NAME)
+        if found and name not in unbound and not _is_looked_at(name, function):
             slip = Slip(Oddity.NEVER_USED, m.source.place(node), ALWAYS, name, found[0])
             m.slips.setdefault((Oddity.NEVER_USED, node), slip)
 

@@ -163,6 +163,7 @@ class Function(Object):
         m.frame, m.source = frame, self.module.source
         if self.node in m.entered:
             m.turn = m.steps
+            m.steps += m.source.weight(self.node)
         m.entered.add(self.node)
         m.calls.append(self)
         try:

@@ -53,6 +53,10 @@ class Source:
         lines[0] = lines[0][self._column(node.lineno, node.col_offset) :]
         return "\n".join(lines)
 
+    def weight(self, node: Node) -> int:
+        """Roughly the work of going through a node once."""
+        return 1 + sum(map(len, self.lines[node.lineno - 1 : node.end_lineno])) // 100
+
     def label(self, node: Node) -> str:
         """The code of a node, on one short line."""
         text = self.segment(node)

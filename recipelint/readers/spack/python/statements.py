@@ -129,7 +129,9 @@ def _loop(m: Machine, node: ast.For | ast.While) -> None:
             if not frame.breaks and len(frame.returns) == returns:
                 m.path, frame.jumps = start, jumps
 
+    m.spend(len(items) * m.source.weight(node))
     for item in items:
+        m.spend(1)
         m.turn = m.steps
         when = item.when
         if type(item.value) is Unknown and is_known(when):

@@ -22,7 +22,7 @@ from recipelint.readers.spack.python.values import (
 
 #: Stands in a string for an object whose printed form no tool could use; see `misprint`.
 _MISPRINT = hole("<")[:-1]
-_ARGUMENT = re.compile(r"-{1,2}[A-Za-z]|[A-Za-z_]\w*=")
+_ARGUMENT = re.compile(r"-{1,2}[A-Za-z]|[A-Z]\w*=")
 
 _CONVERSION = re.compile(r"%(?:\((\w+)\))?([-#0 +]*\d*(?:\.\d+)?)([a-zA-Z%])")
 _FIELD = re.compile(r"(\w*)((?:\.\w+)*)")
@@ -223,7 +223,7 @@ def _method(m: Machine, args: Arguments, owner: str, name: str) -> Value:
     if name == "format":
         return _format(m, args, owner)
     if name == "join" and len(args.values) == 1:
-        if type(owner) is Path or not is_literal(owner):
+        if type(owner) is Path or (not is_literal(owner) and isinstance(args.values[0], str)):
             folder = concatenate(m, [owner, "/", text(m, args.values[0], node)], node)
             return Path(folder) if isinstance(folder, str) else folder
         return m.each(args.values[0], lambda each: join(m, owner, each, node), node)

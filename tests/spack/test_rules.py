@@ -1,0 +1,248 @@
+"""Each rule on a line or two that must fire, and on its harmless neighbours."""
+
+import pytest
+
+from recipelint.model.findings import Undecided
+from tests.spack.toys import DECLARED, findings, hook, outcomes, package
+
+#: Code in `cmake_args`, the rule, and a part of the message.
+FIRES = [
+    ('spec.satisfies("+mip")', "undefined-variant", "did you mean mpi"),
+    ('"polatform=darwin" in spec', "undefined-variant", "did you mean platform"),
+    ('"platform=win32" in spec', "undefined-variant", "no value win32"),
+    ('"std=11" in spec', "undefined-variant", "no value 11"),
+    ('"+std" in spec', "undefined-variant", "not a switch"),
+    ('x = spec.variants["std"].value == "11"', "undefined-variant", "no value 11"),
+    ('x = spec.variants["mpi"].value == "on"', "undefined-variant", "is a switch"),
+    ('args += [self.define_from_variant("DOCS")]', "undefined-variant", "no variant docs"),
+    ('"^zlib +mpi" in spec', "undefined-variant", "zlib has no variant mpi"),
+    ('spec.satisfies("mpi")', "missing-sigil", "+mpi"),
+    ('"shared" in spec', "missing-sigil", "+shared"),
+    ('spec.satisfies("gcc@9:")', "missing-sigil", "%gcc"),
+    ('spec.satisfies("2.0")', "missing-sigil", "@2.0"),
+    ('spec.satisfies("1.0:2.0")', "invalid-spec", "@1.0:2.0"),
+    ('spec.satisfies("+mpi, +io")', "invalid-spec", "not spec syntax"),
+    ('if "+mpi":\n  pass', "constant-condition", "+mpi"),
+    ('if "+mpi" in spec or "+io":\n  pass', "constant-condition", "+io"),
+    ('x = ("+mpi" or "+io") in spec', "constant-condition", "+mpi"),
+    ('if spec.variants["mpi"]:\n  pass', "constant-condition", "variant object"),
+    ('x = spec.variants["std"] == "14"', "constant-condition", "variant object"),
+    ('x = spec.variants["std"].value == 14', "constant-condition", "a string"),
+    ('x = spec.variants["libs"].value != "a"', "constant-condition", "tuple"),
+    ('x = "+mpi" in spec.variants', "constant-condition", "names of the variants"),
+    ('x = spec.version == "2.0"', "constant-condition", "Version"),
+    ('with when("+mpi"):\n  pass', "constant-condition", "does not branch"),
+    ('spec.variants["io"].value', "unguarded-variant", "io"),
+    ('spec["hdf5"]', "unguarded-dependency", "hdf5"),
+    ('if "+shared" in spec:\n  self["hdf5"]', "unguarded-dependency", "hdf5"),
+    ('spec["libz"]', "unknown-dependency", "libz"),
+    ('spec["ZLIB"]', "unknown-dependency", "did you mean zlib"),
+    ('args += ["-DA=1" "-DB=1"]', "missing-comma", "-DB=1"),
+    ('args += [\n"-DA=%s"\n"-DB=%s" % (1, 2)]', "missing-comma", "-DB="),
+    ('args.extend("-DA=1")', "list-misuse", "one character"),
+    ('args += self.define("A", 1)', "list-misuse", "one character"),
+    ('args.append(["-DA=1"])', "list-misuse", "is a list"),
+    ('args.append("-DA=1", "-DB=1")', "list-misuse", "one argument"),
+    ('args.append["-DA=1"]', "list-misuse", "indexed"),
+    ('x = []\nx = x.append("a")', "list-misuse", "None"),
+    ('x = ";".join(spec.variants["std"].value)', "list-misuse", "characters"),
+    ("args += self.cmake_args", "list-misuse", "without being called"),
+    ('self.define("A", 1)', "dropped-result", "-DA"),
+    ('"-DA=1",', "dropped-result", "-DA"),
+    ('args + ["-DA=1"]', "dropped-result", "-DA"),
+    ('arg = ["-DA=1"]', "dropped-result", "never used"),
+    ('arg.append("-DA=1")', "undefined-name", "did you mean args"),
+    ('options += ["-DA=1"]', "undefined-name", "options"),
+    ('args.append(define("A", 1))', "undefined-name", "self.define"),
+    ('args.append(self.define("A", true))', "undefined-name", "True"),
+    ('spec.satifies("+mpi")', "undefined-name", "satisfies"),
+    ('args += self.with_or_without("mpi")', "undefined-name", "no helper"),
+    ('if "+mpi" in spec:\n  args += ["-DA=1"]\nargs = ["-DB=1"]', "list-overwritten", "-DA=1"),
+    ('if "+mpi" in spec:\n  return', "missing-return", "None"),
+    ('return "-DA=1"', "missing-return", "a string"),
+    ('args.append("-DA={self.prefix}")', "bad-format", "not an f-string"),
+    ('args.append("-DA=%s".format(1))', "bad-format", "left out"),
+    ('args.append("-DA={0}" % 1)', "bad-format", "raises"),
+    ('args.append("-DA={0}{1}".format(1))', "bad-format", "no value for {1}"),
+    ('args.append("-DA={0}")', "bad-format", "not filled in"),
+    ('args.append("-DA={}".format(spec.variants["libs"].value))', "object-in-flag", "tuple"),
+    ('args.append("-DA=%s" % spec["zlib"].libs.directories)', "object-in-flag", "list"),
+    ('args.append("-DA=%s" % spec.variants["libs"].value)', "object-in-flag", "two values"),
+    ('args.append(self.define("A", spec.variants["std"]))', "object-in-flag", "variant"),
+    ('args.append(self.define("USE_MPI", "mpi"))', "variant-name-as-value", "USE_MPI"),
+    ('args.append(self.define("A", "+mpi"))', "variant-name-as-value", "+mpi"),
+    ('args.append(self.define_from_variant("BEAM_NO_MPI", "mpi"))', "inverted-flag", "opposite"),
+    ('args.append(self.define("WITH_MPI", "~mpi" in spec))', "inverted-flag", "opposite"),
+    ('if "~mpi" in spec:\n  args.append("-DUSE_MPI=ON")', "inverted-flag", "~mpi"),
+    ('args.append("-DA=1" if "+mpi" in spec else "-DA=1")', "equal-branches", "-DA=1"),
+    (
+        'args.append(self.define_from_variant("USE_SHAERD", "shared"))',
+        "option-unlike-variant",
+        "shared",
+    ),
+    ('args.append(self.define("CMAKE_INSTALL_RPATH", "/c/stubs"))', "stub-in-rpath", "stubs"),
+]
+
+QUIET = [
+    'if "docs" in spec.variants:\n  spec.variants["docs"].value',
+    'try:\n  spec["hdf5"]\nexcept KeyError:\n  pass',
+    '"cflags=-g target=zen2 patches=abc tag=any" in spec',
+    '"hdf5" in spec and spec["hdf5"]',
+    '"^xz" in spec and spec["xz"]',
+    'spec["beam"], spec["zlib:static"], spec["gcc-runtime"]',
+    'if "+io" in spec:\n  spec["hdf5"], spec.variants["io"]',
+    'if "~mpi" in spec:\n  return args\nspec["hdf5"]',
+    'if "~mpi" in spec:\n  raise InstallError()\nspec["hdf5"]',
+    'if unknown():\n  spec["hdf5"]',
+    'spec = spec["zlib"]\n"@1:" in spec',
+    'x = "a" in spec.variants["libs"].value',
+    'args += ["-DFLAGS=-a " "-b", "-DA=" "-b"]',
+    'args += ""',
+    'args += ["-DA=${prefix}", "-DB={args}".format(args=1)]',
+    'x = "-DA={spec}"\nargs.append(x.format(spec=1))',
+    'args.append(spec.format("-DA={name}"))',
+    '"""A docstring with {self}."""',
+    'args = ["-DA=1"]\nif "+mpi" in spec:\n  args = ["-DB=1"]',
+    'args += ["-DA=1", "-DB=1", "-DC=1"]\nargs = args + ["-DD=1"]',
+    'other = args\nother.append("-DA=1")',
+    'args.append(self.define("GPU_API", "mpi"))',
+    'args.append(self.define("DISABLE_MPI", "~mpi" in spec))',
+    'if "+mpi" in spec:\n  args += ["-DWITH_MPI=ON", "-DBUILD_MPI=OFF"]',
+    'if "+mpi %gcc" in spec:\n  args.append("-DUSE_MPI=OFF")',
+    'args.append(self.define_from_variant("USE_SHAREDS", "shared"))',
+    'args.append("-DFLAGS=-L/c/stubs -Wl,-rpath-link,/c/stubs")',
+    "x = self.compiler.cxx17_flag\nself.compiler.cxx17_flag",
+]
+
+
+@pytest.mark.parametrize(("code", "rule", "words"), FIRES)
+def test_fires(code, rule, words):
+    found = findings(package(hook(code)))
+    assert {each.rule for each in found} == {rule}
+    assert words in found[0].message
+
+
+@pytest.mark.parametrize("code", QUIET)
+def test_is_quiet(code):
+    assert findings(package(hook(code))) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "rules"),
+    [
+        ('depends_on("xz", when="+mip")', ["undefined-variant"]),
+        ('with when("+mip"):\n  depends_on("xz")\n  depends_on("m4")', ["undefined-variant"]),
+        ('patch("a", when="1.0")', ["missing-sigil"]),
+        ('conflicts("zlib@:1")', []),
+        ("def configure_args(self):\n  return []", ["dead-hook"]),
+        ("def cmake_arg(self):\n  return []", ["dead-hook"]),
+        ("def setup_environment(self, a, b):\n  pass", ["dead-hook"]),
+        ("def check(self):\n  pass\ndef check(self):\n  pass", ["dead-hook"]),
+        (
+            "def meson_args(self):\n  pass\ndef patch(self):\n  self.meson_args()",
+            [],
+        ),
+        ("def install(self, pkg, spec, prefix):\n  pass", ["wrong-hook-parameters"]),
+        ('def helper(self):\n  self.spec["hdf5"]', []),
+        ('@run_after("install", when="+mpi")\ndef tidy(self):\n  self.spec["hdf5"]', []),
+        ('@run_after("install")\ndef tidy(self):\n  self.spec["hdf5"]', ["unguarded-dependency"]),
+        ('conflicts("~mpi")\ndef patch(self):\n  self.spec["hdf5"]', []),
+        (
+            'def setup_run_environment(self, env):\n  env.set("LD_LIBRARY_PATH", "/c/stubs")',
+            ["stub-in-rpath"],
+        ),
+    ],
+)
+def test_class_bodies(body, rules):
+    assert [each.rule for each in findings(package(DECLARED + body))] == rules
+
+
+@pytest.mark.parametrize("base", ["WafPackage", "RPackage", "PerlPackage", "SIPPackage"])
+def test_other_build_systems_call_configure_args(base):
+    assert findings(package(hook("pass", "configure_args"), base)) == []
+
+
+def test_a_builder_class_silences_the_packages_hooks():
+    text = (
+        package(hook("pass")) + "class CMakeBuilder(CMakeBuilder):\n  def check(self):\n    pass\n"
+    )
+    assert "from CMakeBuilder" in findings(text, "dead-hook")[0].message
+    misspelt = text.replace("class CMakeBuilder", "class CmakeBuilder")
+    assert "did you mean CMakeBuilder" in findings(misspelt, "dead-hook")[0].message
+
+
+def test_a_finding_names_a_spec_that_the_recipe_allows():
+    text = package(hook('spec["hdf5"]', more='conflicts("~mpi", when="@2:")'))
+    assert findings(text)[0].variants == ("beam@1.0 ~mpi",)
+
+
+@pytest.mark.parametrize(
+    ("zlib", "levels"),
+    [
+        ('depends_on("hdf5")', []),
+        ('depends_on("hdf5", type=("build", "run"))', []),
+        ('variant("h", default=True)\ndepends_on("hdf5", when="+h")', []),
+        ('variant("h", default=False)\nwith when("+h"):\n  depends_on("hdf5")', ["error"]),
+        ('depends_on("hdf5", type="build")', ["error"]),
+    ],
+)
+def test_a_dependency_may_bring_another(zlib, levels):
+    found = findings(
+        package(hook('spec["hdf5"]')), others={"zlib": package(zlib, "Package", "Zlib")}
+    )
+    assert [each.severity for each in found] == levels
+
+
+def test_a_dependency_that_is_not_at_hand_leaves_it_undecided():
+    found = outcomes(package(hook('spec["hdf5"]')), others={"zlib": None, "gcc": None})
+    assert [type(each) for each in found if each.rule == "unguarded-dependency"] == [Undecided]
+
+
+def test_one_provider_of_a_virtual():
+    def lint(code):
+        return findings(package(hook(code, more='depends_on("fftw-api")')))
+
+    assert "any other provider" in lint('spec["fftw"]')[0].message
+    assert lint('"^fftw" in spec and spec["fftw"]') == []
+
+
+def test_a_variant_that_an_heir_declares():
+    heir = package('variant("docs")', "Beam", "Heir", "from ..beam.package import Beam")
+    assert findings(package(hook('"+docs" in spec')), others={"heir": heir}) == []
+
+
+READ_ALL = (
+    "args += [self.define_from_variant(v) for v in ('mpi', 'shared', 'io', 'std', 'libs', 'tag')]"
+)
+
+
+@pytest.mark.parametrize(
+    ("more", "code", "levels"),
+    [
+        ("", READ_ALL, ["warning"]),
+        ('depends_on("xz", when="+zip")', READ_ALL, ["warning"]),
+        ('depends_on("xz", when="+zip")', "pass", ["note"]),
+        ('depends_on("xz", when="+zip")', READ_ALL + '\n"^xz" in spec', []),
+        ('depends_on("zlib+big", when="+zip")', READ_ALL, []),
+        ('patch("a", when="+zip")', READ_ALL, []),
+        ("", READ_ALL + "\nspec.variants[name()]", []),
+    ],
+)
+def test_unused_variant(more, code, levels):
+    text = package(hook(code, more='variant("zip", default=False)\n' + more))
+    assert [f.severity for f in findings(text, "unused-variant") if "zip" in f.message] == levels
+
+
+@pytest.mark.parametrize(
+    ("more", "code", "levels"),
+    [
+        ("", '"+cuda" in spec', ["note"]),
+        ('conflicts("~cuda")', '"+cuda" in spec', ["warning"]),
+        ("", '"+cuda" in spec and which("nvcc")', ["warning"]),
+        ("", 'args.append(self.define_from_variant("A", "cuda_arch"))', []),
+        ('depends_on("xz cuda_arch=80", when="cuda_arch=80")', '"+cuda" in spec', []),
+    ],
+)
+def test_gpu_arch_not_passed(more, code, levels):
+    text = package(hook(code, more=more), "CMakePackage, CudaPackage")
+    assert [each.severity for each in findings(text, "gpu-arch-not-passed")] == levels
