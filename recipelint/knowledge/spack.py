@@ -50,6 +50,7 @@ class Spack:
     #: Compilers that exist on one platform only.
     native_compilers: Mapping[str, str]
     languages: tuple[str, ...]
+    programs: tuple[str, ...]
     platforms: tuple[str, ...]
     other_platforms: tuple[str, ...]
     implicit_dependencies: tuple[str, ...]
@@ -75,6 +76,7 @@ class Spack:
             {alias: name for name in compilers for alias in (name, *compilers.texts(name))},
             {name: native.text(name) for name in native},
             data.texts("languages"),
+            data.texts("programs"),
             data.texts("platforms"),
             data.texts("other_platforms"),
             data.texts("implicit_dependencies"),

@@ -101,7 +101,7 @@ class Usage(NamedTuple):
     tested: frozenset[str]
     #: Every word in its methods, and each part of one, in lower case.
     words: frozenset[str]
-    #: Each variant's directives, as (directive, first argument).
+    #: Each variant's directives, bar those of Spack's base classes, as (directive, first argument).
     directives: Mapping[str, Sequence[tuple[str, str]]]
     #: Whether some method reads a variant whose name could not be worked out.
     open: bool

@@ -16,11 +16,7 @@ def gpu_arch_not_passed(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[F
         if name not in recipe.variants or name in recipe.read:
             continue
         usage = recipe.surroundings.usage()
-        uses = [
-            kind
-            for kind, _ in usage.directives.get(name, ())
-            if kind not in ("inherited", "conflicts")
-        ]
+        uses = [kind for kind, _ in usage.directives.get(name, ()) if kind != "conflicts"]
         if accelerator.switch not in usage.words:
             continue  # unused-variant speaks for it
         cached = any(word.startswith("initconfig_") for word in usage.words)

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 
 from recipelint.checks import rule
 from recipelint.knowledge import Knowledge
+from recipelint.knowledge.spack import Spack
 from recipelint.model.builds import Role
+from recipelint.model.conditions import NEVER, ON, switch
 from recipelint.model.findings import Finding, Severity
-from recipelint.model.spack import SpackRecipe, Usage, Variant
+from recipelint.model.spack import SpackRecipe, Variant
 
 #: A variant that only directives use stands out once this many, and this share, reach the build.
 _SIBLINGS = 3
 _SHARE = 0.7
-_SWAYS_BUILD = ("patch", "resource", "provides", "extends", "variant", "build_system", "inherited")
+_SWAYS_BUILD = ("patch", "resource", "provides", "extends", "variant", "build_system")
 
 
 @rule("unused-variant", Severity.WARNING)
@@ -35,8 +37,11 @@ def unused_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findin
             if not recipe.surroundings.heirs_name(name) and not _spack_reads(name, knowledge):
                 message = f"the variant {name} is declared, and nothing uses it"
                 yield Finding(message, variant.at, "Pass it to the build, or remove it")
-        elif finding := _only_in_directives(recipe, variant, usage, own, switches):
-            yield finding
+        elif message := _only_in_directives(recipe, variant, knowledge.spack):
+            passed = sum(each.name in recipe.read for each in own)
+            strong = variant.own and passed >= _SIBLINGS and passed >= _SHARE * len(own)
+            fix = f"Pass the project's option for it, so that ~{name} also turns it off"
+            yield Finding(message, variant.at, fix, severity=None if strong else Severity.NOTE)
 
 
 def _spack_reads(name: str, knowledge: Knowledge) -> bool:
@@ -45,37 +50,35 @@ def _spack_reads(name: str, knowledge: Knowledge) -> bool:
     )
 
 
-def _only_in_directives(
-    recipe: SpackRecipe, variant: Variant, usage: Usage, own: list[Variant], accelerators: set[str]
-) -> Finding | None:
-    name, build = variant.name, recipe.build
-    directives = [d for d in usage.directives.get(name, ()) if variant.own or d[0] != "inherited"]
-    if not build.calls or any(kind in _SWAYS_BUILD for kind, _ in directives):
+def _only_in_directives(recipe: SpackRecipe, variant: Variant, spack: Spack) -> str | None:
+    """What to say of a switch that no method reads, unless its directives are work enough."""
+    name, build, usage = variant.name, recipe.build, recipe.surroundings.usage()
+    directives = usage.directives.get(name, ())
+    if not build.calls or variant.values != () or name.lower() in usage.words:
         return None
-    if variant.values != () or name.lower() in usage.words:
+    if any(kind in _SWAYS_BUILD for kind, _ in directives):
         return None
     needs = [spec for kind, spec in directives if kind == "depends_on"]
-    # A variant that is handed on to a dependency has done its work.
-    others = {each.name for each in build.dependencies if name not in each.when.axes}
-    for spec in needs:
-        dependency = re.split(r"[^\w-]", spec)[0]
-        if re.search(rf"[+~]{re.escape(name)}\b", spec) or (
-            dependency in others and re.search("[+~=]", spec)
-        ):
-            return None
-    passed = sum(each.name in recipe.read for each in own)
-    strong = variant.own and passed >= _SIBLINGS and passed >= _SHARE * len(own)
-    severity = None if strong else Severity.NOTE
-    fix = f"Pass the project's option for it, so that ~{name} also turns it off"
     if not needs and variant.own:
-        return Finding(f"the variant {name} reaches no flag", variant.at, fix, severity=severity)
-    needed = [each for each in build.dependencies if name in each.when.axes]
-    linked = [
-        each.name
-        for each in needed
-        if each.name not in others and (each.role is Role.HOST or each.name in accelerators)
-    ]
+        is_free = build.space.possible(switch(name)) and build.space.possible(~switch(name))
+        return f"the variant {name} reaches no flag" if is_free else None
+    added = [each for each in build.dependencies if name in each.when.axes]
+    anyway = {each.name for each in build.dependencies if name not in each.when.axes}
+    if any(_hands_on(name, spec, anyway) for spec in needs):
+        return None
+    # With dependencies on both sides, it chooses between them.
+    if {each.name for each in added if each.when.given({name: ON}) is NEVER} - anyway:
+        return None
+    toolkits = [each.switch for each in spack.accelerators]
+    linked = [each.name for each in added if each.role is Role.HOST or each.name in toolkits]
+    linked = [each for each in linked if each not in anyway and each not in spack.programs]
     if not linked or usage.words.intersection(linked):
         return None
-    message = f"+{name} adds a dependency on {linked[0]}, but no flag tells the build about it"
-    return Finding(message, variant.at, fix, severity=severity)
+    return f"+{name} adds a dependency on {linked[0]}, but no flag tells the build about it"
+
+
+def _hands_on(name: str, spec: str, needed_anyway: set[str]) -> bool:
+    """Whether a `depends_on` passes the variant's choice to a dependency."""
+    if re.search(rf"[+~]{re.escape(name)}\b", spec):
+        return True
+    return re.split(r"[^\w-]", spec)[0] in needed_anyway and bool(re.search("[+~=]", spec))

@@ -68,7 +68,12 @@ class Methods:
             base = package.find(system.builder)
             adapter = Class(package.name, [package, base]) if type(base) is Class else package
             adapter.complete = package.complete
-            yield Builder(system, when, next(own, adapter))
+            cls = next(own, adapter)
+            listed = cls.find("phases")
+            phases = [i.value for i in getattr(listed, "items", ()) if type(i.value) is str]
+            if not set(phases) <= set(system.phases):
+                system = system._replace(phases=tuple(phases))
+            yield Builder(system, when, cls)
 
     def follow_all(self) -> None:
         m = self.m

@@ -60,8 +60,7 @@ class RecipeSurroundings:
                     self._m.reads_unknown = True
                 for text in (text for spec in specs for text in strings_in(spec)):
                     for names in _NAMED.findall(text):
-                        what = "inherited" if each.source is not self._m.own else kind
-                        found["".join(names)].append((what, first if type(first) is str else ""))
+                        found["".join(names)].append((kind, first if type(first) is str else ""))
         return found
 
     def supplier(self, dependencies: Sequence[str], name: str, virtuals: bool = True) -> str | None:
