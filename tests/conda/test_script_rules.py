@@ -125,6 +125,7 @@ QUIET = [
     "if [[ -n $cuda_compiler_version && $cuda_compiler_version != None ]]; then make; fi",
     "if [ -f $PREFIX/include/cuda.h ]; then a=--with-cuda; fi; ./configure $a",
     "./configure --without-cuda",
+    "[[ $cuda_compiler_version == 12.9 ]] && exit 0; false && a=--with-cuda; ./configure $a",
     "[[ $target_platform == osx-* ]] && a=-DMPI_TESTS=ON; cmake $CMAKE_ARGS $a",
     "[[ $target_platform == linux-ppc64le ]] && a=--enable-vsx; ./configure $a",
     '[[ $target_platform == "linux-"* || $target_platform == *-64 ]] && make',

@@ -88,7 +88,7 @@ def _hidden(trace: Trace, feature: Feature) -> Place | None:
 
 def _missed(trace: Trace, feature: Feature, variant: str) -> Iterator[Outcome]:
     if held := _held(trace, feature):
-        switch = _as_switch(held[0])
+        switch = _as_switch(held[0]).rstrip("=")
         if hidden := _hidden(trace, feature):
             yield Undecided(f"whether {switch} is passed depends on what is unread here", hidden)
             return
@@ -111,10 +111,15 @@ def feature_not_enabled(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[O
     by_variant = defaultdict(list)
     for run in recipe.runs:
         by_variant[run.build.variant].append(run)
+    configures = any(trace.calls for trace in recipe.traces)
     for feature in knowledge.conda.features:
         gets = cache(partial(_gets, feature=feature))
         for variant, runs in by_variant.items():
-            having = [run.trace for run in runs if _has(run, feature)]
+            # A variant that leaves before building, such as a stand-in package, lacks nothing.
+            building = (
+                run for run in runs if (run.trace.calls if configures else run.trace.commands)
+            )
+            having = [run.trace for run in building if _has(run, feature)]
             # One output may do the work for the others.
             if having and not any(gets(run.trace) for run in runs):
                 for trace in having:
