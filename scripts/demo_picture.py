@@ -3,6 +3,7 @@
 import io
 import os
 import pty
+import re
 import shlex
 import shutil
 import subprocess
@@ -28,7 +29,6 @@ TEMPLATE = """\
 .{unique_id}-matrix {{ font: {char_height}px ui-monospace, Menlo, "DejaVu Sans Mono", monospace }}
 {styles}
 </style>
-<defs>{lines}</defs>
 {chrome}
 <g transform="translate({terminal_x}, {terminal_y})" class="{unique_id}-matrix">{matrix}</g>
 </svg>
@@ -60,7 +60,8 @@ def picture(name: str = CASE) -> str:
     console = Console(file=io.StringIO(), record=True, width=COLUMNS)
     console.print(Text(f"$ recipelint {shlex.join(args)}"))
     console.print(Text.from_ansi(output.rstrip("\n")))
-    return console.export_svg(title="", theme=MONOKAI, code_format=TEMPLATE, unique_id="demo")
+    svg = console.export_svg(title="", theme=MONOKAI, code_format=TEMPLATE, unique_id="demo")
+    return re.sub(r' clip-path="[^"]*"', "", svg)
 
 
 if __name__ == "__main__":

@@ -16,12 +16,14 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from ruamel.yaml import YAML
 
 from recipelint.cli.arguments import parse_arguments
 from recipelint.engine.settings import KEYS
+from scripts import demo_picture
 from tests.helpers import ROOT, run, write
 
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))]
@@ -103,3 +105,12 @@ def test_every_option_setting_and_action_input_is_documented():
     action = YAML(typ="safe").load(ROOT / "action.yml")
     names = {*action["inputs"], *action["outputs"]}
     assert {name for name in names if f"`{name}`" not in text_of("docs/ci.md")} == set()
+
+
+def test_the_picture_shows_real_output():
+    def words(svg):
+        return " ".join(ElementTree.fromstring(svg).itertext()).split("}")[-1].split()
+
+    drawn = words(demo_picture.PICTURE.read_text(encoding="utf-8"))
+    assert "error[underlinked]:" in drawn
+    assert drawn == words(demo_picture.picture()), "run `python scripts/demo_picture.py`"
