@@ -19,7 +19,10 @@ _LIKENESSES: tuple[Callable[[Known], Hashable], ...] = (
 
 
 def _moved(known: Known) -> Hashable:
-    return without_numbers(known.message), known.code
+    """A Spack package is named for its folder, and messages use that name."""
+    name = os.path.basename(os.path.dirname(known.path)).lstrip("_").replace("_", "-")
+    words = (word for word in known.message.split() if word != name)
+    return without_numbers(" ".join(words)), known.code
 
 
 def _matched(new: Sequence[Known], old: Sequence[Known]) -> set[int]:

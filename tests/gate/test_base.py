@@ -97,6 +97,15 @@ def test_old_debt_survives_a_renamed_recipe(tmp_path):
     assert new(tmp_path) == []
 
 
+def test_old_debt_survives_a_renamed_spack_package(tmp_path):
+    body = "return [f\"-DZ={self.spec['libz'].prefix}\"]"
+    branch(spack_repo(tmp_path, {"py_beam": package("PyBeam", body), "libz": package("Z", "pass")}))
+    git(tmp_path / "spack_repo/site/packages", "mv", "py_beam", "py_ray")
+    spack_repo(tmp_path, {"py_ray": package("PyRay", body)})
+    assert "py-ray" in run(tmp_path, "check", "spack_repo/site/packages/py_ray")[1].split("\n")[0]
+    assert new(tmp_path) == []
+
+
 def test_a_copy_of_old_debt_is_new(tmp_path):
     branch(write(tmp_path, {"recipes/a/meta.yaml": META, "recipes/a/build.sh": FAULTY}))
     write(tmp_path, {"recipes/b/meta.yaml": META, "recipes/b/build.sh": FAULTY})
