@@ -63,6 +63,7 @@ class Library:
     stubs: str
     runtime: str
     versioned_with_feature: bool
+    layered: bool
 
     @property
     def link_flag(self) -> str:
@@ -235,6 +236,7 @@ def _library(table: Table, features: Mapping[str, Feature], listed: Mapping[str,
         stubs=table.text("stubs", ""),
         runtime=table.text("runtime", ""),
         versioned_with_feature=table.get("versioned_with_feature", bool, False),
+        layered=table.get("layered", bool, False),
     )
 
 

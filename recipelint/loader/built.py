@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import islice
 
+from recipelint.knowledge.libraries import Feature
 from recipelint.loader.layout import folder_of
 from recipelint.loader.loads import Load, Loader, Member
 from recipelint.loader.site import Closure, Site
@@ -17,7 +18,7 @@ from recipelint.model.builds import Build
 from recipelint.model.packages import Package
 from recipelint.model.places import InputError
 
-MAX_LOADER_STEPS = 20_000_000
+MAX_LOADER_STEPS = 15_000_000
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,15 @@ class Built:
 
     def is_plugin(self, binary: Binary) -> bool:
         return not binary.is_program and not self.is_public(binary)
+
+    @cached_property
+    def features_of_all(self) -> set[Feature]:
+        """The features that every one of its programs and public libraries loads a library of."""
+        features = set(self.site.libraries.features)
+        for binary, load in self.loads.items():
+            if not self.is_plugin(binary):
+                features.intersection_update(m.known.feature for m in load.members if m.known)
+        return features
 
     def is_supplied(self, binary: Binary) -> bool:
         """Whether installing the package brings this file, as far as metadata tells."""

@@ -8,6 +8,8 @@ from recipelint.model.binaries import Entry
 from recipelint.model.packages import Tree
 
 MAX_LINKS = 40
+MAX_DEPTH = 100
+_PATH_MAX = 4096
 _HASH_LENGTH = 32
 
 
@@ -43,39 +45,40 @@ class Layout:
     def is_in_prefix(self, location: str) -> bool:
         return f"{location}/".startswith(f"{self.root}/")
 
-    def is_given(self, location: str) -> bool:
-        return any(self._holders(f"{location}/"))
+    def is_given(self, folder: str) -> bool:
+        return bool(self._holders(folder))
 
-    def _holders(self, location: str) -> Iterator[tuple[Tree, str]]:
-        """The trees that a resolved path lies in, each with the path below its root."""
-        folder = location
-        while folder:
-            folder = folder_of(folder)
-            below = location[len(folder) + 1 :]
-            if folder in self._aliases:
-                yield from ((tree, below) for tree in self.layers)
-            elif folder in self._others:
-                yield self._others[folder], below
+    def _holders(self, folder: str) -> list[tuple[Tree, str]]:
+        """The trees that a resolved folder lies in, each with its path below their root."""
+        if folder not in self._folders:
+            found = self._folders[folder] = []
+            root = f"{folder}/"
+            while root:
+                root = folder_of(root)
+                below = f"{folder}/"[len(root) + 1 :]
+                if root in self._aliases:
+                    found += [(tree, below) for tree in self.layers]
+                elif root in self._others:
+                    found.append((self._others[root], below))
+        return self._folders[folder]
 
     def holding(self, name: str, folders: Sequence[str]) -> Iterator[str]:
         """The paths, in order, of what has this name in the resolved folders."""
-        for folder in folders:
-            if folder not in self._folders:
-                self._folders[folder] = list(self._holders(f"{folder}/"))
-            for tree, below in self._folders[folder]:
-                if below + name in tree.entries:
-                    yield f"{folder}/{name}"
-                    break
+        return (f"{folder}/{name}" for folder in folders if self._holder(folder, name))
 
-    def _holder(self, location: str) -> tuple[Tree, str] | None:
-        return next(((t, p) for t, p in self._holders(location) if p in t.entries), None)
+    def _holder(self, folder: str, name: str) -> tuple[Tree, str] | None:
+        for tree, below in self._holders(folder):
+            if below + name in tree.entries:
+                return tree, below + name
+        return None
 
     def entry(self, path: str) -> Entry | None:
-        holder = self._holder(self.resolve(path) or "")
+        folder, _, name = (self.resolve(path) or "").rpartition("/")
+        holder = self._holder(folder, name)
         return holder[0].entries[holder[1]] if holder else None
 
     def resolve(self, path: str) -> str | None:
-        """An absolute path with no link or dot left in it; None for a loop of links."""
+        """An absolute path with no link or dot left in it; None if it has no end."""
         folder, _, name = path.rpartition("/")
         if folder not in self._resolved:
             self._resolved[folder] = self._walk("", folder)
@@ -91,7 +94,9 @@ class Layout:
                 current = folder_of(current) if part == ".." else current
                 continue
             step = f"{current}/{part}"
-            holder = self._holder(step)
+            if len(step) > _PATH_MAX or step.count("/") > MAX_DEPTH:
+                return None
+            holder = self._holder(current, part)
             if holder is None or (target := holder[0].links.get(holder[1])) is None:
                 current = step if holder else self._canonical(step, part)
             elif (followed := followed + 1) > MAX_LINKS:

@@ -10,6 +10,7 @@ from recipelint.loader.layout import Layout, folder_of
 from recipelint.loader.loads import Load, Loader, Reach
 from recipelint.loader.symbols import Symbols
 from recipelint.model.binaries import Binary
+from recipelint.model.constraints import allows
 from recipelint.model.packages import Origin, Package, Requirement, Tree
 
 
@@ -75,19 +76,20 @@ class Site:
         """Of several with the name, the one that was built or installed with the user."""
         if requirement.hash:
             return self._by_hash.get(requirement.hash)
-        pinned = requirement.constraint.replace("=", " ").split()
         return max(
             (
                 package
                 for package in self._by_name.get(requirement.name, ())
                 if package.origin is Origin.CONDA
                 and (package.tree is user.tree or not user.installed)
+                and (
+                    package.installed
+                    or allows(requirement.constraint, package.version, package.build_id)
+                )
                 and len({package.platform, user.platform} - {"", "noarch"}) < 2
             ),
             key=lambda package: (
-                package.build_id in pinned,
-                package.version in pinned,
-                -sum(user.settings.get(k, v) != v for k, v in package.settings.items()),
+                -sum(user.settings.get(k, v) != v for k, v in package.settings.items())
             ),
             default=None,
         )

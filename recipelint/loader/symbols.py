@@ -13,6 +13,12 @@ def bare(symbol: str) -> str:
     return symbol.partition("@")[0]
 
 
+def not_matched(symbols: set[str], libraries: Iterable[Library]) -> set[str]:
+    for library in libraries:
+        symbols = {symbol for symbol in symbols if not library.matches(bare(symbol))}
+    return symbols
+
+
 def _spelt(need: VersionNeed, names: list[str]) -> list[str]:
     return [f"{name}@{need.version}" for name in names] if need.version else names
 
@@ -59,10 +65,7 @@ class Symbols:
         for binary in load.binaries:
             if wanted:
                 wanted = wanted.difference(self.served_by(binary))
-        if wanted:
-            for library in self.unseen(load):
-                wanted = {symbol for symbol in wanted if not library.matches(bare(symbol))}
-        return wanted
+        return not_matched(wanted, self.unseen(load)) if wanted else wanted
 
     def unseen(self, load: Load) -> list[Library]:
         """The known libraries that are loaded but not given, and those that they load."""

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from recipelint.model.places import Place
 
+_OPENERS = frozenset({"dlopen", "dlmopen", "lt_dlopen", "lt_dlopenext", "g_module_open"})
+
 
 class Target(NamedTuple):
     """The loader passes over a library whose target differs from the program's."""
@@ -79,6 +81,10 @@ class Binary:
     @property
     def search_path(self) -> tuple[str, ...]:
         return self.rpath if self.runpath is None else self.runpath
+
+    @property
+    def opens_plugins(self) -> bool:
+        return not _OPENERS.isdisjoint(self.imported())
 
     def imported(self) -> Iterator[str]:
         return (name for names in self.imports.values() for name in names.each())

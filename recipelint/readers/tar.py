@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from recipelint.model.places import InputError
 
-MAX_MEMBERS = 150_000
+MAX_MEMBERS = 100_000
 MAX_HEADER_BYTES = 256 << 10
 MAX_NAME_LENGTH = 4096
 #: An archive may expand to this many times its size, and always to the free amount.

@@ -94,6 +94,8 @@ ABSURD = {
     "symbol table's address": (with_tag(sample(), 6, 2**63), "outside what is loaded"),
     "dynamic entries": (elf(needs=["a"] * 2500), "limit of 2,500"),
     "search path": (elf(rpath=":" * 5000), "limit of 2,000"),
+    "long paths": (elf(needs=["a/" * 300_000]), "limit of 512 KiB"),
+    "undefined symbols": (elf(uses=["a"] * 50_001), "limit of 50,000"),
     "not ELF at all": (bytes(100), "does not start as an ELF file"),
 }
 

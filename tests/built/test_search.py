@@ -105,6 +105,13 @@ REACH = {
         },
         [],
     ),
+    "a plugin needs the library that opens it": (
+        {
+            "vm/server/libvm.so": elf(uses=["dlopen"], needs=["libc.so.6"]),
+            "vm/libnet.so": elf(needs=["libvm.so"]),
+        },
+        [],
+    ),
     "a loop of links": ({"bin/app": app("liba.so", rpath=UP), "lib/liba.so": Path("liba.so")}, []),
 }
 
@@ -164,6 +171,14 @@ SUPPLY = {
     "a plugin needs the toolkit": (package({"lib/x/gpu.so": elf(needs=["libcudart.so.12"])}), []),
     "outputs given together": (
         below("a", package(BEAM, ["wave"])) | below("b", package(WAVE, name="wave")),
+        [],
+    ),
+    "another build of the dependency": (
+        below("a", package(BEAM, ["wave 1.0 gpu_*"])) | below("b", package({}, name="wave")),
+        [],
+    ),
+    "another version of the dependency": (
+        below("a", package(BEAM, ["wave >=2,<3.0a0"])) | below("b", package({}, name="wave")),
         [],
     ),
     "an output lacks it": (

@@ -76,6 +76,7 @@ QUIET = {
         "lib/liba.so": elf(["a"], ["b"], ["libb.so"], rpath=HERE),
         "lib/libb.so": elf(["b"], ["a"], ["liba.so"], rpath=HERE),
     },
+    "layers that the program links": {"lib/libmkl_core.so.2": elf(uses=["mkl_blas_dgemm"])},
     "test data": {"lib/libbeam.so": elf(), "share/testdata/libbad.so": elf(uses=["cuInit"])},
 }
 

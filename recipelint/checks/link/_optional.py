@@ -50,11 +50,7 @@ def is_core(built: Built, binary: Binary, feature: Feature, knowledge: Knowledge
     if knowledge.libraries.named(binary.name) in knowledge.libraries.of(feature):
         return False
     if binary.is_program:
-        return all(
-            any(member.known and member.known.feature is feature for member in load.members)
-            for other, load in built.loads.items()
-            if not built.is_plugin(other)
-        )
+        return feature in built.features_of_all
     stem = library_stem(binary.name).lower()
     return built.is_public(binary) and not any(word in stem for word in (feature.name, "gpu"))
 

@@ -1,16 +1,15 @@
 """Who could define the symbols that a file's own load lacks."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from recipelint.knowledge.libraries import Host, Libraries, Supplier
+from recipelint.knowledge.libraries import Host, Libraries, Library, Supplier
 from recipelint.loader.built import Built
 from recipelint.loader.layout import folder_of
 from recipelint.loader.loads import Load, Member, Reach
-from recipelint.loader.symbols import bare
+from recipelint.loader.symbols import bare, not_matched
 from recipelint.model.binaries import Binary
-
-_OPENERS = frozenset({"dlopen", "dlmopen", "lt_dlopen", "lt_dlopenext", "g_module_open"})
 
 
 class Providers:
@@ -18,7 +17,7 @@ class Providers:
         self._built = built
         self._libraries = libraries
         self._symbols = built.site.symbols
-        self._candidates: dict[tuple[str, ...], list[Binary]] = {}
+        self._definers: dict[tuple[str, ...], dict[str, list[Binary]]] = {}
 
     def host_of(self, binary: Binary) -> Host | None:
         """The kind of program that it is a plugin for, going by its entry point."""
@@ -56,11 +55,20 @@ class Providers:
         return (missing.difference(self._served_by_foreign_hosts) if missing else missing) | of_gpu
 
     def _not_from_own_hosts(self, missing: set[str]) -> set[str]:
-        for host in self._own_hosts:
-            if not missing:
-                break
-            missing = self._symbols.without(missing, self._built.loads[host])
-        return missing
+        served, unseen = self._in_own_hosts
+        return not_matched(missing.difference(served), unseen)
+
+    @cached_property
+    def _in_own_hosts(self) -> tuple[set[str], set[Library]]:
+        """What its own hosts load: the given files' symbols, and the libraries not given.
+
+        A plugin may have plugins of its own.
+        """
+        built = self._built
+        loads = [x for b, x in built.loads.items() if not built.is_plugin(b) or b.opens_plugins]
+        binaries = {binary for load in loads for binary in load.binaries}
+        served = set[str]().union(*map(self._symbols.served_by, binaries))
+        return served, {library for load in loads for library in self._symbols.unseen(load)}
 
     @cached_property
     def _served_by_programs(self) -> set[str]:
@@ -86,12 +94,6 @@ class Providers:
         return ""
 
     @cached_property
-    def _own_hosts(self) -> list[Binary]:
-        """A plugin may have plugins of its own."""
-        built = self._built
-        return [b for b in built.binaries if not built.is_plugin(b) or _opens_plugins(b)]
-
-    @cached_property
     def _served_by_foreign_hosts(self) -> set[str]:
         """Any program installed beside it, and its dependencies' libraries that open plugins."""
         built = self._built
@@ -103,15 +105,20 @@ class Providers:
             if package is not built.package
             for binary in built.site.binaries_of(package)
             if binary.is_program
-            or ((package in below or not built.package.has_metadata) and _opens_plugins(binary))
+            or ((package in below or not built.package.has_metadata) and binary.opens_plugins)
         ]
         return set[str]().union(*map(self._symbols.served_by, hosts))
 
     def may_lack_host(self, plugin: Binary) -> bool:
         """A host may also be a package that depends on this one."""
-        if absent_dependencies(self._built, self._libraries) or self.host_of(plugin):
-            return True
-        return all(map(self._built.is_plugin, self._built.binaries))
+        return self._has_no_sure_host or self.host_of(plugin) is not None
+
+    @cached_property
+    def _has_no_sure_host(self) -> bool:
+        built = self._built
+        return bool(absent_dependencies(built, self._libraries)) or all(
+            map(built.is_plugin, built.binaries)
+        )
 
     def unknown_in(self, load: Load) -> list[Member]:
         """Libraries of which nothing is known, not even what they load."""
@@ -125,15 +132,18 @@ class Providers:
     def best(self, load: Load, missing: set[str]) -> tuple[Binary, set[str]] | None:
         """The given library that defines most of the symbols, and those that it defines."""
         searched = load.members[0].searched
-        if searched not in self._candidates:
-            self._candidates[searched] = list(dict.fromkeys(self._in_reach(searched)))
-        served = (
-            (binary, missing & self._symbols.served_by(binary))
-            for binary in self._candidates[searched]
-            if binary.target == load.root.target and not binary.is_program
-        )
+        if searched not in self._definers:
+            self._definers[searched] = defaultdict(list)
+            for binary in dict.fromkeys(self._in_reach(searched)):
+                for symbol in self._symbols.served_by(binary) if not binary.is_program else ():
+                    self._definers[searched][symbol].append(binary)
+        served: dict[Binary, set[str]] = defaultdict(set)
+        for symbol in sorted(missing):
+            for binary in self._definers[searched].get(symbol, ()):
+                if binary.target == load.root.target:
+                    served[binary].add(symbol)
         return max(
-            (pair for pair in served if pair[1]),
+            served.items(),
             key=lambda pair: (len(pair[1]), self._built.is_supplied(pair[0])),
             default=None,
         )
@@ -149,10 +159,6 @@ class Providers:
                         entry = loader.layout.entry(location)
                         if isinstance(entry, Binary):
                             yield entry
-
-
-def _opens_plugins(binary: Binary) -> bool:
-    return not _OPENERS.isdisjoint(binary.imported())
 
 
 def _exported(binary: Binary) -> set[str]:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from recipelint.checks import rule
 from recipelint.checks.link._blame import blamed, needs_of, subject
-from recipelint.checks.link._versions import allows_major, declared_versions
+from recipelint.checks.link._declared import declared_versions
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.libraries import Feature
 from recipelint.loader.built import Built
 from recipelint.model.binaries import Binary
+from recipelint.model.constraints import allows_major
 from recipelint.model.findings import Finding, Severity
 
 _MAJOR = re.compile(r"\.so\.(\d{1,4})(\.|$)")

@@ -3,11 +3,11 @@ from itertools import combinations
 
 from recipelint.checks import Outcome, rule
 from recipelint.checks.link._blame import blamed, subject
-from recipelint.checks.link._versions import numbers
 from recipelint.knowledge import Knowledge
 from recipelint.loader.built import Built
 from recipelint.loader.loads import Member
 from recipelint.model.binaries import Binary, library_stem
+from recipelint.model.constraints import numbers
 from recipelint.model.findings import Finding, Related, Severity, Undecided
 
 _MOST_COMPARED = 8

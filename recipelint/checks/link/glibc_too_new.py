@@ -3,11 +3,12 @@ from collections.abc import Iterator
 
 from recipelint.checks import rule
 from recipelint.checks.link._blame import blamed, listing, subject
-from recipelint.checks.link._versions import declared_versions, lowest, numbers
+from recipelint.checks.link._declared import declared_versions
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.libraries import LibcVersions
 from recipelint.loader.built import Built
 from recipelint.model.binaries import Binary, VersionNeed
+from recipelint.model.constraints import lowest, numbers
 from recipelint.model.findings import Finding, Related, Severity
 
 

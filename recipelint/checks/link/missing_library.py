@@ -31,7 +31,7 @@ def missing_library(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
         if found := _cause(built, member, libraries):
             causes[member.name, *found].append(binary)
         else:
-            unknown.add(member.name)
+            unknown.add(member.name.rpartition("/")[2])
 
     for (name, cause, fix), binaries in causes.items():
         binaries.sort(key=built.is_plugin)

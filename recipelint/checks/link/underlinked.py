@@ -24,6 +24,8 @@ def underlinked(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
         if finding := _lacks_version(load):
             yield blamed(built, finding)
             continue
+        if (known := libraries.named(binary.name)) and known.layered:
+            continue
         missing = built.site.symbols.missing(load)
         missing = providers.not_from_hosts(binary, missing) if missing else missing
         if not missing:

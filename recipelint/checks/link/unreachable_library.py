@@ -67,11 +67,16 @@ def _is_at_fault(built: Built, load: Load, member: Member, in_hosts: set[str]) -
     if needer is not load.root:
         return False
     # The loader reuses what a plugin's host has loaded already.
-    if built.is_plugin(needer) and member.name in in_hosts:
+    if built.is_plugin(needer) and (member.name in in_hosts or _is_own_host(built, target)):
         return False
     return not any(
         other.root.is_program or _has_found(other, member.name) for other in built.users_of(needer)
     )
+
+
+def _is_own_host(built: Built, library: Binary) -> bool:
+    """As a virtual machine is, which a launcher opens and which then opens the rest."""
+    return library in built.loads and library.opens_plugins
 
 
 def _has_found(load: Load, name: str) -> bool:

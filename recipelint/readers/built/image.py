@@ -14,6 +14,7 @@ from recipelint.readers.built.spans import Malformed, OpenFile, Span
 MAX_HEADERS = 4096
 MAX_DYNAMIC_ENTRIES = 2_500
 MAX_NAME_BYTES = 64 << 20
+MAX_PATH_BYTES = 512 << 10
 
 _TAGS = {number: name for name, number in ENUM_D_TAG_COMMON.items() if isinstance(number, int)}
 _NO_BITS = 8
@@ -130,4 +131,7 @@ class Image:
         return self.name(offset).encode("latin-1").decode(errors="replace")
 
     def paths(self, tag: str) -> list[str]:
-        return [self.path(offset) for offset in self.dynamic.get(tag, ())]
+        paths = [self.path(offset) for offset in self.dynamic.get(tag, ())]
+        if sum(map(len, paths)) > MAX_PATH_BYTES:
+            raise Malformed(f"its {tag} paths pass the limit of {MAX_PATH_BYTES >> 10} KiB")
+        return paths

@@ -12,8 +12,10 @@ from recipelint.readers.built.image import Image
 from recipelint.readers.built.spans import Malformed
 
 MAX_SYMBOLS = 1_000_000
+MAX_IMPORTS = 50_000
 MAX_VERSIONS = 10_000
 
+_BATCH = 100_000
 _LOCAL, _WEAK = 0, 2
 _HIDDEN_VERSION = 0x8000
 _BASE_FLAG, _WEAK_FLAG = 1, 2
@@ -64,6 +66,8 @@ def read_symbols(image: Image, is_program: bool) -> Symbols:
         else:
             need = needs.get(version & ~_HIDDEN_VERSION, UNVERSIONED)
             imports.setdefault(need, []).append(image.name(name))
+    if sum(map(len, imports.values())) > MAX_IMPORTS:
+        raise Malformed(f"more undefined symbols than the limit of {MAX_IMPORTS:,}")
     groups = (
         ExportGroup(
             defined.get(version & ~_HIDDEN_VERSION, ""),
@@ -115,7 +119,11 @@ def _relocated(image: Image, is_program: bool) -> tuple[set[int], set[int]]:
         data = image.read_at(
             image.value(start) + skipped, image.value(size) - skipped, "the relocation table"
         )
-        infos.update(_numbers(image, code, data)[1::fields])
+        column = _numbers(image, code, data)[1::fields]
+        for first in range(0, len(column), _BATCH):
+            infos.update(column[first : first + _BATCH])
+            if len(infos) > MAX_SYMBOLS:
+                raise Malformed(f"more symbols to bind than the limit of {MAX_SYMBOLS:,}")
     copy = _COPY.get(image.target.machine) if is_program else None
     mask = (1 << shift) - 1
     return {i >> shift for i in infos}, {i >> shift for i in infos if i & mask == copy}
