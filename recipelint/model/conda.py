@@ -24,7 +24,7 @@ class Selector(NamedTuple):
 
 
 class Run(NamedTuple):
-    """A build whose script was followed. Variants that the script cannot tell apart share a trace."""
+    """Variants that a script cannot tell apart share its trace."""
 
     build: Build
     trace: Trace

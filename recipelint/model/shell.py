@@ -10,6 +10,7 @@ from typing import NamedTuple
 from recipelint.model.conditions import ALWAYS, Condition
 from recipelint.model.flags import Call
 from recipelint.model.places import Gap, Place
+from recipelint.model.text import has_hole, symbol
 
 
 class Piece(NamedTuple):
@@ -170,6 +171,18 @@ class Trace:
         """The arguments of the commands that delete or move files."""
         pruning = (c for c in self.commands if c.words[0].text in ("rm", "mv", "find", "unlink"))
         return tuple(word.text for c in pruning for word in c.words[1:] if word.text[:1] != "-")
+
+    def overwrites(self, name: str) -> list[Assignment]:
+        """The assignments that certainly lose what the environment had in a variable."""
+        original = symbol(f"${name}")
+        return [
+            assignment
+            for assignment in self.assignments
+            if assignment.name == name
+            and original in text_of(assignment.old)
+            and original not in (new := text_of(assignment.new))
+            and not has_hole(new)
+        ]
 
 
 def text_of(pieces: Pieces) -> str:

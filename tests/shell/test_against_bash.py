@@ -26,7 +26,8 @@ declare -A m=([a]=1 [b]="2 3"); m[c]=4; k=b; tool "${m[$k]}" "${m[c]}" "${m[z]}"
 tool ${none:-a b} "${none:-a b}" ${none-"c d"} ${empty-x} ${empty:-y} ${platform:+on} ${none:+on}
 : ${fresh:=made}; tool $fresh ${fresh:?} "${none+x}"
 tool ${version%.*} ${version%%.*} ${version#*.} ${version##*.} ${version//./} ${version/./_}
-tool ${version:0:2} ${version:3} ${version: -1} ${version:1:-2} ${#version} ${platform^^} ${platform^}
+tool ${version:0:2} ${version:3} ${version: -1} ${version:1:-2} ${#version}
+tool ${platform^^} ${platform^}
 tool ${platform/#linux/L} ${platform/%64/X} ${platform//[0-9]/n} "${spaced// /;}"
 name=platform; tool ${!name}
 tool lib{a,b}.so {1..3} {x} "{a,b}" a{b,{c,d}}e {,-}z
@@ -61,8 +62,10 @@ command="tool --a"; $command --b; parts=(tool "c d"); "${parts[@]}" e
 eval "tool $platform 'x y'"; eval 'v=$version'; tool $v
 x=1 tool $x; tool "$x"; export y="a b" z=c; tool $y $z
 tool a > /dev/null b 2>&1 c; time tool timed
-IFS=. read -r major minor <<< "$version"; tool $major $minor; read -ra words <<< "$spaced"; tool ${words[2]}
-tool $(echo $version | cut -d. -f1) $(echo $version | cut -d . -f 1-2) $(echo $platform | tr a-z A-Z)
+IFS=. read -r major minor <<< "$version"; tool $major $minor
+read -ra words <<< "$spaced"; tool ${words[2]}
+tool $(echo $version | cut -d. -f1) $(echo $version | cut -d . -f 1-2)
+tool $(echo $platform | tr a-z A-Z)
 tool $(basename /a/b.c) $(dirname /a/b) $(echo $version | tr -d .) $(echo $platform | sed s/-/_/)
 tool "$(printf '%s;' a b)"; printf -v out '%s-%s' x y; tool $out
 tool "$(case $platform in linux*) echo penguin;; esac)"

@@ -2,6 +2,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from recipelint.checks import rule
 from recipelint.knowledge import Knowledge
@@ -15,23 +16,24 @@ from recipelint.model.shell import Operand, Test
 from recipelint.model.spelling import nearest
 from recipelint.model.text import is_literal
 
-Verdict = tuple[str, str, Severity]
 _EQUALITY = ("=", "==", "!=")
+_OTHER_SYSTEMS = ("MINGW64_NT", "MSYS_NT", "CYGWIN_NT", "FreeBSD")
+
+
+class Verdict(NamedTuple):
+    reason: str
+    fix: str
+    severity: Severity = Severity.ERROR
 
 
 def _domains(conda: Conda) -> dict[str, set[str]]:
     """Every value that the builders' own variables can have."""
     platforms = conda.platforms.values()
     names = {*conda.platforms, "noarch"}
-    systems = {p.system.uname for p in platforms} | {
-        "MINGW64_NT",
-        "MSYS_NT",
-        "CYGWIN_NT",
-        "FreeBSD",
-    }
+    systems = {*(platform.system.uname for platform in platforms), *_OTHER_SYSTEMS} - {""}
     return {
         **dict.fromkeys(("target_platform", "build_platform", "host_platform", "SUBDIR"), names),
-        **dict.fromkeys(("uname", "uname -s"), systems - {""}),
+        **dict.fromkeys(("uname", "uname -s"), systems),
         "uname -m": {platform.machine for platform in platforms},
         "ARCH": {name.partition("-")[2] for name in conda.platforms},
         "SHLIB_EXT": {".so", ".dylib", ".dll"},
@@ -39,57 +41,38 @@ def _domains(conda: Conda) -> dict[str, set[str]]:
     }
 
 
-def _malformed(test: Test) -> Verdict | None:
+def _malformed(test: Test, variables: Collection[str]) -> Verdict | None:
     if test.problem:
-        return test.problem, "Correct the test", Severity.ERROR
+        return Verdict(test.problem, "Correct the test")
     first = test.operands[0]
-    if not test.operator and re.search(r"[=!]?=", first.bare):
-        return (
-            "with no blanks around the operator it is one word, and always true",
-            "Put blanks around the operator",
-            Severity.ERROR,
-        )
-    if test.operator == "-n" and test.form == "[" and first.source[0] == "$" and first.value == "":
-        return (
-            "unquoted and empty it leaves `[ -n ]`, which is true",
-            "Quote the variable",
-            Severity.ERROR,
-        )
+    if not test.operator and "=" in first.bare:
+        return Verdict("with no blanks it is one word, and true", "Put blanks around the operator")
+    if (test.form, test.operator, first.source[:1], first.value) == ("[", "-n", "$", ""):
+        return Verdict("unquoted and empty it leaves `[ -n ]`, which is true", "Quote the variable")
     for operand in test.operands:
-        if (found := re.search(r"\$\{?([A-Za-z_]\w*)", operand.quoted)) and "'" in operand.source:
-            return (
-                f"single quotes keep ${found[1]} from being expanded",
-                "Use double quotes",
-                Severity.ERROR,
-            )
-    constant = test.outcome in (ALWAYS, NEVER) and all(o.is_literal for o in test.operands)
-    # A template may have written the constants of an inline script.
-    if (
-        constant
-        and not test.at.path.endswith((".yaml", ".template"))
-        and re.search("[A-Za-z]", first.source)
-    ):
-        return (
-            "it has no variable in it",
-            "Add the missing $, or the missing comparison",
-            Severity.ERROR,
-        )
+        found = re.search(r"\$\{?([A-Za-z_]\w*)", operand.quoted)
+        if found and "'" in operand.source:
+            return Verdict(f"single quotes keep ${found[1]} unexpanded", "Use double quotes")
+    if not all(operand.is_literal for operand in test.operands):
+        return None
+    if test.outcome in (ALWAYS, NEVER) and test.operator and first.value in variables:
+        return Verdict(f"it tests the word {first.value}, not the variable", "Add the $")
+    # A template may have written the constant in an inline script.
+    is_word = re.fullmatch(r"(?!true|false)[A-Za-z][\w*-]+|\d+\.\d+", first.value or "")
+    if not test.operator and is_word and test.at.path.endswith(".sh"):
+        return Verdict("a word on its own is always true", "Compare it with a variable")
     return None
 
 
-def _literal_pattern(test: Test, fixed: Operand, other: Operand) -> Verdict | None:
-    if "*" in (other.value or "") or "*" not in fixed.quoted + fixed.bare:
+def _no_pattern(test: Test, fixed: Operand, other: Operand) -> Verdict | None:
+    if test.operator == "=~" or "*" in (other.value or "") or "*" not in (fixed.value or ""):
         return None
     if test.form == "[":
-        return (
-            "single brackets do not match patterns",
-            "Use [[ ]], with the * unquoted",
-            Severity.ERROR,
-        )
+        return Verdict("single brackets do not match patterns", "Use [[ ]], with the * unquoted")
     if fixed is test.operands[0]:
-        return "only the right side is a pattern", "Swap the two sides", Severity.ERROR
+        return Verdict("only the right side is a pattern", "Swap the two sides")
     if "*" in fixed.quoted:
-        return "a quoted * matches only itself", "Move the * out of the quotes", Severity.ERROR
+        return Verdict("a quoted * matches only itself", "Move the * out of the quotes")
     return None
 
 
@@ -101,96 +84,95 @@ def _can_match(test: Test, fixed: Operand, values: Collection[str]) -> bool:
     return "(" in pattern or any(fnmatchcase(value, pattern) for value in values)
 
 
-def _close_value(wanted: str, values: Collection[str]) -> str | None:
-    """A value that it was meant for: the same but for case, a slip, or the rest of a version."""
-    if wanted[:1].isdigit():
-        return next((value for value in sorted(values) if value.startswith(wanted + ".")), None)
-    return nearest(wanted, values, int(len(wanted) > 4 and not re.search(r"\d", wanted)))
+def _no_such_value(name: str, wanted: str, domain: Collection[str]) -> Verdict:
+    bare = wanted.strip("*").replace("_", "-")
+    meant = next((value for value in sorted(domain) if value.endswith(f"-{bare}")), None)
+    meant = meant or nearest(bare, domain, 3) or "a value that it can have"
+    return Verdict(f"{name} is never {wanted}", f"Compare it with {meant}")
 
 
-def _verdict(
-    tests: Sequence[Test], recipe: CondaRecipe, domains: dict[str, set[str]], assigned: set[str]
-) -> Verdict | None:
-    if verdict := next(filter(None, map(_malformed, tests)), None):
-        return verdict
-    test = tests[0]
-    if test.operator not in (*_EQUALITY, "=~") or len({other.outcome for other in tests}) > 1:
-        return None
-    other, fixed = sorted(test.operands, key=lambda operand: operand.is_literal)
-    if not fixed.is_literal or other.is_literal:
-        return None
-    if test.operator != "=~" and (verdict := _literal_pattern(test, fixed, other)):
-        return verdict
-    name, wanted = other.variable, fixed.value or ""
-    if (
-        name in assigned
-        or not wanted
-        or test.outcome is not (ALWAYS if test.operator == "!=" else NEVER)
-    ):
-        return None
-    if name in domains and not _can_match(test, fixed, domains[name]):
-        bare = wanted.strip("*").replace("_", "-")
-        meant = next((v for v in sorted(domains[name]) if bare and v.endswith(f"-{bare}")), None)
-        meant = meant or nearest(bare, domains[name], 3)
-        fix = f"Compare it with {meant}" if meant else "Compare it with a value that it can have"
-        return f"{name} is never {wanted}", fix, Severity.ERROR
-    values = recipe.values.get(name, ())
-    readable = recipe.variants_known and values and is_literal("".join(values))
-    if name in domains or not readable or _can_match(test, fixed, values):
-        return None
+def _no_such_variant(name: str, wanted: str, values: Collection[str]) -> Verdict | None:
     reason = f"no variant has {name} {wanted}; they have {', '.join(sorted(values))}"
-    if meant := _close_value(wanted, values):
-        return reason, f"Compare it with {meant}", Severity.WARNING
-    return None if wanted == "None" else (reason, "Update the branch, or remove it", Severity.NOTE)
+    if wanted[:1].isdigit():
+        meant = next((value for value in sorted(values) if value.startswith(f"{wanted}.")), None)
+    else:
+        meant = nearest(wanted, values, int(len(wanted) > 4 and not re.search(r"\d", wanted)))
+    if meant:
+        return Verdict(reason, f"Compare it with {meant}", Severity.WARNING)
+    leftover = Verdict(reason, "Update the branch, or remove it", Severity.NOTE)
+    return None if wanted == "None" else leftover
 
 
-def _none_is_not_empty(
-    tests: Sequence[Test], recipe: CondaRecipe, compared: set[str]
-) -> Verdict | None:
-    """A key that is switched off has the value None, and so is still set."""
-    test = tests[0]
-    name = next((operand.variable for operand in test.operands if operand.variable), "")
-    literal = [operand.value for operand in test.operands if operand.is_literal]
-    asks = test.operator in ("", "-n", "-z") or (test.operator in _EQUALITY and literal == [""])
-    seen = {operand.value for other in tests for operand in other.operands if operand.variable}
-    if asks and name in recipe.values and name not in compared and "None" in seen:
-        return (
-            f"{name} is None where it is off, not empty",
-            "Compare it with None",
-            Severity.WARNING,
-        )
-    return None
+class _Tests:
+    """Every run of each test, over all variants."""
+
+    def __init__(self, recipe: CondaRecipe, conda: Conda) -> None:
+        self.runs: dict[tuple[Place, str], list[Test]] = defaultdict(list)
+        self.variants: dict[Place, set[str]] = defaultdict(set)
+        for trace, names in recipe.traces.items():
+            for test in filter(lambda test: is_reached(test.when), trace.tests):
+                self.runs[test.at, test.source].append(test)
+                self.variants[test.at].update(names)
+        self._recipe = recipe
+        self._domains = _domains(conda)
+        self._assigned = {name for script in recipe.scripts for name in script.writes}
+        self._variables = {*self._assigned, *self._domains, *recipe.values}
+        self._per_line = Counter(at[:2] for at, _ in self.runs)
+        self._compared = {
+            operand.variable
+            for test, *_ in self.runs.values()
+            if any(other.is_literal and other.value for other in test.operands)
+            for operand in test.operands
+        }
+
+    def verdict(self, runs: Sequence[Test]) -> Verdict | None:
+        malformed = next(filter(None, (_malformed(run, self._variables) for run in runs)), None)
+        if malformed or len({run.outcome for run in runs}) > 1:
+            return malformed
+        return self._comparison(runs[0]) or self._emptiness(runs)
+
+    def _comparison(self, test: Test) -> Verdict | None:
+        if test.operator not in (*_EQUALITY, "=~"):
+            return None
+        other, fixed = sorted(test.operands, key=lambda operand: operand.is_literal)
+        if other.is_literal or not fixed.is_literal:
+            return None
+        name, wanted = other.variable, fixed.value
+        never_equal = test.outcome is (ALWAYS if test.operator == "!=" else NEVER)
+        if (verdict := _no_pattern(test, fixed, other)) or name in self._assigned:
+            return verdict
+        values = self._domains.get(name) or self._recipe.values.get(name)
+        if not (wanted and values and never_equal) or _can_match(test, fixed, values):
+            return None
+        if name in self._domains:
+            return _no_such_value(name, wanted, values)
+        all_known = self._recipe.variants_known and is_literal("".join(values))
+        return _no_such_variant(name, wanted, values) if all_known else None
+
+    def _emptiness(self, runs: Sequence[Test]) -> Verdict | None:
+        """A key that is switched off has the value None, and so is still set."""
+        test = runs[0]
+        name = next((operand.variable for operand in test.operands if operand.variable), "")
+        constants = [operand.value for operand in test.operands if operand.is_literal]
+        asks = test.operator in ("", "-n", "-z") or constants == [""]
+        seen = {operand.value for run in runs for operand in run.operands}
+        # It is harmless beside a test that looks at the value.
+        alone = self._per_line[test.at[:2]] == 1 and name not in self._compared | self._assigned
+        if asks and alone and name in self._recipe.values and "None" in seen:
+            reason = f"{name} is None where it is off, not empty"
+            return Verdict(reason, "Compare it with None", Severity.WARNING)
+        return None
 
 
 @rule("dead-condition", Severity.ERROR)
 def dead_condition(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """A test that can only go one way silently keeps its branch's flags in or out."""
-    runs: dict[tuple[Place, str], list[Test]] = defaultdict(list)
-    variants: dict[Place, set[str]] = defaultdict(set)
-    for trace, names in recipe.traces.items():
-        for test in trace.tests:
-            if is_reached(test.when):
-                runs[test.at, test.source].append(test)
-                variants[test.at].update(names)
-    assigned = {name for script in recipe.scripts for name in script.writes}
-    domains = _domains(knowledge.conda)
-    # A test for being set is harmless beside one that looks at the value.
-    compared = assigned | {
-        operand.variable
-        for test, *_ in runs.values()
-        if any(other.is_literal and other.value for other in test.operands)
-        for operand in test.operands
-    }
-    lines = Counter(at[:2] for at, _ in runs)
-    for (at, source), tests in runs.items():
-        verdict = _verdict(tests, recipe, domains, assigned)
-        if not verdict and lines[at[:2]] == 1:
-            verdict = _none_is_not_empty(tests, recipe, compared)
-        if verdict:
+    tests = _Tests(recipe, knowledge.conda)
+    for (at, source), runs in tests.runs.items():
+        if verdict := tests.verdict(runs):
             reason, fix, severity = verdict
-            message = (
-                f"`{source}` cannot work: {reason}"
-                if severity is Severity.ERROR
-                else f"`{source}` always goes one way: {reason}"
+            effect = "cannot work" if severity is Severity.ERROR else "always goes one way"
+            variants = tuple(tests.variants[at])
+            yield Finding(
+                f"`{source}` {effect}: {reason}", at, fix, (), variants, severity=severity
             )
-            yield Finding(message, at, fix, variants=tuple(variants[at]), severity=severity)

@@ -1,6 +1,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from recipelint.checks import rule
 from recipelint.knowledge import Knowledge
@@ -52,19 +53,19 @@ class _Fates:
             for piece in set(_flags(assignment.old)) - set(kept):
                 self.overwritten[piece.at] = assignment
         self._conda = conda
-        self._passes_arguments = any(trace.calls)
+        self.is_readable = _is_readable(trace)
 
     def arrived(self, at: Place) -> bool:
         if at in self.trace.used:
             return True
         inherited = (self._conda.read_by_tools.fullmatch(name) for name in self.holders[at])
-        return at in self.trace.exported and (not self._passes_arguments or any(inherited))
+        return at in self.trace.exported and (not self.trace.calls or any(inherited))
 
     def reads(self, at: Place) -> list[Place]:
         names = set(self.holders[at])
         return [p for script in self.trace.scripts for n in names for p in script.reads.get(n, ())]
 
-    def loss(self, at: Place) -> tuple[str, str, tuple[Related, ...]] | None:
+    def loss(self, at: Place) -> Finding | None:
         """Why a flag that did not arrive was lost, unless that looks deliberate."""
         name = self.holders[at][-1]
         if later := self.overwritten.get(at):
@@ -73,15 +74,13 @@ class _Fates:
             if replaces or later.when is not ALWAYS or has_hole(text_of(later.new)):
                 return None
             fix = f'Append instead: {later.name}="${later.name} ..."'
-            return f"{later.name} is overwritten", fix, (Related("overwritten here", later.at),)
+            return Finding(f"{later.name} is overwritten", at, fix, (Related("here", later.at),))
         misspelt = any(word.text.strip("{}") == name for word in _meant_as_variables(self.trace))
+        # A branch that this variant skips may be what passes it.
         if misspelt or not self.trace.expanded.issuperset(self.reads(at)):
             return None
-        return (
-            f"no command gets it from {name}",
-            f'Pass ${name} (an array as "${{{name}[@]}}") after it is complete',
-            (),
-        )
+        fix = f'Pass ${name} (an array as "${{{name}[@]}}") once it is complete'
+        return Finding(f"no command gets it from {name}", at, fix)
 
 
 def _is_readable(trace: Trace) -> bool:
@@ -95,56 +94,33 @@ def _is_readable(trace: Trace) -> bool:
 @rule("flag-never-passed", Severity.WARNING)
 def lost_flags(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     runs = [(_Fates(trace, knowledge.conda), names) for trace, names in recipe.traces.items()]
-    arrived = {
-        at
-        for fates, _ in runs
-        for at in fates.holders
-        if fates.arrived(at) or not _is_readable(fates.trace)
-    }
+    arrived = {at for f, _ in runs for at in f.holders if f.arrived(at) or not f.is_readable}
     for fates, variants in runs:
-        reported = set()
-        for at, piece in fates.flags.items() if _is_readable(fates.trace) else ():
-            lost_here = at in fates.overwritten and not fates.arrived(at)
-            if (
-                (at not in arrived or lost_here)
-                and (loss := fates.loss(at))
-                and loss not in reported
-            ):
-                reported.add(loss)
-                reason, fix, related = loss
-                flag = split_flag(piece.text).name
-                yield Finding(
-                    f"{flag} never reaches the tool: {reason}", at, fix, related, variants
-                )
+        reasons = set()
+        for at, piece in fates.flags.items() if fates.is_readable else ():
+            is_lost = at not in arrived or (at in fates.overwritten and not fates.arrived(at))
+            if is_lost and (loss := fates.loss(at)) and loss.message not in reasons:
+                reasons.add(loss.message)
+                message = f"{split_flag(piece.text).name} never reaches the tool: {loss.message}"
+                yield replace(loss, message=message, variants=variants)
 
 
 @rule("flag-never-passed", Severity.WARNING)
 def unused_switch(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """A variable that is worked out as ON or OFF, and then neither expanded nor exported."""
     for trace, variants in recipe.traces.items():
-        read = {name for script in trace.scripts for name in script.reads}
-        exported = {a.name for a in trace.assignments if any(p.at in trace.exported for p in a.new)}
-        places = {
-            m.variable: m.at
-            for m in reversed(list(trace.mentions))
-            if _SWITCH_VALUE.fullmatch(m.text)
-        }
-        for assignment in trace.assignments if _is_readable(trace) else ():
-            name = assignment.name
-            unused = name not in read and name not in exported and not assignment.temporary
-            if (
-                unused
-                and name in places
-                and is_reached(assignment.when)
-                and trace.commands
-                and _SWITCH_VALUE.fullmatch(text_of(assignment.new))
-            ):
-                message = f"{name} is set, but neither passed nor exported"
+        if not trace.commands or not _is_readable(trace):
+            continue
+        lasting = (a for a in trace.assignments if is_reached(a.when) and not a.temporary)
+        unused = {a.name for a in lasting if _SWITCH_VALUE.fullmatch(text_of(a.new))}
+        unused -= {name for script in trace.scripts for name in script.reads}
+        unused -= {a.name for a in trace.assignments if any(p.at in trace.exported for p in a.new)}
+        for text, at, name in trace.mentions:
+            if name in unused and _SWITCH_VALUE.fullmatch(text):
+                unused.remove(name)
+                fix = f"Pass it on, as in -D{name}=${name}, or remove it"
                 yield Finding(
-                    message,
-                    places[name],
-                    f"Pass it on, as in -D{name}=${name}, or remove it",
-                    variants=variants,
+                    f"{name} is set, but neither passed nor exported", at, fix, (), variants
                 )
 
 

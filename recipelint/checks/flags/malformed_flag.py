@@ -7,7 +7,7 @@ from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Build
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.flags import Tool, split_flag
-from recipelint.model.text import END, PLACEHOLDER, has_hole, is_literal, show
+from recipelint.model.text import END, PLACEHOLDER, has_hole, is_literal
 
 Problem = tuple[str, str]
 
@@ -20,24 +20,21 @@ _CARRIES_FLAGS = re.compile(
 )
 _TAKES_NEXT_WORD = re.compile(r"-[A-Za-z]|--[a-z-]+")
 BATCH_VARIABLE = re.compile(r"(?:^|[=:;,]|^-[IL])(%[A-Z][A-Z_]{2,}%)")
-LOST_DOLLAR = re.compile(r"(?<![$@{\w]\{)(?<![$@{\\])\{([A-Z][A-Z_0-9]{2,})(?![\w,.])")
+_LOST_DOLLAR = re.compile(r"(?<![$@{\\])\{([A-Z][A-Z_0-9]{2,})(?![\w,.])")
+# A dash and a capital may also be one of CMake's short options, with its value attached.
+_WITHOUT_D = re.compile(r"([A-Za-z_][\w-]*|-(d|(?![DUBSCGTAW]))[A-Z]\w*_\w+)(:[A-Z]+)?=")
 
 
 def _prefix_problem(tool: Tool, text: str) -> Problem | None:
     if re.match(r"[\u2010-\u2015\u2212]", text):
         return "starts with a typographic dash", "Retype the dashes as -"
     if tool is Tool.CONFIGURE:
-        if re.match(
-            r"(with|without|disable)-\w|-{3,}\w|--(with|enable|disable)(?![\w-])(?!" + END + ")\\s",
-            text,
-        ):
+        if re.match(r"(with|without|disable)-\w|-{3,}\w|--(with|enable|disable)\s", text):
             return "is not spelt as an option", "Write it as --with-NAME or --enable-NAME"
         return None
     if re.match(r"-D\s*-D|--D[A-Z_]+.*=", text):
         return "has more than one - or -D", "Write -D once; Spack's define() adds it"
-    if re.match(r"[A-Za-z_][\w-]*(:[A-Z]+)?=", text) or (
-        re.match(r"-d?[A-Z]\w*_\w+(:[A-Z]+)?=", text) and text[1] not in "DUBSCGTAW"
-    ):
+    if _WITHOUT_D.match(text):
         return f"has no -D, so {tool} does not take it for an option", "Start it with -D"
     if tool is Tool.CMAKE and re.match(_SWITCH, text):
         return "is an option for configure, not for cmake", "Use the project's -D option"
@@ -83,7 +80,7 @@ def _unexpanded(tool: Tool, text: str) -> Problem | None:
     literal = PLACEHOLDER.sub(" ", text)
     if found := BATCH_VARIABLE.search(literal):
         return f"holds {found[1]}, which only Windows expands", f"Write ${found[1].strip('%')}"
-    if found := LOST_DOLLAR.search(literal):
+    if found := _LOST_DOLLAR.search(literal):
         return f"holds the literal text {found[0]}", f"Write ${{{found[1]}}}"
     if found := re.search(r"\{\{ *\w+ *\}\}", literal):
         return f"holds {found[0]}, but script files are not templates", "Use a shell variable"
@@ -119,6 +116,4 @@ def malformed_flag(build: Build, knowledge: Knowledge) -> Iterator[Finding]:
             if (is_value and flag.text[0] != "-") or not (label := build.label_if_reached(flag)):
                 continue
             reported.add((flag.at, problem))
-            shown = show(flag.text)
-            shown = shown if len(shown) < 120 else shown[:117] + "..."
-            yield Finding(f"{shown} {problem[0]}", flag.at, problem[1], variants=(label,))
+            yield Finding(f"{flag} {problem[0]}", flag.at, problem[1], variants=(label,))

@@ -18,15 +18,19 @@ _FEWEST_SIBLINGS = 3
 def _own_variable(name: str, cmake: CMake) -> str | None:
     if name in cmake.variables or name in cmake.projects_own or len(name) < 13:
         return None
-    close = (
-        known
-        for known in cmake.variables
-        if known[-3:] == name[-3:].upper() or known[:8] == name[:8]
-    )
+    # One slip leaves either the start or the end as it was.
+    start, end = name[:8].upper(), name[-3:].upper()
+    close = (known for known in cmake.variables if known[:8] == start or known[-3:] == end)
     meant = nearest(name, close, 1)
     # A part as short as a language's name may well be another one.
     differing = set(name.split("_")) - set(meant.split("_")) if meant else ()
     return None if any(len(part) < 4 for part in differing if part) else meant
+
+
+def _is_slip(prefix: str, other: str) -> bool:
+    if prefix.lower() == other.lower():
+        return prefix != other
+    return len(other) > 4 and (prefix + other).isalpha() and edit_distance(prefix, other, 1) == 1
 
 
 @lru_cache(maxsize=64)
@@ -39,15 +43,8 @@ def _strays(names: frozenset[str]) -> dict[str, str]:
     found = {}
     for first, second, rest in split:
         for other, shared in sorted(large) if firsts[first] == 1 else ():
-            other_case = other != first and other.lower() == first.lower()
-            slip = (
-                len(other) > 4
-                and edit_distance(first, other, 1) == 1
-                and first.isalpha()
-                and other.isalpha()
-            )
             meant = f"{other}_{second}_{rest}"
-            if shared == second and (other_case or slip) and meant not in names:
+            if shared == second and _is_slip(first, other) and meant not in names:
                 found[f"{first}_{second}_{rest}"] = meant
     return found
 

@@ -29,7 +29,7 @@ class RecipeFolder:
 
     @cached_property
     def _root(self) -> str:
-        """The feedstock or checkout, if the recipe lies just within one; else the recipe's folder."""
+        """The feedstock or checkout that the recipe lies just within, or else its own folder."""
         for folder in (join(self.path, ".."), join(self.path, "..", "..")):
             if any(marker in self.files.names(folder) for marker in _ROOT_MARKERS):
                 return folder

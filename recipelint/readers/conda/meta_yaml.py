@@ -8,19 +8,22 @@ from jinja2 import FunctionLoader, Template
 
 from recipelint.knowledge.conda import Conda
 from recipelint.model.conda import Selector
-from recipelint.model.text import symbol
 from recipelint.readers.conda.environment import builder_variables
 from recipelint.readers.conda.folder import RecipeFolder
 from recipelint.readers.conda.nodes import Node
 from recipelint.readers.conda.sandbox import TEMPLATE_ERRORS, Sandbox
 from recipelint.readers.conda.selectors import Line, SelectedText, namespace
-from recipelint.readers.conda.templates import LineMarks, recipe_functions, render, template_failure
+from recipelint.readers.conda.templates import (
+    PATHS,
+    LineMarks,
+    recipe_functions,
+    render,
+    template_failure,
+)
 from recipelint.readers.files import join
 
 _TAG = re.compile(r"\{\{.*?(?:\}\}|\Z)|\{%.*?(?:%\}|\Z)|\{#.*?(?:#\}|\Z)", re.DOTALL)
 _SELF_CONTAINED = re.compile(r"\{\{[^-\n].*[^-]\}\}|\{% *set [\w, ]+=.*[^-]%\}")
-_PATHS = ("PREFIX", "BUILD_PREFIX", "SRC_DIR", "RECIPE_DIR", "SP_DIR", "PYTHON", "CPU_COUNT")
-
 _UNREAD = re.compile(r"( {0,6})(test|about|extra):$")
 _ANCHOR = re.compile(r"[-:] +&\w")
 
@@ -97,7 +100,7 @@ class MetaYaml:
         outcomes = self._selected.outcomes(selector_names)
         kept = [outcomes[line.selector] for line in self._lines]
         environ = {
-            **{name: symbol(f"${name}") for name in _PATHS},
+            **PATHS,
             **builder_variables(values, self._conda),
             **values,
         }

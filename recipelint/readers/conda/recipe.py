@@ -23,6 +23,7 @@ from recipelint.readers.conda.variants import Variant, Variants
 from recipelint.readers.files import Files, join
 
 _BATCH_SCRIPT = re.compile(r"(bld|build|install)[\w.-]*\.bat")
+_READS_SOURCE = re.compile(r"[^#]*?\b(load_(?:setup\w+|file_\w+|from_file|npm))\(")
 # An item of `script_env` or a key of `env`, under whatever selector.
 _VARIABLE_ENTRY = re.compile(r"(?m)- [\"']?(\w+)=|- ([A-Z_]\w*) *(?:[#{]|$)|^ *([A-Z_]\w*):")
 
@@ -79,6 +80,11 @@ def read_conda_recipe(
             values[key].add(value)
     gaps = [gap for run in runs for gap in run.trace.gaps]
     gaps += [Gap(assumed, Place(path))] if assumed else []
+    for number, line in enumerate(text.split("\n"), 1):
+        if found := _READS_SOURCE.match(line):
+            gaps.append(
+                Gap(f"{found[1]} reads the source, which is not at hand", Place(path, number))
+            )
     if not variant_file:
         batches = filter(_BATCH_SCRIPT.fullmatch, files.names(folder.path))
         gaps += [Gap("Windows scripts are not read", Place(join(folder.path, n))) for n in batches]

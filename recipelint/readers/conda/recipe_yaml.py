@@ -1,78 +1,22 @@
 """Renders a recipe.yaml as rattler-build does: YAML, then `context`, `if` and `${{ }}`."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from fnmatch import fnmatchcase
-from types import SimpleNamespace
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from recipelint.knowledge.conda import Conda
 from recipelint.model.conda import Selector
 from recipelint.model.places import Place
-from recipelint.model.text import hole, symbol
-from recipelint.model.versions import version_key
 from recipelint.readers.conda.folder import RecipeFolder
+from recipelint.readers.conda.minijinja import FUNCTIONS, MiniJinja
 from recipelint.readers.conda.nodes import Node, Scalar, child, items, scalars
-from recipelint.readers.conda.sandbox import TEMPLATE_ERRORS, Sandbox
-from recipelint.readers.conda.templates import LineMarks, recipe_functions, render, template_failure
+from recipelint.readers.conda.sandbox import TEMPLATE_ERRORS
+from recipelint.readers.conda.templates import PATHS, recipe_functions, render, template_failure
 
 # Nothing in these bears on how the package is built.
 _UNREAD = ("tests", "about", "extra", "context", "string", "run_exports", "ignore_run_exports")
-_SCRIPT_PATHS = ("PYTHON", "PREFIX", "BUILD_PREFIX", "SRC_DIR", "RECIPE_DIR", "SP_DIR", "CPU_COUNT")
 _WHOLE = re.compile(r"\$\{\{((?:(?!\}\}).)*)\}\}", re.DOTALL)
 _NAME = re.compile(r"[A-Za-z_]\w*")
-_CONSTRAINT = re.compile(r"\s*([<>=!~]*)\s*([\w.*]+)")
-
-
-def _matches(version: object, spec: str) -> bool:
-    """conda's version specs, for `match()`."""
-    text = str(version).partition(" ")[0].removesuffix(".*")
-
-    def holds(constraint: str) -> bool:
-        found = _CONSTRAINT.match(constraint)
-        if not found or not text[:1].isdigit():
-            return False
-        sign, wanted = found.groups()
-        if sign in ("", "=", "==", "!=") and ("*" in wanted or sign == "="):
-            return fnmatchcase(
-                f"{text}.", wanted.rstrip(".*") + ".*" if wanted != "*" else "*"
-            ) != (sign == "!=")
-        have, want = (version_key(re.sub(r"(\.0)*(\.\*)?$", "", v)) for v in (text, wanted))
-        order = (have > want) - (have < want)
-        return order in {
-            "<": (-1,),
-            "<=": (-1, 0),
-            ">": (1,),
-            ">=": (0, 1),
-            "~=": (0, 1),
-            "!=": (-1, 1),
-        }.get(sign, (0,))
-
-    return any(all(map(holds, choice.split(","))) for choice in spec.split("|"))
-
-
-_FILTERS: dict[str, Callable[..., Any]] = {
-    "split": lambda text, separator=None: str(text).split(separator),
-    "version_to_buildstring": lambda version: "".join(re.findall(r"\d+", str(version))[:2]),
-    "bool": bool,
-}
-
-_FUNCTIONS = {
-    "match": _matches,
-    "is_unix": lambda name: not str(name).startswith("win"),
-    "is_linux": lambda name: str(name).startswith("linux"),
-    "is_osx": lambda name: str(name).startswith("osx"),
-    "is_windows": lambda name: str(name).startswith("win"),
-    "env": SimpleNamespace(
-        get=lambda name, default=None: hole(f"${name}") if default is None else default,
-        exists=lambda _name: False,
-    ),
-}
-
-
-class _MiniJinja(Sandbox):
-    def spell(self, value: object) -> object:
-        return str(value).lower() if isinstance(value, bool) or value is None else value
 
 
 def _used(source: str, names: Mapping[str, object]) -> dict[str, object]:
@@ -92,13 +36,7 @@ class RecipeYaml:
         self._conda = conda
         self._lines = text.split("\n")
         self._document = folder.documents.read(folder.main, text)
-        self._sandbox = _MiniJinja(
-            _FILTERS,
-            extensions=[LineMarks],
-            variable_start_string="${{",
-            comment_start_string="#{{",
-        )
-        self._sandbox.tests.update(startingwith=str.startswith, endingwith=str.endswith)
+        self._sandbox = MiniJinja()
         self._compiled: dict[tuple[bool, str], Any] = {}
         self._mentioned: dict[int, tuple[Node, tuple[str, ...]]] = {}
         self._resolved: dict[tuple[int, str], Node] = {}
@@ -127,13 +65,13 @@ class RecipeYaml:
         platform = self._conda.platform(values["target_platform"])
         truth = {"true": True, "false": False}
         return {
-            **{name: symbol(f"${name}") for name in _SCRIPT_PATHS},
+            **PATHS,
             **{key: truth.get(value.lower(), value) for key, value in values.items()},
             **self._conda.selectors(platform.name),
             **recipe_functions(values),
             "host_platform": platform.name,
             "SHLIB_EXT": platform.system.library_suffix,
-            **_FUNCTIONS,
+            **FUNCTIONS,
         }
 
     def _context_value(self, node: Node, names: dict[str, object]) -> object:

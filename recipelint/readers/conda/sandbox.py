@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn
 
 from jinja2 import ChainableUndefined, TemplateError, Undefined, nodes
@@ -17,22 +17,12 @@ MAX_TEMPLATE_WORK = 100_000_000
 MAX_TEMPLATE_TAGS = 10_000
 _STEP = 200
 _MAX_NUMBER = 10**18
-_MAX_WIDTH = 10_000
 # These build a result that can be as large as the product of their arguments.
-_MULTIPLYING = ("replace", "join", "format", "format_map", "indent", "wordwrap", "translate", "%")
-_PADDING = (
-    "center",
-    "ljust",
-    "rjust",
-    "zfill",
-    "expandtabs",
-    "indent",
-    "batch",
-    "slice",
-    "round",
-    "to_bytes",
-    "tojson",
-)
+_PADDING = re.compile(r"center|[lr]just|zfill|expandtabs|indent|batch|slice|round|to_?(bytes|json)")
+_REPEATING = re.compile(r"replace|join|wordwrap|translate")
+_FORMATTING = re.compile(r"%|format(_map)?")
+_WIDE_FIELD = re.compile(r"[%:][^a-z}]{0,3}(\d{5}|[*{])")
+_TOO_LARGE = f"{MAX_VALUE_SIZE:,} characters for a value"
 
 #: What rendering a faulty template can raise.
 TEMPLATE_ERRORS = (
@@ -88,6 +78,18 @@ def _size(value: object) -> int:
         elif isinstance(item, int) and abs(item) > _MAX_NUMBER:
             _refuse(f"{_MAX_NUMBER:.0e} for a number")
     return total
+
+
+def _check_growth(name: str, arguments: Sequence[object]) -> None:
+    """Refuse a call whose result would be too large even to make and then measure."""
+    pads, formats = _PADDING.fullmatch(name), _FORMATTING.fullmatch(name)
+    if not (pads or formats or _REPEATING.fullmatch(name)):
+        return
+    widths = [value for value in arguments if pads and isinstance(value, int)]
+    second, largest = sorted([1, 1, *widths, *map(_size, arguments)])[-2:]
+    is_wide = formats and any(_WIDE_FIELD.search(a) for a in arguments if isinstance(a, str))
+    if is_wide or second * largest > 50 * MAX_VALUE_SIZE:
+        _refuse(_TOO_LARGE)
 
 
 class _Metering(NodeTransformer):
@@ -152,7 +154,7 @@ class Sandbox(SandboxedEnvironment):
     def _sized(self, value: object) -> object:
         size = _size(value)
         if size > MAX_VALUE_SIZE:
-            _refuse(f"{MAX_VALUE_SIZE:,} characters for a value")
+            _refuse(_TOO_LARGE)
         self._spend(_STEP + size * (1 if isinstance(value, str) else 20))
         return value
 
@@ -161,28 +163,10 @@ class Sandbox(SandboxedEnvironment):
             self._spend(_STEP + text)
             yield value
 
-    def _before(self, name: str, arguments: Iterable[object]) -> None:
-        values = list(arguments)
-        if name in _PADDING and any(isinstance(v, int) and v > _MAX_WIDTH for v in values):
-            _refuse(f"{_MAX_WIDTH:,} for a width")
-        if name in _MULTIPLYING or name in _PADDING:
-            sizes = [
-                1,
-                1,
-                *(v if name in _PADDING and isinstance(v, int) else _size(v) for v in values),
-            ]
-            second, largest = sorted(sizes)[-2:]
-            formats = name in ("%", "format", "format_map")
-            wide = formats and any(
-                re.search(r"[%:][^a-z}]{0,3}(\d{5}|[*{])", v) for v in values if isinstance(v, str)
-            )
-            if wide or second * largest > 50 * MAX_VALUE_SIZE:
-                _refuse(f"{MAX_VALUE_SIZE:,} characters for a value")
-
     def _guarded(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(function)
         def guarded(*arguments: Any, **keywords: Any) -> object:
-            self._before(name, (*arguments, *keywords.values()))
+            _check_growth(name, (*arguments, *keywords.values()))
             result = function(*arguments, **keywords)
             return self._sized(
                 list(self._each(result, 0)) if isinstance(result, Iterator) else result
@@ -194,7 +178,7 @@ class Sandbox(SandboxedEnvironment):
         if isinstance(function, Undefined):
             return function
         owner = getattr(getattr(function, "__wrapped__", function), "__self__", None)
-        self._before(getattr(function, "__name__", ""), (owner, *arguments, *keywords.values()))
+        _check_growth(getattr(function, "__name__", ""), (owner, *arguments, *keywords.values()))
         result = super().call(context, function, *arguments, **keywords)
         self._sized(owner if isinstance(owner, list) else None)
         return self._sized(result)
@@ -205,6 +189,6 @@ class Sandbox(SandboxedEnvironment):
         for count, repeated in ((left, right), (right, left)) if operator == "*" else ():
             repeats = isinstance(count, int) and not isinstance(repeated, int | float)
             if repeats and count * _size(repeated) > MAX_VALUE_SIZE:
-                _refuse(f"{MAX_VALUE_SIZE:,} characters for a value")
-        self._before(operator, (left, right))
+                _refuse(_TOO_LARGE)
+        _check_growth(operator, (left, right))
         return self._sized(super().call_binop(context, operator, left, right))

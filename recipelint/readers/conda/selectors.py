@@ -48,7 +48,7 @@ class SelectorError(Exception):
 
 
 def split_selector(line: str) -> tuple[Line, int]:
-    """Also the selector's column, if it is in a comment: brackets that just end a line count too."""
+    """With the column of a selector in a comment. Brackets that end a line are one as well."""
     line = line.rstrip()
     if line.lstrip().startswith("#"):
         return Line(""), 0

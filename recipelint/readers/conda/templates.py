@@ -9,8 +9,12 @@ from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 
 from recipelint.model.places import InputError
+from recipelint.model.text import symbol
 from recipelint.readers.conda.sandbox import MAX_VALUE_SIZE
 
+_PATH_NAMES = ("PREFIX", "BUILD_PREFIX", "SRC_DIR", "RECIPE_DIR", "SP_DIR", "PYTHON", "CPU_COUNT")
+#: The builder's variables that a template may write into a script.
+PATHS = {name: symbol(f"${name}") for name in _PATH_NAMES}
 _MARK = re.compile("\0([0-9]+)\0")
 # What these blocks write may become a value, or stand somewhere else; it takes the caller's line.
 _CAPTURING = ("macro", "call", "filter", "set")

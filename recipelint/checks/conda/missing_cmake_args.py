@@ -1,5 +1,3 @@
-"""What the compilers' activation scripts set up has to reach the build."""
-
 from collections.abc import Iterator
 
 from recipelint.checks import Outcome, rule
@@ -8,8 +6,8 @@ from recipelint.model.circumstances import is_reached
 from recipelint.model.conda import CondaRecipe
 from recipelint.model.findings import Finding, Severity, Undecided
 from recipelint.model.flags import Call, Tool
-from recipelint.model.shell import Assignment, Command, Trace, text_of
-from recipelint.model.text import has_hole, show, symbol
+from recipelint.model.shell import Command, Trace, text_of
+from recipelint.model.text import show, symbol
 
 _VARIABLES = {Tool.CMAKE: "CMAKE_ARGS", Tool.MESON: "MESON_ARGS"}
 
@@ -22,18 +20,6 @@ def _is_for_build_machine(call: Call) -> bool:
 
 def _build_folder(command: Command, call: Call) -> tuple[str, str]:
     return command.folder, next((f.text for f in call.flags if f.text.startswith("-B")), "")
-
-
-def _overwrites(trace: Trace, name: str) -> list[Assignment]:
-    original = symbol(f"${name}")
-    return [
-        assignment
-        for assignment in trace.assignments
-        if assignment.name == name
-        and original in text_of(assignment.old)
-        and original not in (new := text_of(assignment.new))
-        and not has_hole(new)
-    ]
 
 
 def _configuring(trace: Trace) -> Iterator[tuple[Command, Call, str]]:
@@ -60,7 +46,7 @@ def missing_cmake_args(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Ou
     }
     for trace, command, call, name in runs:
         is_set = text_of(trace.inputs.get(name) or ()) == symbol(f"${name}")
-        if _is_given(call, name) or not is_set or _overwrites(trace, name):
+        if _is_given(call, name) or not is_set or trace.overwrites(name):
             continue
         own_calls = {other.at for other in trace.calls}
         fresh = any(other.words[0].text == "mkdir" for other in trace.commands)
@@ -91,23 +77,3 @@ def quoted_cmake_args(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Fin
                 if first and first.quoted and first.text == symbol(f"${name}"):
                     message = f"quoted, all of {name} reaches {call.tool} as one argument"
                     yield Finding(message, word.at, f"Write ${{{name}}} bare", variants=variants)
-
-
-@rule("toolchain-variable-overwritten", Severity.WARNING)
-def toolchain_variable_overwritten(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
-    for trace, variants in recipe.traces.items():
-        for name in knowledge.conda.toolchain_variables:
-            original = symbol(f"${name}")
-            for assignment in () if trace.blind else _overwrites(trace, name):
-                saved = any(
-                    a.name != name and original in text_of(a.new) for a in trace.assignments
-                )
-                # Emptying the compiler flags is a way of switching them off.
-                emptied = not text_of(assignment.new).strip() and name not in _VARIABLES.values()
-                if is_reached(assignment.when) and not (saved or emptied or assignment.temporary):
-                    yield Finding(
-                        f"{name} is overwritten, and what the compilers put there is lost",
-                        assignment.at,
-                        f'Append instead: {name}="${{{name}}} ..."',
-                        variants=variants,
-                    )

@@ -1,0 +1,136 @@
+import ast
+import re
+import warnings
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+
+from recipelint.checks import rule
+from recipelint.knowledge import Knowledge
+from recipelint.knowledge.conda import Conda
+from recipelint.model.conda import CondaRecipe, Selector
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.spelling import nearest
+
+Problem = tuple[str, str]
+_PLATFORM_KEYS = ("target_platform", "build_platform", "host_platform")
+_JOINED_STRINGS = re.compile(r"""^(?:[^"']|"[^"]*"|'[^']*')*?(?:"[^"]*"|'[^']*')\s*["']""")
+
+
+def _tree(text: str) -> ast.expr | None:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(text.strip()[:1000], mode="eval").body
+    except (SyntaxError, ValueError, MemoryError):
+        return None
+
+
+def _comparison(node: ast.AST) -> tuple[str, list[object]] | None:
+    """The name and the constants of `name == x`, `name != x` or `name in (x, y)`."""
+    match node:
+        case ast.Compare(ast.Name(name), [ast.Eq() | ast.NotEq()], [ast.Constant(value)]):
+            return name, [value]
+        case ast.Compare(
+            ast.Name(name), [ast.In() | ast.NotIn()], [ast.Tuple(items) | ast.List(items)]
+        ):
+            return name, [item.value for item in items if isinstance(item, ast.Constant)]
+    return None
+
+
+def _accident(node: ast.AST, platform_names: Collection[str]) -> Problem | None:
+    """Valid Python that means something else."""
+    match node:
+        case ast.BinOp(ast.Name(name), ast.Sub(), _) if name in platform_names:
+            platform = ast.unparse(node).replace(" ", "")
+            return "it is a subtraction, not a platform", f'Write target_platform == "{platform}"'
+        case ast.BoolOp(ast.Or(), [ast.Compare(), *_, ast.Constant(str())]):
+            return "a bare string after `or` is always true", "Write `name in (a, b)`"
+    return None
+
+
+def _unknown_name(name: str, known: Collection[str], conda: Conda) -> Problem | None:
+    """The pinning has keys that the variant files leave out, so only a near miss is wrong."""
+    if name in known or re.fullmatch(r"(py|vc|np)\d+", name):
+        return None
+    platforms = (p for p in conda.platforms if p.replace("-", "") == name.replace("_", ""))
+    meant = next((f'target_platform == "{platform}"' for platform in platforms), None)
+    meant = meant or nearest(name, known, (len(name) > 4) + (len(name) > 11))
+    return (f"{name} is no selector, so it is false", f"Write {meant}") if meant else None
+
+
+def _unknown_platform(name: str, constants: list[object], conda: Conda) -> Problem | None:
+    for constant in constants if name in _PLATFORM_KEYS else ():
+        if constant not in (*conda.platforms, "noarch"):
+            meant = nearest(str(constant), conda.platforms, 6) or "a full name, such as linux-64"
+            return f"there is no platform {constant}", f"Write {meant}"
+    return None
+
+
+def _wrong_type(name: str, constants: list[object], values: Collection[str]) -> Problem | None:
+    """conda-build makes numbers of whole numbers and booleans of booleans, and of no others."""
+    spellings = Counter(map(str, constants))
+    for constant in constants:
+        text = str(constant)
+        is_text = not re.fullmatch(r"(?i)\d+|true|false", text)
+        if text in values and spellings[text] == 1 and is_text != isinstance(constant, str):
+            kind = "a string" if is_text else "no string"
+            fix = f'Write "{text}"' if is_text else "Remove the quotes"
+            return f"{name} is {kind} here, so it never equals {constant!r}", fix
+    return None
+
+
+def _holds(node: ast.expr, platform: str, names: Mapping[str, bool]) -> bool | None:
+    """None if it depends on more than the platform."""
+    match node:
+        case ast.Name(name):
+            return names.get(name)
+        case ast.UnaryOp(ast.Not(), operand):
+            return None if (inner := _holds(operand, platform, names)) is None else not inner
+        case ast.BoolOp(kind, parts):
+            decisive = isinstance(kind, ast.Or)
+            values = [_holds(part, platform, names) for part in parts]
+            return decisive if decisive in values else None if None in values else not decisive
+        case ast.Compare(ast.Name("target_platform"), [ast.Eq()], [ast.Constant(value)]):
+            return value == platform
+    return None
+
+
+def _constant(node: ast.BoolOp, conda: Conda) -> Problem | None:
+    outcomes = {_holds(node, name, conda.selectors(name)) for name in conda.platforms}
+    if outcomes == {False}:
+        return f"no platform is `{ast.unparse(node)}`", "Join alternatives with `or`"
+    if outcomes == {True} and all(isinstance(part, ast.UnaryOp) for part in node.values):
+        return f"every platform is `{ast.unparse(node)}`", "Join exclusions with `and`"
+    return None
+
+
+def _problems(selector: Selector, recipe: CondaRecipe, conda: Conda) -> Iterator[Problem | None]:
+    if selector.error:
+        yield selector.error, "Correct the expression"
+    if (tree := _tree(selector.text)) is None:
+        return
+    if _JOINED_STRINGS.match(selector.text):
+        yield "two strings with no comma between them are joined into one", "Add the comma"
+    platform_names = conda.selectors("linux-64")
+    for node in ast.walk(tree):
+        yield _accident(node, platform_names)
+        if isinstance(node, ast.BoolOp):
+            yield _constant(node, conda)
+        if isinstance(node, ast.Name) and selector.is_comment:
+            yield _unknown_name(node.id, {*platform_names, *recipe.values}, conda)
+        if compared := _comparison(node):
+            yield _unknown_platform(*compared, conda)
+        if compared and selector.is_comment:
+            yield _wrong_type(*compared, recipe.values.get(compared[0], ()))
+
+
+@rule("bad-selector", Severity.ERROR)
+def bad_selector(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    problems: dict[str, Problem | None] = {}
+    for selector in recipe.selectors:
+        if selector.text not in problems:
+            found = _problems(selector, recipe, knowledge.conda)
+            problems[selector.text] = next(filter(None, found), None)
+        if problem := problems[selector.text]:
+            message = f"the selector `{selector.text}` cannot work: {problem[0]}"
+            yield Finding(message, selector.at, problem[1])

@@ -1,0 +1,18 @@
+from collections.abc import Iterator
+
+from recipelint.checks import rule
+from recipelint.knowledge import Knowledge
+from recipelint.model.conda import CondaRecipe
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.shell import Slip
+
+
+@rule("script-line-endings", Severity.ERROR)
+def script_line_endings(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    for fault in (fault for script in recipe.scripts for fault in script.faults):
+        if fault.slip is Slip.CARRIAGE_RETURN:
+            yield Finding(
+                "this script has Windows line endings, and bash takes each CR for part of a word",
+                fault.at,
+                "Save it with LF endings; `*.sh text eol=lf` in .gitattributes keeps them",
+            )

@@ -1,0 +1,29 @@
+from collections.abc import Iterator
+
+from recipelint.checks import rule
+from recipelint.knowledge import Knowledge
+from recipelint.model.circumstances import is_reached
+from recipelint.model.conda import CondaRecipe
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.shell import text_of
+from recipelint.model.text import symbol
+
+
+@rule("toolchain-variable-overwritten", Severity.WARNING)
+def toolchain_variable_overwritten(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    for trace, variants in recipe.traces.items():
+        for name in knowledge.conda.toolchain_variables:
+            original = symbol(f"${name}")
+            for assignment in () if trace.blind else trace.overwrites(name):
+                saved = any(
+                    a.name != name and original in text_of(a.new) for a in trace.assignments
+                )
+                # Emptying the compiler flags is a way of switching them off.
+                emptied = not text_of(assignment.new).strip() and name.endswith("FLAGS")
+                if is_reached(assignment.when) and not (saved or emptied or assignment.temporary):
+                    yield Finding(
+                        f"{name} is overwritten, and what the compilers put there is lost",
+                        assignment.at,
+                        f'Append instead: {name}="${{{name}}} ..."',
+                        variants=variants,
+                    )
