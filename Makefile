@@ -1,16 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install lint test test-real
+.PHONY: install demo lint test test-real
 
 install: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-lint: install
+.venv/installed-%: .venv/installed
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	touch $@
+
+demo: install
+	@bash sample_recipes/demo.sh $(BIN)/recipelint
+
+lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -18,5 +25,5 @@ lint: install
 test: lint
 	$(BIN)/pytest -n auto
 
-test-real: install
-	$(BIN)/pytest -m real tests/real
+test-real: .venv/installed-dev .venv/installed-real
+	$(BIN)/pytest -n auto -m real tests/real
