@@ -188,6 +188,7 @@ class Space:
             return usual
         if term := _next_term(goal, guess):
             name = term.axis
+            self._budget.spend(len(self.axis(name).values))
             values = _distinct(self.axis(name).values, goal, name)
             for value in sorted(values, key=lambda v: (v in term.values) != term.holds):
                 self._budget.spend(goal.size)

@@ -1,6 +1,8 @@
 """Versions and ranges, ordered and written as Spack does. Rule data uses the same notation."""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -49,6 +51,15 @@ def in_range(version: str, ranges: str) -> bool:
         if low <= key <= high:
             return True
     return False
+
+
+def within(ordered: Sequence[str], ranges: str) -> list[str]:
+    """Those of some versions, oldest first, that are `in_range`."""
+    found: list[str] = []
+    for low, high in _bounds(ranges):
+        start = bisect_left(ordered, low, key=version_key)
+        found += ordered[start : bisect_right(ordered, high, key=version_key)]
+    return found
 
 
 @dataclass(frozen=True, slots=True)

@@ -160,11 +160,12 @@ def test_a_file_as_people_save_it(data, tmp_path):
         ("x = 1\0", "not valid Python"),
         ("print(1)", "no package class"),
         ("x = " + "(" * 500 + ")" * 500, "nested"),
-        ("x = " + "1 + " * 50_000 + "1", "limit"),
+        ("x = (" + "1 +\n" * 50_000 + "1)", "limit"),
+        ("x = [" + "1," * 9_000 + "]", "line longer than the limit"),
         (package('x = "a" * 10**9 * 999999999'.replace("10**9", "9")), "limit"),
         (package("for a in range(9999):\n  for b in range(9999):\n    version(a)"), "limit"),
     ],
-    ids=["syntax", "nul", "no-class", "brackets", "long-sum", "huge-string", "loops"],
+    ids=["syntax", "nul", "no-class", "brackets", "long-sum", "long-line", "huge-string", "loops"],
 )
 def test_a_file_that_cannot_be_read(text, message):
     with pytest.raises(InputError, match=message):
@@ -326,5 +327,5 @@ def test_any_python_is_read_without_a_fault_of_ours(statements):
     text = package(hook(code, more=code))
     assert all(each.at.line for each in outcomes(text))
     build = read(text).build
-    assert build.space.possible(build.calls[0].when) in (True, False)
+    assert build.space.preferred()["platform"] == "linux"
     assert all(each.at.line for each in build.dependencies)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recipelint.model.versions import in_range, version_key
+from recipelint.model.versions import in_range, version_key, within
 from recipelint.readers.spack.specs import Node, SpecError, parse_spec
 
 
@@ -93,3 +93,4 @@ def test_versions_sort_as_spack_sorts_them():
 )
 def test_ranges(version, ranges, inside):
     assert in_range(version, ranges) is inside
+    assert (version in within(["0.1", version], ranges)) is inside

@@ -35,8 +35,8 @@ def unused_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findin
             continue
         if variant.own and not directives:
             if not recipe.surroundings.heirs_name(name) and not _spack_reads(name, knowledge):
-                message = f"the variant {name} is declared, and nothing uses it"
-                yield Finding(message, variant.at, "Pass it to the build, or remove it")
+                unused = f"the variant {name} is declared, and nothing uses it"
+                yield Finding(unused, variant.at, "Pass it to the build, or remove it")
         elif message := _only_in_directives(recipe, variant, knowledge.spack):
             passed = sum(each.name in recipe.read for each in own)
             strong = variant.own and passed >= _SIBLINGS and passed >= _SHARE * len(own)

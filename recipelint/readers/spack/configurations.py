@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from recipelint.knowledge.spack import Spack
 from recipelint.model.conditions import (
@@ -19,7 +20,7 @@ from recipelint.model.conditions import (
     switch,
 )
 from recipelint.model.text import is_literal, show
-from recipelint.model.versions import in_range
+from recipelint.model.versions import version_key, within
 from recipelint.readers.spack.axes import COMPILER, OTHER, PLATFORM, Axes
 from recipelint.readers.spack.directives import Declaration
 from recipelint.readers.spack.package import Package
@@ -105,9 +106,12 @@ class Configurations:
     def version_in(self, ranges: str) -> Condition:
         if VERSION not in self.axes:
             return opaque(f"the version is in {ranges}")
-        versions = self.axes[VERSION].values
-        inside = [version for version in versions if in_range(version, ranges)]
-        return ALWAYS if len(inside) == len(versions) else one_of(VERSION, inside)
+        inside = frozenset(within(self._oldest_first, ranges))
+        return ALWAYS if len(inside) == len(self._oldest_first) else one_of(VERSION, inside)
+
+    @cached_property
+    def _oldest_first(self) -> list[str]:
+        return sorted(self.axes[VERSION].values, key=version_key)
 
     def setting(self, setting: Setting) -> Condition:
         name, value = setting

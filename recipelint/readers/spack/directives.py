@@ -9,7 +9,7 @@ from typing import NamedTuple
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
 from recipelint.model.spack import Oddity
 from recipelint.readers.spack.python import containers
-from recipelint.readers.spack.python.machine import HANDLERS, Machine
+from recipelint.readers.spack.python.machine import HANDLERS, Machine, OverLimit
 from recipelint.readers.spack.python.source import Node, Source
 from recipelint.readers.spack.python.statements import Context
 from recipelint.readers.spack.python.values import (
@@ -19,6 +19,8 @@ from recipelint.readers.spack.python.values import (
     Unknown,
     Value,
 )
+
+MAX_DECLARED = {"version": 5_000, "variant": 1_000}
 
 _DIRECTIVES = [
     "version",
@@ -63,6 +65,7 @@ class Declaring(Machine):
         super().__init__()
         self.whens: tuple[Value, ...] = ()
         self.defaults: dict[str, Value] = {}
+        self._counts = dict.fromkeys(MAX_DECLARED, 0)
 
     def run(self, body: list[ast.stmt]) -> None:
         self.spend(len(body))
@@ -101,6 +104,10 @@ class Declaring(Machine):
     def declare(
         self, kind: str, values: list[Value], keywords: dict[str, Value], node: Node
     ) -> None:
+        if kind in MAX_DECLARED:
+            self._counts[kind] += 1
+            if self._counts[kind] > MAX_DECLARED[kind]:
+                raise OverLimit(f"the limit of {MAX_DECLARED[kind]:,} {kind}s")
         if self.defaults:
             keywords = self.defaults | keywords
         when = keywords.get("when")

@@ -15,6 +15,8 @@ from recipelint.readers.spack.python.values import Item, Items, Table, Value
 from recipelint.readers.spack.specs import RESERVED, Spec, SpecError, parse_spec
 from recipelint.readers.spack.specs import Node as SpecNode
 
+#: Each lookup that is recorded costs the checks a search.
+_LOOKUP_STEPS = 100
 _ON_SELF = ("spec", "pkg", "define", "define_from_variant", "with_or_without", "enable_or_disable")
 
 
@@ -105,6 +107,7 @@ class Evaluation(Machine):
             self.reads_unknown |= not isinstance(text, str) and not subject
             return self.undecided(node)
         space, root = self.space, spec.root
+        self.steps += len(self.package.versions or ()) >> 4 if root.versions else 0
         self.audit(spec, node, subject)
         if not subject and root.name in ("", self.package.name):
             self.read.update(name for name, _ in root.settings)
@@ -136,6 +139,7 @@ class Evaluation(Machine):
         space = self.space
         present = space.exists(name) if variant else space.present(name)
         if present is not ALWAYS and (when := self.reached) & ~present is not NEVER:
+            self.spend(_LOOKUP_STEPS)
             lookups = self.variant_lookups if variant else self.dependency_lookups
             lookups[name, node, when] = Lookup(
                 name, self.source.place(node), when, present, name not in self.source.segment(node)

@@ -103,8 +103,8 @@ class Methods:
         functions = [cls.find(hook) for hook in hooks]
         if m.runs and any(type(f) is Function and f.node in m.entered - entered for f in functions):
             return  # a phase of the recipe's own has passed them to the tool already
-        for replaced, phase in self._overloads(cls, builder.system.tool or "", when):
-            code = phase.module.source.segment(phase.node)
+        for replaced, own in self._overloads(cls, builder.system.tool or "", when):
+            code = own.module.source.segment(own.node)
             if not any(word in code for word in ("super(", *hooks)):
                 builder = builder._replace(when=builder.when & ~replaced)
         if builder.when is not NEVER:

@@ -62,7 +62,7 @@ class Package:
         return cls(name, named[-1], "spack_repo" not in source.text)
 
     def _define(self, name: Value, definition: Definition) -> None:
-        if not isinstance(name, str) or not is_literal(name):
+        if not isinstance(name, str) or not name or not is_literal(name):
             self.complete = False
             return
         new = definition.declaration

@@ -32,6 +32,7 @@ MAX_OPTIONS = 64
 MAX_COMBINATIONS = 16
 MAX_TERMS = 150
 MAX_LENGTH = 20_000
+MAX_SLIPS = 100
 
 _OPEN = frozenset((Either, Term, Junction))
 
@@ -120,7 +121,7 @@ class Machine:
         return self.path & ~any_of(self.refusals) if self.refusals else self.path
 
     def note(self, kind: Oddity, node: Node, subject: str = "", detail: str = "") -> None:
-        if (kind, node) not in self.slips:
+        if (kind, node) not in self.slips and len(self.slips) < MAX_SLIPS:
             at = self.source.place(node)
             subject = subject or self.source.label(node)
             self.slips[kind, node] = Slip(kind, at, self.reached, subject, detail)

@@ -9,6 +9,7 @@ from recipelint.model.places import InputError, Place
 
 Node = ast.expr | ast.stmt
 
+MAX_LINE_LENGTH = 5_000
 _LABEL_WIDTH = 60
 _STRING = re.compile(r"""#.*|[a-zA-Z]{0,2}(\"\"\"|'''|"|')((?:\\.|\\\n|[^\\])*?)\1""")
 
@@ -17,6 +18,10 @@ class Source:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.text = text
+        if len(text) > MAX_LINE_LENGTH and max(map(len, self.lines)) > MAX_LINE_LENGTH:
+            raise InputError(
+                path, f"has a line longer than the limit of {MAX_LINE_LENGTH:,} characters"
+            )
         try:
             if "\\" in text:
                 with warnings.catch_warnings(action="ignore"):  # of stray escapes
