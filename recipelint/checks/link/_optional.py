@@ -90,8 +90,9 @@ def verdict(built: Built, root: Binary, member: Member, knowledge: Knowledge) ->
 
 
 def _suppliers(built: Built, toolkit: list[str], feature: Feature) -> list[str]:
-    """Those that surely install libraries. A recipe may ignore what its compiler would add."""
+    """Those that surely install libraries. A conda recipe may ignore what others export."""
     names = [n for n in toolkit if n not in feature.metapackages and not n.startswith("compiler:")]
-    if built.package.has_metadata or not is_optional(built, feature):
+    is_conda_recipe = not built.package.has_metadata and any(b.variant for b in built.builds)
+    if not is_conda_recipe:
         return names
     return [name for name in names if name in (declared(built, Role.RUN) or ())]

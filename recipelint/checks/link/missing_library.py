@@ -13,6 +13,11 @@ from recipelint.model.binaries import Binary
 from recipelint.model.findings import Finding, Severity, Undecided
 from recipelint.model.packages import Origin
 
+_NO_RPATH = (
+    "but has no RPATH that leads to a dependency's libraries",
+    "Link with -Wl,-rpath for the folder that has the library",
+)
+
 
 @rule("missing-library", Severity.ERROR)
 def missing_library(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
@@ -75,43 +80,30 @@ def _is_excused(
 
 def _cause(built: Built, member: Member, libraries: Libraries) -> tuple[str, str] | None:
     """What is wrong and its fix; None if something that was not given may supply the library."""
-    package, layout = built.package, built.loader.layout
-    if not package.has_metadata:
+    if not built.package.has_metadata or not member.parent:
         return None
-    searched = member.parent.searched if member.parent else ()
-    if package.origin is Origin.SPACK:
+    layout, searched = built.loader.layout, member.parent.searched
+    absent = {requirement.name for requirement in built.closure.absent}
+    if built.package.origin is Origin.CONDA:
+        is_named = member.known and not absent.isdisjoint(member.known.packages)
+        if is_named or absent_dependencies(built, libraries):
+            # A program inherits no RPATH. The system has a copy of the compiler's libraries.
+            is_lost = member.needer and member.needer.is_program and not is_named
+            return _NO_RPATH if is_lost and not any(map(layout.is_in_prefix, searched)) else None
+    elif not member.binary:
         # An external package's libraries may lie in the system's own folders.
-        externals = [
-            r for r in package.requires if r.external and r.name not in libraries.libc.packages
-        ]
-        if not member.binary and (
-            externals or "/" in member.name or not all(map(layout.is_given, searched))
-        ):
+        externals = {r.name for r in built.package.requires if r.external}
+        is_elsewhere = "/" in member.name or not all(map(layout.is_given, searched))
+        if is_elsewhere or externals.difference(libraries.libc.packages):
             return None
-        if not member.binary and any(not r.external for r in built.closure.absent):
-            return (
-                "and searches no dependency's prefix",
-                "Link through Spack's compiler wrapper, or set the RPATH",
-            )
-    else:
-        absent = {requirement.name for requirement in built.closure.absent}
-        by_name = member.known and not absent.isdisjoint(member.known.packages)
-        if by_name or absent_dependencies(built, libraries):
-            if member.parent and _cannot_search(built, member.parent):
-                return "and searches no folder of the prefix", "Link with -Wl,-rpath,$PREFIX/lib"
-            return None
+        if absent - externals:
+            return _NO_RPATH
     if member.binary and (owner := built.site.owner(member.binary, built.loader)):
         return (
             f"from {owner.name}, which is no run dependency",
             f"Depend on {owner.name} at run time",
         )
     return "which no run dependency supplies", "Add the package that has it to the run dependencies"
-
-
-def _cannot_search(built: Built, needer: Member) -> bool:
-    """A program has no RPATH to inherit, so a dependency's library is out of its reach."""
-    is_program = needer.binary is not None and needer.binary.is_program
-    return is_program and not any(map(built.loader.layout.is_in_prefix, needer.searched))
 
 
 def _severity(built: Built, binary: Binary, member: Member) -> Severity:
