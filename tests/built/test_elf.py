@@ -20,11 +20,11 @@ TARGETS = [X86_64, I386, AARCH64, PPC64LE, S390X, PPC]
 CODE = fatbin("sm_80", "sm_90a") + fatbin("compute_100f")
 
 
-def read(data, name="libbeam.so"):
+def read(data, name="libbeam.so", marks=("libcuda.so",)):
     with tempfile.TemporaryFile() as file:
         file.write(data)
         file.flush()
-        return read_entry(file.fileno(), name, Place(name), ("libcuda.so",))
+        return read_entry(file.fileno(), name, Place(name), marks)
 
 
 def sample(target=X86_64, sections=None):
@@ -151,3 +151,11 @@ def test_mach_o_and_pe_files_are_counted_as_not_checked(tmp_path):
     }
     report = check(write(tmp_path, files))
     assert (report["findings"], report["errors"], report["summary"]["not_checked"]) == ([], [], 3)
+
+
+def test_a_vast_library_of_kernels_is_not_searched_and_may_hold_any_mark(monkeypatch):
+    monkeypatch.setattr("recipelint.readers.built.elf._WORTH_SEARCHING_BYTES", 10)
+    marks = (".nv_fatbin", "libmpi.so")
+    constants = {".rodata": bytes(100)}
+    assert read(sample(sections=constants), marks=marks).marks == set()
+    assert read(sample(sections=constants | {".nv_fatbin": CODE}), marks=marks).marks == set(marks)

@@ -31,7 +31,8 @@ from recipelint.readers.tar import (
 if TYPE_CHECKING:
     from recipelint.model.logs import Log
 
-_CHUNK = 1 << 20
+# Small enough that its several copies stay in the processor's cache.
+_CHUNK = 1 << 18
 
 
 def read_archive(path: str, marks: Sequence[str], with_logs: bool) -> Package:
@@ -54,7 +55,8 @@ def _tar_streams(path: str, file: io.BufferedReader) -> Iterator[IO[bytes]]:
             raise InputError(path, "a zip file, but not a conda package; unpack it first")
         for name in names:
             with outer.open(name) as member:
-                yield decompressed("zstd", member)
+                # The decompressor asks for 8 KiB at a time, which zipfile is slow to serve.
+                yield decompressed("zstd", io.BufferedReader(member, _CHUNK))  # type: ignore[type-var]
 
 
 class _Contents:

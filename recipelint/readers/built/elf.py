@@ -11,6 +11,7 @@ from recipelint.readers.built.symbols import read_symbols
 
 MAX_SEARCH_FOLDERS = 2_000
 
+_WORTH_SEARCHING_BYTES = 16 << 20
 _EXECUTE, _WRITE = 1, 2
 _PIE_FLAG = 0x8000000
 _DEVICES = ("none", "cuda", "amdgpu", "bpf", "intelgt", "qdsp6")
@@ -57,7 +58,7 @@ def read_elf(file: OpenFile, path: str, at: Place, marks: Sequence[str]) -> Bina
         versions=symbols.versions,
         executable_stack=_has_executable_stack(image),
         gpu_code=gpu_code,
-        marks=file.find(marks, _constants(image)) | (image.sections.keys() & set(marks)),
+        marks=_marks(image, marks),
     )
 
 
@@ -81,6 +82,15 @@ def _gpu_code(image: Image) -> frozenset[str] | None:
         return None
     spans = [span for name in fatbin.SECTIONS if (span := image.sections.get(name))]
     return fatbin.read_gpu_code(image.file, spans)
+
+
+def _marks(image: Image, marks: Sequence[str]) -> frozenset[str]:
+    in_sections = frozenset(image.sections.keys() & marks)
+    constants = _constants(image)
+    # A vast library of GPU kernels is not searched, and so might hold any string.
+    if in_sections and sum(span.size for span in constants) > _WORTH_SEARCHING_BYTES:
+        return frozenset(marks)
+    return in_sections | image.file.find(marks, constants)
 
 
 def _constants(image: Image) -> list[Span]:
