@@ -6,7 +6,10 @@ from recipelint.model.findings import Failure, Finding, Related, Report
 from recipelint.model.places import Place
 from recipelint.model.printable import printable
 
-_CAUSE_OF = {"malformed-flag": "missing-comma"}
+_CAUSES_OF = {
+    "malformed-flag": ("missing-comma",),
+    "near-miss-option": ("wrong-case-option", "unknown-option"),
+}
 
 
 def _position(at: Place) -> tuple[str, int, int]:
@@ -44,7 +47,12 @@ def merge(report: Report) -> Report:
     )
 
 
-def without_symptoms(findings: list[Finding]) -> list[Finding]:
+def without_symptoms(report: Report) -> Report:
     """Where one rule names the slip on a line, another need not name its result."""
-    found = {(finding.rule, finding.at[:2]) for finding in findings}
-    return [f for f in findings if (_CAUSE_OF.get(f.rule), f.at[:2]) not in found]
+    found = {(finding.rule, finding.at[:2]) for finding in report.findings}
+    kept = [
+        finding
+        for finding in report.findings
+        if not any((cause, finding.at[:2]) in found for cause in _CAUSES_OF.get(finding.rule, ()))
+    ]
+    return replace(report, findings=kept)

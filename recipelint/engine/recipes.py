@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from recipelint.engine.context import Context, failures_into
 from recipelint.engine.inputs import Input, Kind
-from recipelint.engine.merge import without_symptoms
 from recipelint.model.builds import Recipe
 from recipelint.model.findings import Report, Undecided
 from recipelint.model.suppressions import MARKER
@@ -42,7 +41,6 @@ def lint_recipe(kind: Kind, recipe: Recipe, context: Context) -> Report:
     for build in recipe.builds:
         for group in BUILD_GROUPS:
             report.add(context.check(group, build, recipe.sources))
-    report.findings = without_symptoms(report.findings)
     report.undecided += [Undecided(gap.reason, gap.at, NOT_READ) for gap in recipe.gaps]
     report.summary.update(recipes=1, variants=recipe.variant_count)
     # A file's text is wanted for excerpts, and wherever it may hold a suppression.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from recipelint.engine.context import Context, Options, Tracker, failures_into, untracked
 from recipelint.engine.inputs import Input, owners
-from recipelint.engine.merge import merge
+from recipelint.engine.merge import merge, without_symptoms
 from recipelint.engine.parallel import map_in_order
 from recipelint.engine.recipes import batch_size, lint_recipe, read_and_lint, read_recipe
 from recipelint.engine.settings import with_settings
@@ -24,7 +24,7 @@ def run_check(options: Options, track: Tracker = untracked) -> tuple[Options, Re
         context = Context(options, Knowledge(options.rules), track=track)
         with targets_of(context, report) as targets:
             quiet = _lint(targets, context, report)
-            report = merge(apply_suppressions(report, targets.recipes, context))
+            report = merge(apply_suppressions(without_symptoms(report), targets.recipes, context))
             if targets.earlier and (report.findings or report.undecided):
                 from recipelint.engine.known import only_new
 
@@ -103,5 +103,5 @@ def _lint_earlier(sides: list[Earlier], quiet: set[Input], now: Report) -> Repor
         recipes = sorted(side.recipes - quiet | parents)
         report = Report()
         _lint_all(recipes, context, report)
-        before.add(apply_suppressions(report, recipes, context))
+        before.add(apply_suppressions(without_symptoms(report), recipes, context))
     return merge(before)

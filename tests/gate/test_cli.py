@@ -159,3 +159,13 @@ def test_our_own_recipe_is_clean_and_current():
 def test_one_slip_gives_one_finding(tmp_path):
     spack_repo(tmp_path, {"beam": package(body='return ["-DA=ON" "-DB=ON", "-DC=ON"]')})
     assert [finding["rule"] for finding in check(tmp_path)["findings"]] == ["missing-comma"]
+
+
+def test_a_wrong_case_is_not_also_a_near_miss(tmp_path):
+    meta = 'package:\n  name: kokkos\n  version: "4.0.0"\n'
+    siblings = (f"-DKokkos_ENABLE_{name}=OFF" for name in ("SERIAL", "THREADS", "TESTS"))
+    flags = " ".join([*siblings, "-DKOKKOS_ENABLE_OPENMP=ON"])
+    feedstock(tmp_path, f"cmake $CMAKE_ARGS {flags} .\n", meta)
+    assert places(check(tmp_path)) == ["wrong-case-option recipe/build.sh:1"]
+    feedstock(tmp_path, f"cmake $CMAKE_ARGS {flags} .\n")
+    assert places(check(tmp_path)) == ["near-miss-option recipe/build.sh:1"]
