@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.conda.feedstock import META, feedstock, findings
+from tests.conda.feedstock import META, VARIANTS, feedstock, findings
 from tests.helpers import check
 
 CMAKE = "cmake $CMAKE_ARGS"
@@ -182,6 +182,14 @@ def test_a_hidden_argument_leaves_the_feature_undecided(tmp_path):
     report = check(feedstock(tmp_path, "false && a=--with-cuda\n./configure $a $(./options)"))
     assert report["findings"] == []
     assert [(u["rule"], u["line"]) for u in report["undecided"]] == [("feature-not-enabled", 2)]
+
+
+def test_cuda_home_is_missed_only_where_the_compiler_no_longer_sets_it(tmp_path):
+    variants = {v: VARIANTS["linux_cuda"] | {"cuda_compiler_version": v} for v in ("11.8", "12.9")}
+    report = check(feedstock(tmp_path, "./configure --with-cuda=$CUDA_HOME", variants=variants))
+    assert [(f["rule"], f["variants"]) for f in report["findings"]] == [
+        ("undefined-variable", ["12.9"])
+    ]
 
 
 def test_an_output_sees_only_its_own_variables(tmp_path):

@@ -38,18 +38,20 @@ def _is_optional(read: UnsetRead, recipe: CondaRecipe) -> bool:
     before, after = line[:start], line[start + read.at.width :]
     if read.purpose in ("=", "==", "!=", "-eq", "-ne"):
         return bool(_IS_SWITCHED_ON.match(after))
-    return bool(_STARTS_ARGUMENT.search(before) and re.match(r"\"?(\s|$)", after))
+    return bool(_STARTS_ARGUMENT.search(before) and re.match(r"\"?([\s);]|$)", after))
 
 
-def _set_nowhere(recipe: CondaRecipe) -> Iterator[tuple[Trace, UnsetRead]]:
+def _set_nowhere(recipe: CondaRecipe, conda: Conda) -> Iterator[tuple[Trace, UnsetRead]]:
     """Reads of variables that the same script has in no variant."""
     settable: dict[Contents, set[str]] = defaultdict(set)
     given = set()
+    # That an older compiler exported one is no excuse for the variants that have the newer.
+    dated = {name for e in conda.exports if e.dependency and e.settings for name in e.symbols}
     for trace in recipe.traces:
         inherited = {name for name, value in trace.inputs.items() if value is not None}
         given |= inherited
         for script in trace.scripts:
-            settable[trace.scripts[0]] |= inherited | script.writes
+            settable[trace.scripts[0]] |= (inherited - dated) | script.writes
     # One that the recipe passes in no Unix variant is passed in a variant that we do not read.
     elsewhere = set(recipe.values) | (recipe.script_variables - given)
     unread = {
@@ -71,7 +73,7 @@ def undefined_variable(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Fi
     by_platform = {name for export in exports if not export.dependency for name in export.symbols}
     known = exported | set(recipe.values) | {name for s in recipe.scripts for name in s.writes}
     reads: dict[tuple[str, str], dict[UnsetRead, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for trace, read in _set_nowhere(recipe):
+    for trace, read in _set_nowhere(recipe, knowledge.conda):
         if read.name not in by_platform:
             reads[read.name, read.at.path][read].update(recipe.traces[trace])
     for (name, _), found in reads.items():
