@@ -101,8 +101,6 @@ class Usage(NamedTuple):
     tested: frozenset[str]
     #: Every word in its methods, and each part of one, in lower case.
     words: frozenset[str]
-    #: Each variant's directives, bar those of Spack's base classes, as (directive, first argument).
-    directives: Mapping[str, Sequence[tuple[str, str]]]
     #: Whether some method reads a variant whose name could not be worked out.
     open: bool
 
@@ -111,6 +109,12 @@ class Surroundings(Protocol):
     """Facts that take long to find, so they are found only for a check that asks."""
 
     def usage(self) -> Usage: ...
+
+    def directives(self, variant: str) -> Sequence[tuple[str, str]]:
+        """Those that name a variant, each with its first argument; base classes' are left out."""
+
+    def always_supplied(self, name: str) -> bool:
+        """Whether a dependency that every spec has is quickly seen to bring a package along."""
 
     def supplier(self, dependencies: Sequence[str], name: str, virtuals: bool = True) -> str | None:
         """One of the dependencies that is, provides or by default brings along a package."""

@@ -220,7 +220,8 @@ READ_ALL = (
     ("more", "code", "levels"),
     [
         ("", READ_ALL, ["warning"]),
-        ('depends_on("xz", when="+zip")', READ_ALL, ["warning"]),
+        ('depends_on("libzip", when="+zip")', READ_ALL, ["warning"]),
+        ('depends_on("xz", when="+zip")', READ_ALL, ["note"]),
         ('depends_on("xz", when="+zip")', "pass", ["note"]),
         ('depends_on("xz", when="+zip")', READ_ALL + '\n"^xz" in spec', []),
         ('depends_on("zlib+big", when="+zip")', READ_ALL, []),

@@ -8,6 +8,7 @@ from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Role
 from recipelint.model.conditions import NEVER, ON, Condition, all_of, any_of, switch
 from recipelint.model.findings import Finding, Severity, Undecided
+from recipelint.model.space import Space
 from recipelint.model.spack import Lookup, SpackRecipe
 from recipelint.model.spelling import nearest
 
@@ -72,6 +73,11 @@ def _undeclared(recipe: SpackRecipe, lookup: Lookup, knowledge: Knowledge) -> Ou
 
 
 def _outcome(recipe: SpackRecipe, lookup: Lookup, message: str, fix: str) -> Outcome | None:
+    # The two cheap ways to a no come first.
+    if not Space(recipe.build.space.axes).possible(lookup.when & ~lookup.present):
+        return None
+    if recipe.surroundings.always_supplied(lookup.name):
+        return None
     goal, others = _alone(recipe, lookup, (Role.HOST, Role.RUN))
     if not (label := recipe.build.label(goal)):
         return None
@@ -94,11 +100,14 @@ def _alone(
         usable = [each for each in build.dependencies if each.role in through]
         whole = {**build.space.preferred(), **choice}
         there = [each.name for each in usable if each.when.given(whole) is not NEVER]
-        there += [axis[1:] for axis, value in choice.items() if axis[0] == "^" and value == ON]
+        tested = (axis for axis, value in choice.items() if axis[0] == "^" and value == ON)
+        there += [axis[1:].partition(" ")[0] for axis in tested]
         candidates = [name for name in dict.fromkeys(there) if name not in excluded]
         name = recipe.surroundings.supplier(candidates, lookup.name)
         if name is None:
             return goal, candidates
+        if not any(each.name == name for each in usable) and f"^{name}" not in choice:
+            break  # only its variants are tested, so it is taken to be there
         goal &= ~any_of(each.when for each in usable if each.name == name) & ~switch(f"^{name}")
         excluded.add(name)
     return NEVER, []

@@ -16,11 +16,13 @@ def gpu_arch_not_passed(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[F
         if name not in recipe.variants or name in recipe.read:
             continue
         usage = recipe.surroundings.usage()
-        uses = [kind for kind, _ in usage.directives.get(name, ()) if kind != "conflicts"]
-        if accelerator.switch not in usage.words:
-            continue  # unused-variant speaks for it
-        cached = any(word.startswith("initconfig_") for word in usage.words)
-        if usage.open or name in usage.words or uses or cached or not recipe.complete:
+        # If no method mentions the switch either, unused-variant speaks for both.
+        if usage.open or name in usage.words or accelerator.switch not in usage.words:
+            continue
+        # A cached CMake package passes them without being asked.
+        if not recipe.complete or any(word.startswith("initconfig_") for word in usage.words):
+            continue
+        if any(kind != "conflicts" for kind, _ in recipe.surroundings.directives(name)):
             continue
         message = (
             f"{name} never reaches the build, which compiles for architectures of its own choice"
@@ -40,7 +42,7 @@ def _compiles(
     """Whether there is a sign of device code. Many packages only link to the vendor's libraries."""
     if usage.words.intersection(accelerator.compiler_words):
         return True
-    if any(kind == "conflicts" for kind, _ in usage.directives.get(accelerator.architectures, ())):
+    if recipe.surroundings.directives(accelerator.architectures):
         return True
     space = recipe.build.space
     if not space.possible(~switch(accelerator.switch)):

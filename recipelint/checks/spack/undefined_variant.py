@@ -32,7 +32,7 @@ def undefined_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fin
             message = f"{recipe.build.name} has no variant {name}{hint}"
             fix = "Correct the name, declare the variant, or remove its use"
             tried = slip.kind is Oddity.UNKNOWN_VARIANT_TRIED and not hint
-            yield report(recipe, slip, message, fix, Severity.WARNING if tried else None)
+            yield report(recipe, slip, message, fix, Severity.NOTE if tried else None)
 
 
 @rule("undefined-variant", Severity.ERROR)

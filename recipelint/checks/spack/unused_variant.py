@@ -30,16 +30,18 @@ def unused_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findin
     usage = recipe.surroundings.usage()
     for variant in unread:
         name = variant.name
-        directives = usage.directives.get(name, ())
         if usage.open or name in usage.tested or len(variant.values or "..") == 1:
             continue
-        if variant.own and not directives:
+        if variant.own and not recipe.surroundings.directives(name):
             if not recipe.surroundings.heirs_name(name) and not _spack_reads(name, knowledge):
                 unused = f"the variant {name} is declared, and nothing uses it"
                 yield Finding(unused, variant.at, "Pass it to the build, or remove it")
-        elif message := _only_in_directives(recipe, variant, knowledge.spack):
+        elif verdict := _only_in_directives(recipe, variant, knowledge.spack):
+            message, is_feature = verdict
             passed = sum(each.name in recipe.read for each in own)
-            strong = variant.own and passed >= _SIBLINGS and passed >= _SHARE * len(own)
+            strong = (
+                is_feature and variant.own and passed >= _SIBLINGS and passed >= _SHARE * len(own)
+            )
             fix = f"Pass the project's option for it, so that ~{name} also turns it off"
             yield Finding(message, variant.at, fix, severity=None if strong else Severity.NOTE)
 
@@ -50,18 +52,20 @@ def _spack_reads(name: str, knowledge: Knowledge) -> bool:
     )
 
 
-def _only_in_directives(recipe: SpackRecipe, variant: Variant, spack: Spack) -> str | None:
-    """What to say of a switch that no method reads, unless its directives are work enough."""
+def _only_in_directives(
+    recipe: SpackRecipe, variant: Variant, spack: Spack
+) -> tuple[str, bool] | None:
+    """What to say of a switch that no method reads, and whether it looks like a build option."""
     name, build, usage = variant.name, recipe.build, recipe.surroundings.usage()
-    directives = usage.directives.get(name, ())
     if not build.calls or variant.values != () or name.lower() in usage.words:
         return None
+    directives = recipe.surroundings.directives(name)
     if any(kind in _SWAYS_BUILD for kind, _ in directives):
         return None
     needs = [spec for kind, spec in directives if kind == "depends_on"]
     if not needs and variant.own:
         is_free = build.space.possible(switch(name)) and build.space.possible(~switch(name))
-        return f"the variant {name} reaches no flag" if is_free else None
+        return (f"the variant {name} reaches no flag", True) if is_free else None
     added = [each for each in build.dependencies if name in each.when.axes]
     anyway = {each.name for each in build.dependencies if name not in each.when.axes}
     if any(_hands_on(name, spec, anyway) for spec in needs):
@@ -74,7 +78,11 @@ def _only_in_directives(recipe: SpackRecipe, variant: Variant, spack: Spack) -> 
     linked = [each for each in linked if each not in anyway and each not in spack.programs]
     if not linked or usage.words.intersection(linked):
         return None
-    return f"+{name} adds a dependency on {linked[0]}, but no flag tells the build about it"
+    namesake = next((each for each in linked if name.lower() in each), None)
+    needed = namesake or linked[0]
+    return f"+{name} adds a dependency on {needed}, but no flag tells the build about it", bool(
+        namesake
+    )
 
 
 def _hands_on(name: str, spec: str, needed_anyway: set[str]) -> bool:

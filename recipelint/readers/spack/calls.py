@@ -13,6 +13,7 @@ from recipelint.readers.spack.methods import Builder, Methods
 from recipelint.readers.spack.python import oddities, strings
 from recipelint.readers.spack.python.scopes import Function
 from recipelint.readers.spack.python.values import Item, Items, options
+from recipelint.readers.spack.specs import Node
 
 _CACHE_ENTRY = re.compile(r'set ?\((\S+) "?(.*?)"? CACHE (\w+)')
 
@@ -40,6 +41,8 @@ def _standard(m: Evaluation, builder: Builder, overridden: set[str], at: Place) 
 
     def filled(field: re.Match[str]) -> str:
         value = pinned.get(field[1])
+        if m.space.pinned != Node() and field[1] in m.package.variants:
+            value = value or tuple(m.package.variants[field[1]][-1].defaults)
         return ",".join(value) if isinstance(value, tuple) else symbol(field[0])
 
     for template in builder.system.standard:

@@ -52,6 +52,12 @@ def strings_in(value: Value) -> list[str]:
     return [text for each in listed for _, text in options(each) if isinstance(text, str)]
 
 
+def roles(dependency: Declaration) -> set[Role]:
+    types = dependency.keywords.get("type") or "build link"
+    listed = types if type(types) is str else " ".join(strings_in(types)) or "build link"
+    return {role for kind, role in _ROLES.items() if kind in listed}
+
+
 class Declared:
     def __init__(self, m: Evaluation, files: Files, at: Place) -> None:
         self._m = m
@@ -126,10 +132,9 @@ class Declared:
     def dependencies(self) -> Iterator[Dependency]:
         for name, declarations in self._package.dependencies.items():
             for each in declarations:
-                types = (" ".join(strings_in(each.keywords.get("type"))) or "build link").split()
                 at, when = self._place(each), self._space.when(each)
                 constraint = each.values[0].removeprefix(name).strip() if name else ""
-                for role in (_ROLES[kind] for kind in types if kind in _ROLES):
+                for role in sorted(roles(each)):
                     yield Dependency(name or hole("dependency"), role, at, constraint, when)
 
     def patches(self) -> Iterator[Patch]:

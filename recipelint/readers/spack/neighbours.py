@@ -91,8 +91,10 @@ class Neighbours:
         if not virtuals:
             return self._search(starts, name, lambda virtual: ())
         # Finding every provider means reading every recipe, so the best-known are tried first.
-        known = self._search(starts, name, lambda virtual: self._spack.virtuals.get(virtual, ()))
-        return known or self._search(starts, name, self.providers)
+        return self.likely_supplier(starts, name) or self._search(starts, name, self.providers)
+
+    def likely_supplier(self, starts: Sequence[Need], name: str) -> str | None:
+        return self._search(starts, name, lambda virtual: self._spack.virtuals.get(virtual, ()))
 
     def _search(
         self, starts: Sequence[Need], name: str, providers: Callable[[str], Sequence[str]]

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import ast
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from recipelint.model.builds import Role
+from recipelint.model.conditions import ALWAYS
 from recipelint.model.spack import Usage
-from recipelint.readers.spack.declared import strings_in
+from recipelint.readers.spack.declared import roles
+from recipelint.readers.spack.directives import Declaration
 from recipelint.readers.spack.evaluation import Evaluation
 from recipelint.readers.spack.methods import is_recipe
 from recipelint.readers.spack.neighbours import Neighbours
@@ -16,7 +18,17 @@ from recipelint.readers.spack.repository import Need, turned_on
 
 _WORD = re.compile(r"\w[\w-]*")
 _TESTED = re.compile(r"""[+~](\w[\w.-]*)|["' ](\w[\w.-]*)=\w|(?<!spec\[)["'](\w[\w.-]*)["']""")
-_NAMED = re.compile(r"[+~](\w[\w.-]*)|(?:^|\s)-(\w[\w.-]*)|(\w[\w.-]*):?=")
+
+
+def _specs(declaration: Declaration) -> list[str]:
+    """The specs in a directive that are about the package itself."""
+    specs = list(declaration.whens)
+    if declaration.kind in ("conflicts", "requires"):
+        specs += declaration.values
+    elif declaration.kind in ("variant", "build_system"):
+        listed = [item.value for item in getattr(declaration.keywords.get("values"), "items", ())]
+        specs += [getattr(value, "when", "") for value in (*listed, *declaration.values)]
+    return [spec for spec in specs if isinstance(spec, str)]
 
 
 class RecipeSurroundings:
@@ -32,7 +44,9 @@ class RecipeSurroundings:
             tested = frozenset("".join(names) for names in _TESTED.findall(code))
             lower = code.lower()
             words = frozenset((*_WORD.findall(lower), *re.findall("[a-z0-9]+", lower)))
-            self._usage = Usage(tested, words, self._directives(), m.reads_unknown)
+            declarations = (each for listed in m.package.declared.values() for each in listed)
+            unread = any(type(w) not in (str, bool) for d in declarations for w in d.whens)
+            self._usage = Usage(tested, words, m.reads_unknown or unread)
         return self._usage
 
     def _code(self) -> Iterator[str]:
@@ -46,33 +60,40 @@ class RecipeSurroundings:
                         lines = source.lines[first - 1 : node.end_lineno]
                         yield from (line for line in lines if not line.lstrip().startswith("#"))
 
-    def _directives(self) -> dict[str, list[tuple[str, str]]]:
-        found = defaultdict(list)
-        for kind, declarations in self._m.package.declared.items():
-            for each in declarations if kind not in ("version", "when") else ():
-                if not each.source or "build_systems" in each.source.path:
-                    continue
-                first = each.values[0] if each.values else each.keywords.get("spec")
-                specs = [*each.whens, *(each.values if kind in ("conflicts", "requires") else ())]
-                listed = [item.value for item in getattr(each.keywords.get("values"), "items", ())]
-                specs += [getattr(value, "when", "") for value in (*listed, *each.values)]
-                if any(not isinstance(spec, str | bool) for spec in each.whens):
-                    self._m.reads_unknown = True
-                for text in (text for spec in specs for text in strings_in(spec)):
-                    for names in _NAMED.findall(text):
-                        found["".join(names)].append((kind, first if type(first) is str else ""))
+    def directives(self, variant: str) -> list[tuple[str, str]]:
+        found = []
+        names = re.compile(
+            rf"(?:[+~]|(?<!\S)-){re.escape(variant)}(?![\w.-])|(?<![\w.-]){re.escape(variant)}:?="
+        )
+        for cls in filter(is_recipe, self._m.package.cls.lineage):
+            for each in cls.declarations:
+                if each.kind not in ("version", "when") and names.search(" ".join(_specs(each))):
+                    first = each.get(0, "spec")
+                    found.append((each.kind, first if type(first) is str else ""))
         return found
 
+    def always_supplied(self, name: str) -> bool:
+        fixed = [
+            dependency
+            for dependency, declarations in self._m.package.dependencies.items()
+            if any(
+                not d.whens and d.guard is ALWAYS and roles(d) - {Role.BUILD} for d in declarations
+            )
+        ]
+        return self._neighbours.likely_supplier(self._needs(fixed), name) is not None
+
     def supplier(self, dependencies: Sequence[str], name: str, virtuals: bool = True) -> str | None:
+        return self._neighbours.supplier(self._needs(dependencies), name, virtuals)
+
+    def _needs(self, dependencies: Sequence[str]) -> list[Need]:
         m = self._m
         starts = []
+        axes = [axis for axis in m.space.axes if axis[0] == "^"]
         for each in dependencies:
             specs = [str(d.values[0]) for d in m.package.dependencies.get(each, ())]
-            tested = [
-                axis.partition(" ")[2] for axis in m.space.axes if axis.startswith(f"^{each} ")
-            ]
+            tested = [axis.partition(" ")[2] for axis in axes if axis.startswith(f"^{each} ")]
             starts.append(Need(each, turned_on(" ".join(specs)).union(tested)))
-        return self._neighbours.supplier(starts, name, virtuals)
+        return starts
 
     def at_hand(self, dependencies: Sequence[str]) -> bool:
         return self._neighbours.at_hand(dependencies)
