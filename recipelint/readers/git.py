@@ -99,6 +99,14 @@ def _blob(mode: str, blob_id: str) -> Blob | None:
     return Blob(blob_id, is_link) if is_link or mode.startswith("100") else None
 
 
+def _identity(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino
+
+
 class GitFiles:
     """The files as they were at a commit: what has changed since comes from git, the rest from
     the disk. So both sides of a comparison see the same submodules and neighbouring repositories.
@@ -114,6 +122,10 @@ class GitFiles:
             while path != repository.top:
                 path, name = os.path.split(path)
                 self._children.setdefault(path, set()).add(name)
+        self._changed_on_disk = set(map(_identity, changed))
+        self._links_changed = any(
+            os.path.islink(path) or (blob and blob.is_link) for path, blob in changed.items()
+        )
         self._resolved: dict[str, str] = {}
         self._readers: dict[int, subprocess.Popen[bytes]] = {}
 
@@ -125,6 +137,10 @@ class GitFiles:
             self._readers.popitem()[1].communicate()
 
     def read(self, path: str) -> bytes | None:
+        # A search reads thousands of files, and following their links by hand is slow.
+        found = None if self._links_changed else _identity(path)
+        if found and found not in self._changed_on_disk:
+            return self._disk.read(path)
         real = self._resolve(path)
         if real not in self.changed:
             return self._disk.read(real)

@@ -213,6 +213,14 @@ def test_a_script_behind_a_link_is_read_as_it_was(tmp_path):
     assert new(tmp_path) == ["malformed-flag recipe/build.sh:2"]
 
 
+def test_a_changed_script_behind_an_unchanged_link(tmp_path):
+    write(feedstock(tmp_path), {"recipe/one.sh": FAULTY})
+    link = tmp_path / "recipe/build.sh"
+    link.unlink(), link.symlink_to("one.sh")
+    write(branch(tmp_path), {"recipe/one.sh": FAULTY + OTHER_FAULT})
+    assert new(tmp_path) == ["malformed-flag recipe/build.sh:2"]
+
+
 def test_a_changed_base_class_is_followed_to_its_users(tmp_path):
     def write_base(name):
         text = f"""\
