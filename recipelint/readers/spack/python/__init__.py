@@ -3,6 +3,6 @@
 Nothing here knows Spack: its specs, packages and helpers are `values.Object`s.
 """
 
-from recipelint.readers.spack.python import expressions, statements
+from recipelint.readers.spack.python import definitions, expressions, statements
 
-__all__ = ["expressions", "statements"]
+__all__ = ["definitions", "expressions", "statements"]
