@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from recipelint.model.places import InputError
 from recipelint.readers.files import Files, join
@@ -30,6 +31,11 @@ _IMPORT = re.compile(
 )
 _INHERITS = (b"packages.", b"spack.pkg.", b"from ..")
 _SHARED = "build_systems"
+
+#: The providers of each virtual, and the recipes that import each package.
+_Index = tuple[dict[str, list[str]], dict[str, list[str]]]
+#: Making one reads every recipe, so all who use one `Files` share it.
+_INDEXES: WeakKeyDictionary[Files, dict[str, _Index]] = WeakKeyDictionary()
 
 
 class Need(NamedTuple):
@@ -108,7 +114,13 @@ class Repository:
             yield folder, path, self._read(path)
 
     @cached_property
-    def _index(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    def _index(self) -> _Index:
+        indexes = _INDEXES.setdefault(self.files, {})
+        if self.root not in indexes:
+            indexes[self.root] = self._scan()
+        return indexes[self.root]
+
+    def _scan(self) -> _Index:
         providers, heirs = defaultdict(list), defaultdict(list)
         for folder, path, text in self._recipes():
             if b"provides(" in text:
