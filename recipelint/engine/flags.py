@@ -36,7 +36,8 @@ def run_flags(options: Options, track: Tracker = untracked) -> Listing:
 
 def _list_all(targets: Targets, context: Context, listing: Listing, failures: Report) -> None:
     recipes = targets.recipes
-    for part, failed in map_in_order(_list_one, recipes, context, "recipes", batch_size(recipes)):
+    batch = batch_size(recipes, context.files)
+    for part, failed in map_in_order(_list_one, recipes, context, "recipes", batch):
         listing.builds += part.builds
         listing.gaps += part.gaps
         failures.add(failed)

@@ -1,23 +1,34 @@
 """Reads one recipe and runs the checks that need nothing else."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from recipelint.engine.context import Context, failures_into
 from recipelint.engine.inputs import Input, Kind
 from recipelint.model.builds import Recipe
 from recipelint.model.findings import Report, Undecided
+from recipelint.model.places import InputError
 from recipelint.model.suppressions import MARKER
+from recipelint.readers.files import Files
 
 NOT_READ = "not-read"
 #: The groups of checks that take any `Build`.
 BUILD_GROUPS = ("flags", "projects")
-#: About as many Spack recipes as take the time of one feedstock.
+#: About as many Spack recipes as take the time of one feedstock, and as much of their text.
 _SPACK_BATCH = 40
+_SPACK_BATCH_BYTES = 50_000
 
 
-def batch_size(inputs: Sequence[Input]) -> int:
-    feedstocks = sum(found.kind is Kind.CONDA for found in inputs)
-    return _SPACK_BATCH if feedstocks * 2 < len(inputs) else 2
+def batch_size(inputs: Sequence[Input], files: Files) -> int:
+    if sum(found.kind is Kind.CONDA for found in inputs) * 2 >= len(inputs):
+        return 2
+    if len(inputs) >= 2 * _SPACK_BATCH:
+        return _SPACK_BATCH
+    # The few recipes of a pull request are often the large ones.
+    size = 1
+    with suppress(InputError):
+        size += sum(len(files.read(found.path) or b"") for found in inputs)
+    return min(_SPACK_BATCH, 1 + len(inputs) * _SPACK_BATCH_BYTES // size)
 
 
 def read_recipe(found: Input, context: Context) -> Recipe:

@@ -68,7 +68,8 @@ def _lint(targets: Targets, context: Context, report: Report) -> set[Input]:
 
 def _lint_all(inputs: Sequence[Input], context: Context, report: Report) -> set[Input]:
     quiet = set()
-    results = map_in_order(read_and_lint, inputs, context, "recipes", batch_size(inputs))
+    batch = batch_size(inputs, context.files)
+    results = map_in_order(read_and_lint, inputs, context, "recipes", batch)
     for found, each in zip(inputs, results, strict=True):
         report.add(each)
         if not (each.findings or each.undecided or each.sources):

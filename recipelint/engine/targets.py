@@ -157,7 +157,9 @@ class _Bases:
         repository = Repository(path)
         if repository.top not in self._by_top:
             commit = repository.merge_base(self._context.options.base or "")
-            files = self._stack.enter_context(closing(repository.files_at(commit)))
+            files = self._stack.enter_context(
+                closing(repository.files_at(commit, self._context.files))
+            )
             # The variants may have had other names then, and a log tells only of today's recipe.
             options = replace(self._context.options, variant=None, logs=())
             earlier = Earlier(replace(self._context, options=options, files=files, shared={}))

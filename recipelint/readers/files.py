@@ -2,12 +2,15 @@
 
 import codecs
 import os
-from collections.abc import Mapping
-from typing import Protocol
+import stat
+from collections.abc import Collection, Mapping
+from typing import Protocol, runtime_checkable
 
 from recipelint.model.places import InputError
 
 MAX_TEXT_BYTES = 2 * 1024 * 1024
+# Opening a named pipe would otherwise wait for a writer.
+_NO_WAIT = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
 class Files(Protocol):
@@ -25,15 +28,31 @@ class Files(Protocol):
         """Whether the path, with links followed, stays within the folder."""
 
 
+@runtime_checkable
+class Overlay(Protocol):
+    """Files that are other files but for a few, so that a search of those need not be redone."""
+
+    def departures(self) -> tuple[Files, Collection[str]] | None:
+        """The other files, and the real paths that differ from them; None if links differ too."""
+
+
 class DiskFiles:
     def read(self, path: str) -> bytes | None:
-        if not os.path.isfile(path):
+        # A repository's search reads thousands of files, so this makes as few calls as it can.
+        try:
+            descriptor = os.open(path, os.O_RDONLY | _NO_WAIT)
+        except (OSError, ValueError) as error:
+            if os.path.isfile(path):
+                raise InputError(path, getattr(error, "strerror", None) or str(error)) from error
             return None
         try:
-            with open(path, "rb") as file:
-                return file.read(min(os.fstat(file.fileno()).st_size, MAX_TEXT_BYTES) + 1)
+            status = os.fstat(descriptor)
+            size = min(status.st_size, MAX_TEXT_BYTES) + 1
+            return os.read(descriptor, size) if stat.S_ISREG(status.st_mode) else None
         except OSError as error:
             raise InputError(path, error.strerror or str(error)) from error
+        finally:
+            os.close(descriptor)
 
     def names(self, folder: str) -> list[str]:
         try:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from recipelint.model.places import InputError
-from recipelint.readers.files import MAX_TEXT_BYTES, DiskFiles, join
+from recipelint.readers.files import MAX_TEXT_BYTES, Files, join
 
 MAX_LINKS_FOLLOWED = 40
 _LINK_MODE = "120000"
@@ -69,7 +69,7 @@ class Repository:
             remedy = _DEEPEN if commit else f"fetch it with its history: {_DEEPEN}"
         raise InputError(os.path.relpath(self.top), f"--base: {problem}; {remedy}")
 
-    def files_at(self, commit: str) -> GitFiles:
+    def files_at(self, commit: str, disk: Files) -> GitFiles:
         # `git diff` would answer in one call, but it rewrites the index on the way.
         with self.start("status", "--porcelain", "-z", "-uall", "--no-renames") as status:
             changed = dict(self._committed_changes(commit))
@@ -77,7 +77,7 @@ class Repository:
         # A name that ends with a slash is another repository, kept inside this one.
         if unlisted := {path for path in edited if path not in changed and path[-1] != "/"}:
             changed |= dict.fromkeys(unlisted) | dict(self._blobs(commit, unlisted))
-        return GitFiles(self, {join(self.top, path): blob for path, blob in changed.items()})
+        return GitFiles(self, {join(self.top, path): blob for path, blob in changed.items()}, disk)
 
     def _committed_changes(self, commit: str) -> Iterator[tuple[str, Blob | None]]:
         fields = self._ask("diff-tree", "-r", "-z", "--no-renames", commit, "HEAD").split("\0")
@@ -112,11 +112,13 @@ class GitFiles:
     the disk. So both sides of a comparison see the same submodules and neighbouring repositories.
     """
 
-    def __init__(self, repository: Repository, changed: dict[str, Blob | None]) -> None:
+    def __init__(
+        self, repository: Repository, changed: dict[str, Blob | None], disk: Files
+    ) -> None:
         self._repository = repository
         #: By absolute path; None for a file that the commit did not have.
         self.changed = changed
-        self._disk = DiskFiles()
+        self._disk = disk
         self._children: dict[str, set[str]] = {}
         for path in changed:
             while path != repository.top:
@@ -129,8 +131,11 @@ class GitFiles:
         self._resolved: dict[str, str] = {}
         self._readers: dict[int, subprocess.Popen[bytes]] = {}
 
-    def __reduce__(self) -> tuple[type[GitFiles], tuple[Repository, dict[str, Blob | None]]]:
-        return GitFiles, (self._repository, self.changed)
+    def __reduce__(self) -> tuple[type[GitFiles], tuple[object, ...]]:
+        return GitFiles, (self._repository, self.changed, self._disk)
+
+    def departures(self) -> tuple[Files, Collection[str]] | None:
+        return None if self._links_changed else (self._disk, self.changed)
 
     def close(self) -> None:
         while self._readers:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from recipelint.model.places import InputError
-from recipelint.readers.files import Files, join
+from recipelint.readers.files import Files, Overlay, join
 
 RECIPE = "package.py"
 
@@ -29,13 +29,13 @@ _QUOTED_NAME = re.compile(rb"""["'](\w[\w-]*)""")
 _IMPORT = re.compile(
     rb"^[ \t]*(?:from[ \t]+(\S+)[ \t]+import[ \t]+(\([^)]*\)|.*)|import[ \t]+(\S+))", re.M
 )
-_INHERITS = (b"packages.", b"spack.pkg.", b"from ..")
+_INHERITS = re.compile(rb"packages\.|spack\.pkg\.|from \.\.")
 _SHARED = "build_systems"
 
-#: The providers of each virtual, and the recipes that import each package.
-_Index = tuple[dict[str, list[str]], dict[str, list[str]]]
+#: For each recipe's folder, the virtuals that it provides and the recipes that it imports.
+_Scan = dict[str, tuple[list[str], list[str]]]
 #: Making one reads every recipe, so all who use one `Files` share it.
-_INDEXES: WeakKeyDictionary[Files, dict[str, _Index]] = WeakKeyDictionary()
+_SCANS: WeakKeyDictionary[Files, dict[str, _Scan]] = WeakKeyDictionary()
 
 
 class Need(NamedTuple):
@@ -57,6 +57,7 @@ class Repository:
     def __init__(self, files: Files, root: str) -> None:
         self.files = files
         self.root = root
+        self._packages = join(root, "packages")
 
     @staticmethod
     def root_of(path: str) -> str | None:
@@ -107,30 +108,36 @@ class Repository:
         path = self.recipe(name)
         return None if path is None else self._read(path)
 
-    def _recipes(self) -> Iterator[tuple[str, str, bytes]]:
-        packages = join(self.root, "packages")
-        for folder in self.files.names(packages):
-            path = f"{packages}{os.sep}{folder}{os.sep}{RECIPE}"
-            yield folder, path, self._read(path)
+    def _folders(self) -> list[str]:
+        return self.files.names(self._packages)
+
+    def _path(self, folder: str) -> str:
+        return f"{self._packages}{os.sep}{folder}{os.sep}{RECIPE}"
+
+    def _scan(self) -> _Scan:
+        scans = _SCANS.setdefault(self.files, {})
+        if self.root in scans:
+            return scans[self.root]
+        if departures := isinstance(self.files, Overlay) and self.files.departures():
+            others, changed = departures
+            packages = os.path.realpath(self._packages)
+            near = (os.path.dirname(path) for path in changed)
+            folders = [os.path.basename(p) for p in near if os.path.dirname(p) == packages]
+            known = Repository(others, self.root)._scan()
+        else:
+            folders, known = self._folders(), {}
+        scans[self.root] = known | {name: _facts(self._read(self._path(name))) for name in folders}
+        return scans[self.root]
 
     @cached_property
-    def _index(self) -> _Index:
-        indexes = _INDEXES.setdefault(self.files, {})
-        if self.root not in indexes:
-            indexes[self.root] = self._scan()
-        return indexes[self.root]
-
-    def _scan(self) -> _Index:
+    def _index(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+        """The providers of each virtual, and the recipes that import each package."""
         providers, heirs = defaultdict(list), defaultdict(list)
-        for folder, path, text in self._recipes():
-            if b"provides(" in text:
-                for listed in _PROVIDES.findall(text):
-                    for virtual in _QUOTED_NAME.findall(listed):
-                        providers[virtual.decode()].append(package_name(folder))
-            head = text[: text.find(b"\nclass ")]
-            if any(sign in head for sign in _INHERITS):
-                for module in _imports(head):
-                    heirs[module].append(path)
+        for folder, (virtuals, imports) in sorted(self._scan().items()):
+            for virtual in virtuals:
+                providers[virtual].append(package_name(folder))
+            for module in imports:
+                heirs[module].append(self._path(folder))
         return providers, heirs
 
     def providers(self, virtual: str) -> list[str]:
@@ -144,12 +151,18 @@ class Repository:
         """The files that import each recipe or shared module."""
         shared = join(self.root, _SHARED)
         paths = [join(shared, name) for name in self.files.names(shared) if name.endswith(".py")]
-        texts = [(path, self._read(path)) for path in paths]
         found = defaultdict(list)
-        for path, text in (*texts, *(each[1:] for each in self._recipes())):
-            for module in _imports(text):
+        for path in (*paths, *map(self._path, self._folders())):
+            for module in _imports(self._read(path)):
                 found[module].append(path)
         return found
+
+
+def _facts(text: bytes) -> tuple[list[str], list[str]]:
+    listed = _PROVIDES.findall(text) if b"provides(" in text else ()
+    virtuals = [name.decode() for each in listed for name in _QUOTED_NAME.findall(each)]
+    head = text[: text.find(b"\nclass ")]
+    return virtuals, list(_imports(head)) if _INHERITS.search(head) else []
 
 
 def _imports(text: bytes) -> Iterator[str]:
