@@ -14,7 +14,9 @@ from recipelint.readers.built.entries import read_from_disk
 from recipelint.readers.built.folders import DiskEntries, Unread, read_folder, read_loose_files
 from recipelint.readers.built.sources import Form, Source, find_sources
 
-_FILES_A_BATCH = 100
+#: Rough times, by which the work is shared among the cores.
+_FILE_MILLISECONDS = 0.5
+_ARCHIVE_BYTES_A_MILLISECOND = 15_000
 
 
 def read_packages(
@@ -36,11 +38,9 @@ def read_packages(
         with failures_into(report, source.path):
             packages += read_folder(source, marks, with_records)
     archives = [source.path for source in by_form[Form.ARCHIVE]]
-    # The largest first, so that no core is left alone with it at the end.
-    queue = sorted(archives, key=os.path.getsize, reverse=True)
-    results = map_in_order(partial(_read_archive, with_records), queue, context, "packages")
-    by_path = {path: result for result, path in zip(results, queue, strict=True)}
-    for found, failures in map(by_path.__getitem__, archives):
+    costs = [os.path.getsize(path) / _ARCHIVE_BYTES_A_MILLISECOND for path in archives]
+    read = partial(_read_archive, with_records)
+    for found, failures in map_in_order(read, archives, context, "packages", costs):
         packages += found
         report.add(failures)
     return packages
@@ -55,7 +55,7 @@ def read_files(packages: Sequence[Package], context: Context, with_marks: set[Pa
         for unread in entries.unread(package.files)
     ]
     files = [unread for _, unread in pending]
-    results = map_in_order(_read_file, files, context, "files", _FILES_A_BATCH)
+    results = map_in_order(_read_file, files, context, "files", [_FILE_MILLISECONDS] * len(files))
     for entry, (entries, unread) in zip(results, pending, strict=True):
         entries.fill(unread.path, entry)
 

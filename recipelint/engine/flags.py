@@ -9,7 +9,7 @@ from recipelint.engine.context import Context, Options, Tracker, failures_into, 
 from recipelint.engine.inputs import Input
 from recipelint.engine.merge import merge
 from recipelint.engine.parallel import map_in_order
-from recipelint.engine.recipes import batch_size, read_recipe
+from recipelint.engine.recipes import costs_of, read_recipe
 from recipelint.engine.settings import with_settings
 from recipelint.engine.targets import Targets, targets_of
 from recipelint.knowledge import Knowledge
@@ -36,8 +36,8 @@ def run_flags(options: Options, track: Tracker = untracked) -> Listing:
 
 def _list_all(targets: Targets, context: Context, listing: Listing, failures: Report) -> None:
     recipes = targets.recipes
-    batch = batch_size(recipes, context.files)
-    for part, failed in map_in_order(_list_one, recipes, context, "recipes", batch):
+    costs = costs_of(recipes, context.files)
+    for part, failed in map_in_order(_list_one, recipes, context, "recipes", costs):
         listing.builds += part.builds
         listing.gaps += part.gaps
         failures.add(failed)

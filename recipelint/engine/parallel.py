@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 import threading
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
@@ -18,6 +17,8 @@ from recipelint.readers.files import Files
 T = TypeVar("T")
 R = TypeVar("R")
 
+_BATCH_MILLISECONDS = 50
+
 _worker_context: Context
 
 
@@ -26,21 +27,31 @@ def map_in_order(
     items: Sequence[T],
     context: Context,
     label: str,
-    batch: int = 1,
+    costs: Sequence[float],
 ) -> Iterator[R]:
     """`work(item, context)` for each item.
 
     `work` is a module's own function, or a `partial` of one; items and results must pickle.
-    `batch` items make about 50 ms of work, and no process is started for fewer than two batches.
+    `costs` guesses each item's milliseconds; no process is started for fewer than two full batches.
     Each worker has a `Context` of its own, whose `shared` starts empty.
     """
-    workers = min(context.options.jobs or _cores(), len(items) // batch)
+    batches = list(_batches(items, costs))
+    full = sum(cost >= _BATCH_MILLISECONDS for _, cost in batches)
+    workers = min(context.options.jobs or _cores(), full)
     if workers > 1:
-        batches = [items[start : start + batch] for start in range(0, len(items), batch)]
         results = _in_workers(work, batches, context, workers)
     else:
         results = (work(item, context) for item in items)
     return context.track(results, len(items), label)
+
+
+def _batches(items: Sequence[T], costs: Sequence[float]) -> Iterator[tuple[Sequence[T], float]]:
+    start, total = 0, 0.0
+    for end, cost in enumerate(costs, 1):
+        total += cost
+        if total >= _BATCH_MILLISECONDS or end == len(items):
+            yield items[start:end], total
+            start, total = end, 0.0
 
 
 def _cores() -> int:
@@ -50,7 +61,10 @@ def _cores() -> int:
 
 
 def _in_workers(
-    work: Callable[[T, Context], R], batches: list[Sequence[T]], context: Context, workers: int
+    work: Callable[[T, Context], R],
+    batches: list[tuple[Sequence[T], float]],
+    context: Context,
+    workers: int,
 ) -> Iterator[R]:
     import multiprocessing
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
@@ -61,9 +75,11 @@ def _in_workers(
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(workers, method, _start, (context.options, context.files)) as pool:
         try:
-            pending = deque(pool.submit(_run_batch, work, batch) for batch in batches)
-            while pending:
-                yield from pending.popleft().result()
+            # The largest first, so that no core is left alone with it at the end.
+            order = sorted(range(len(batches)), key=lambda index: -batches[index][1])
+            pending = {index: pool.submit(_run_batch, work, batches[index][0]) for index in order}
+            for index in range(len(batches)):
+                yield from pending.pop(index).result()
         except BaseException as error:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.terminate()

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib import import_module
 
+from recipelint.checks import rules_in
 from recipelint.engine.context import Context, failures_into
 from recipelint.engine.inputs import Input, Kind
 from recipelint.model.builds import Recipe
@@ -14,21 +16,27 @@ from recipelint.readers.files import Files
 NOT_READ = "not-read"
 #: The groups of checks that take any `Build`.
 BUILD_GROUPS = ("flags", "projects")
-#: About as many Spack recipes as take the time of one feedstock, and as much of their text.
-_SPACK_BATCH = 40
-_SPACK_BATCH_BYTES = 50_000
+#: Rough times, by which the work is shared among the cores.
+_MILLISECONDS = {Kind.CONDA: 25.0, Kind.SPACK: 1.25}
+_SPACK_BYTES_A_MILLISECOND = 600
+_FEW_RECIPES = 80
 
 
-def batch_size(inputs: Sequence[Input], files: Files) -> int:
-    if sum(found.kind is Kind.CONDA for found in inputs) * 2 >= len(inputs):
-        return 2
-    if len(inputs) >= 2 * _SPACK_BATCH:
-        return _SPACK_BATCH
-    # The few recipes of a pull request are often the large ones.
-    size = 1
-    with suppress(InputError):
-        size += sum(len(files.read(found.path) or b"") for found in inputs)
-    return min(_SPACK_BATCH, 1 + len(inputs) * _SPACK_BATCH_BYTES // size)
+def costs_of(inputs: Sequence[Input], files: Files) -> list[float]:
+    costs = [_MILLISECONDS[found.kind] for found in inputs]
+    # The few Spack recipes of a pull request are often the large ones.
+    for index, found in enumerate(inputs if len(inputs) < _FEW_RECIPES else ()):
+        if found.kind is Kind.SPACK:
+            with suppress(InputError):
+                costs[index] = len(files.read(found.path) or b"") / _SPACK_BYTES_A_MILLISECOND
+    return costs
+
+
+def preload(kind: Kind) -> None:
+    """Import what a kind of recipe needs, so that forked workers need not each do it."""
+    import_module(f"recipelint.readers.{kind}")
+    for group in (kind, *BUILD_GROUPS):
+        rules_in(group)
 
 
 def read_recipe(found: Input, context: Context) -> Recipe:

@@ -7,7 +7,7 @@ from recipelint.engine.context import Context, Options, Tracker, failures_into, 
 from recipelint.engine.inputs import Input, owners
 from recipelint.engine.merge import merge, without_symptoms
 from recipelint.engine.parallel import map_in_order
-from recipelint.engine.recipes import batch_size, lint_recipe, read_and_lint, read_recipe
+from recipelint.engine.recipes import costs_of, lint_recipe, preload, read_and_lint, read_recipe
 from recipelint.engine.settings import with_settings
 from recipelint.engine.suppress import apply_suppressions
 from recipelint.engine.targets import Earlier, Targets, targets_of
@@ -68,8 +68,10 @@ def _lint(targets: Targets, context: Context, report: Report) -> set[Input]:
 
 def _lint_all(inputs: Sequence[Input], context: Context, report: Report) -> set[Input]:
     quiet = set()
-    batch = batch_size(inputs, context.files)
-    results = map_in_order(read_and_lint, inputs, context, "recipes", batch)
+    for kind in {found.kind for found in inputs}:
+        preload(kind)
+    costs = costs_of(inputs, context.files)
+    results = map_in_order(read_and_lint, inputs, context, "recipes", costs)
     for found, each in zip(inputs, results, strict=True):
         report.add(each)
         if not (each.findings or each.undecided or each.sources):

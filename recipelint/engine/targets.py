@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from recipelint.engine.changes import affected_by, may_source
 from recipelint.engine.context import Context, Options, failures_into
@@ -108,16 +108,23 @@ def _touched(paths: list[str], context: Context) -> set[Input]:
     return {each for each in found if each.path[:2] == ".." or is_reached(each.path, os.curdir)}
 
 
+class _Side(NamedTuple):
+    files: GitFiles
+    earlier: Earlier
+    #: Today's recipes that the changed files belong to, and their heirs.
+    affected: set[Input]
+
+
 class _Bases:
     """The base side of each repository that the paths lie in."""
 
     def __init__(self, context: Context, stack: ExitStack) -> None:
         self._context, self._stack = context, stack
-        self._by_top: dict[str, tuple[GitFiles, Earlier]] = {}
+        self._by_top: dict[str, _Side] = {}
 
     @property
     def sides(self) -> list[Earlier]:
-        return [side for _, side in self._by_top.values()]
+        return [side.earlier for side in self._by_top.values()]
 
     def changed_in(self, given: str) -> set[Input]:
         context = self._context
@@ -138,10 +145,9 @@ class _Bases:
             inside = (each for each in found if context.files.is_inside(each.path, path))
             return {each for each in inside if is_reached(each.path, path)}
 
-        files, earlier = self._side_of(path)
+        files, earlier, affected = self._side_of(path)
         changed = [os.path.relpath(each) for each in files.changed]
-        now = affected_by(changed, context.files)
-        now |= may_source(changed, path if has_recipes else os.curdir, context.files)
+        now = affected | may_source(changed, path if has_recipes else os.curdir, context.files)
         if context.options.has_evidence and not in_scope(now):
             # What was built is held against its recipe, whether or not that has changed.
             now = set(_all_in(path, context))
@@ -151,17 +157,20 @@ class _Bases:
         earlier.recipes |= in_scope({found for each in gone for found in owners(each, files)})
         return now
 
-    def _side_of(self, path: str) -> tuple[GitFiles, Earlier]:
-        from recipelint.readers.git import Repository
+    def _side_of(self, path: str) -> _Side:
+        from recipelint.readers.git import Changes, GitFiles, Repository
 
+        context = self._context
         repository = Repository(path)
         if repository.top not in self._by_top:
-            commit = repository.merge_base(self._context.options.base or "")
-            files = self._stack.enter_context(
-                closing(repository.files_at(commit, self._context.files))
-            )
+            changed: Changes = {}
+            affected: set[Input] = set()
+            for some in repository.changes_since(repository.merge_base(context.options.base or "")):
+                changed |= some
+                affected |= affected_by([os.path.relpath(each) for each in some], context.files)
+            files = self._stack.enter_context(closing(GitFiles(repository, changed, context.files)))
             # The variants may have had other names then, and a log tells only of today's recipe.
-            options = replace(self._context.options, variant=None, logs=())
-            earlier = Earlier(replace(self._context, options=options, files=files, shared={}))
-            self._by_top[repository.top] = files, earlier
+            options = replace(context.options, variant=None, logs=())
+            earlier = Earlier(replace(context, options=options, files=files, shared={}))
+            self._by_top[repository.top] = _Side(files, earlier, affected)
         return self._by_top[repository.top]

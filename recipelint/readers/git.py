@@ -21,6 +21,10 @@ class Blob(NamedTuple):
     is_link: bool
 
 
+#: What each file was, by its absolute path; None for one that did not exist.
+Changes = dict[str, Blob | None]
+
+
 class Repository:
     def __init__(self, path: str) -> None:
         self.top = path if os.path.isdir(path) else join(path, os.pardir)
@@ -69,15 +73,17 @@ class Repository:
             remedy = _DEEPEN if commit else f"fetch it with its history: {_DEEPEN}"
         raise InputError(os.path.relpath(self.top), f"--base: {problem}; {remedy}")
 
-    def files_at(self, commit: str, disk: Files) -> GitFiles:
+    def changes_since(self, commit: str) -> Iterator[Changes]:
+        """The committed changes, then the rest, which git looks for while the caller works."""
         # `git diff` would answer in one call, but it rewrites the index on the way.
         with self.start("status", "--porcelain", "-z", "-uall", "--no-renames") as status:
             changed = dict(self._committed_changes(commit))
+            yield {join(self.top, path): blob for path, blob in changed.items()}
             edited = [entry[3:] for entry in self._answer(status).split("\0") if entry]
         # A name that ends with a slash is another repository, kept inside this one.
         if unlisted := {path for path in edited if path not in changed and path[-1] != "/"}:
-            changed |= dict.fromkeys(unlisted) | dict(self._blobs(commit, unlisted))
-        return GitFiles(self, {join(self.top, path): blob for path, blob in changed.items()}, disk)
+            blobs = dict(self._blobs(commit, unlisted))
+            yield {join(self.top, path): blobs.get(path) for path in sorted(unlisted)}
 
     def _committed_changes(self, commit: str) -> Iterator[tuple[str, Blob | None]]:
         fields = self._ask("diff-tree", "-r", "-z", "--no-renames", commit, "HEAD").split("\0")
@@ -112,11 +118,8 @@ class GitFiles:
     the disk. So both sides of a comparison see the same submodules and neighbouring repositories.
     """
 
-    def __init__(
-        self, repository: Repository, changed: dict[str, Blob | None], disk: Files
-    ) -> None:
+    def __init__(self, repository: Repository, changed: Changes, disk: Files) -> None:
         self._repository = repository
-        #: By absolute path; None for a file that the commit did not have.
         self.changed = changed
         self._disk = disk
         self._children: dict[str, set[str]] = {}

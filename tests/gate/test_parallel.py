@@ -25,9 +25,9 @@ sys.exit(guarded(lambda: len(mapped(nap, [0.02] * 10_000, track=progress_bar))))
 """
 
 
-def mapped(work, items, jobs=2, batch=1, **rest):
+def mapped(work, items, jobs=2, cost=50, **rest):
     context = Context(Options(jobs=jobs), Knowledge(), **rest)
-    return list(map_in_order(work, items, context, "naps", batch))
+    return list(map_in_order(work, items, context, "naps", [cost] * len(items)))
 
 
 def nap(seconds, context):
@@ -45,7 +45,14 @@ def test_results_keep_their_order():
     assert os.getpid() not in {pid for _, pid in results}
 
 
-@pytest.mark.parametrize("how", [{"jobs": 1}, {"batch": 3}])
+def test_results_keep_their_order_when_the_costly_ones_start_first():
+    context = Context(Options(jobs=2), Knowledge())
+    naps = [0.001, 0.002, 0.003, 0.004, 0.005]
+    results = map_in_order(nap, naps, context, "naps", [10, 50, 500, 90, 1])
+    assert [seconds for seconds, _ in results] == naps
+
+
+@pytest.mark.parametrize("how", [{"jobs": 1}, {"cost": 17}])
 def test_few_inputs_start_no_process(how):
     assert {pid for _, pid in mapped(nap, [0] * 5, **how)} == {os.getpid()}
 
