@@ -197,10 +197,12 @@ def _join(conjunctive: bool, conditions: Iterable[Condition]) -> Condition:
                 if type(part) is Junction:
                     nested.append(part)
     if len(parts) > 1:
+        is_simpler = False
         for part in nested:
-            simpler = _beside(part, parts)
-            if simpler is not part:
-                return _join(conjunctive, [simpler if p is part else p for p in parts.values()])
+            parts[part] = _beside(part, parts)
+            is_simpler |= parts[part] is not part
+        if is_simpler:
+            return _join(conjunctive, parts.values())
         return Junction(conjunctive, tuple(parts.values()))
     return next(iter(parts.values()), ALWAYS if conjunctive else NEVER)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from recipelint.checks import rule
 from recipelint.checks.spack._slips import example_of, once_each
 from recipelint.knowledge import Knowledge
-from recipelint.model.builds import Role
+from recipelint.model.builds import Build, Role
 from recipelint.model.conditions import NEVER, ON, Condition, all_of, any_of, switch
 from recipelint.model.findings import Finding, Severity, Undecided
 from recipelint.model.space import Space
@@ -96,18 +96,31 @@ def _alone(
     build = recipe.build
     goal = lookup.when & ~lookup.present
     excluded = {lookup.name}
+    usable: dict[str, dict[Condition, None]] = {}
     while (choice := build.space.example(goal)) is not None:
-        usable = [each for each in build.dependencies if each.role in through]
+        usable = usable or _conditions_by_name(build, through)
         whole = {**build.space.preferred(), **choice}
-        there = [each.name for each in usable if each.when.given(whole) is not NEVER]
+        there = [
+            name
+            for name, whens in usable.items()
+            if any(when.given(whole) is not NEVER for when in whens)
+        ]
         tested = (axis for axis, value in choice.items() if axis[0] == "^" and value == ON)
         there += [axis[1:].partition(" ")[0] for axis in tested]
         candidates = [name for name in dict.fromkeys(there) if name not in excluded]
         name = recipe.surroundings.supplier(candidates, lookup.name)
         if name is None:
             return goal, candidates
-        if not any(each.name == name for each in usable) and f"^{name}" not in choice:
+        if name not in usable and f"^{name}" not in choice:
             break  # only its variants are tested, so it is taken to be there
-        goal &= ~any_of(each.when for each in usable if each.name == name) & ~switch(f"^{name}")
+        goal &= ~any_of(usable.get(name, ())) & ~switch(f"^{name}")
         excluded.add(name)
     return NEVER, []
+
+
+def _conditions_by_name(build: Build, roles: tuple[Role, ...]) -> dict[str, dict[Condition, None]]:
+    found: dict[str, dict[Condition, None]] = {}
+    for each in build.dependencies:
+        if each.role in roles:
+            found.setdefault(each.name, {})[each.when] = None
+    return found
