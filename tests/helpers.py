@@ -1,8 +1,11 @@
-"""Run the command line as a user would, in this process."""
+"""Run the command line as a user would."""
 
 import contextlib
 import io
 import json
+import resource
+import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
@@ -41,6 +44,19 @@ def run(folder, *args):
 def check(folder, *args):
     """The JSON report, notes included."""
     return json.loads(run(folder, "check", *args, "--format", "json", "--show-notes")[1])
+
+
+def cap():
+    resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+    resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+
+
+def capped_check(folder, *args):
+    """The JSON report of a process of its own, which may use 1 GiB and 10 s."""
+    command = [sys.executable, "-m", "recipelint", "check", *args, "--format=json", "--jobs=1"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, preexec_fn=cap)
+    assert done.returncode in (0, 1, 2), done.stderr
+    return json.loads(done.stdout)
 
 
 def rules_of(report):

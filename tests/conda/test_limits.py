@@ -1,14 +1,9 @@
 """Past a limit the answer names it, comes quickly and in little memory, and hides nothing else."""
 
-import json
-import resource
-import subprocess
-import sys
-
 import pytest
 
 from tests.conda.feedstock import META, feedstock
-from tests.helpers import check, write
+from tests.helpers import capped_check, check, write
 
 
 def meta(text):
@@ -63,18 +58,6 @@ EXCESSIVE = {
         )
     ),
 }
-
-
-def cap():
-    resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
-    resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
-
-
-def capped_check(folder):
-    command = [sys.executable, "-m", "recipelint", "check", "--format=json", "--jobs=1"]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, preexec_fn=cap)
-    assert done.returncode in (0, 1, 2)
-    return json.loads(done.stdout)
 
 
 @pytest.mark.parametrize("name", EXCESSIVE)
