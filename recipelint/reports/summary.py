@@ -20,6 +20,8 @@ _UNDECIDED_ASIDE = ("existing_undecided", "baselined_undecided")
 
 
 def summary_line(report: Report, with_notes: bool) -> str:
+    if report.errors and not (report.findings or any(report.summary[key] for key in _READ)):
+        return f"Nothing was checked: {_unread(report)}."
     return f"{_found(report, with_notes)}. {_read(report)}; {_left(report)}."
 
 
@@ -48,5 +50,9 @@ def _left(report: Report) -> str:
     if number := report.summary["not_checked"]:
         parts.append(f"{counted(number, 'Mach-O or PE file')} not checked")
     if report.errors:
-        parts.append(f"{counted(len(report.errors), 'input')} could not be read")
+        parts.append(_unread(report))
     return "; ".join(parts)
+
+
+def _unread(report: Report) -> str:
+    return f"{counted(len(report.errors), 'input')} could not be read"

@@ -36,6 +36,11 @@ def test_the_exit_code_is_the_same_in_every_format(tmp_path, form, script, args,
     assert run(feedstock(tmp_path, script), "check", *args, "--format", form)[0] == code
 
 
+def test_a_run_that_read_nothing_does_not_call_itself_clean(tmp_path):
+    code, out, _ = run(tmp_path, "check", "absent")
+    assert (code, out) == (2, "Nothing was checked: 1 input could not be read.\n")
+
+
 def test_one_bad_input_does_not_hide_the_others(tmp_path):
     write(feedstock(tmp_path / "good"), {"../bad/recipe/meta.yaml": "package: [\n"})
     code, out, err = run(tmp_path, "check", "bad", "--jobs", "1", "good")
