@@ -24,7 +24,7 @@ def run_check(options: Options, track: Tracker = untracked) -> tuple[Options, Re
         context = Context(options, Knowledge(options.rules), track=track)
         with targets_of(context, report) as targets:
             quiet = _lint(targets, context, report)
-            report = merge(apply_suppressions(without_symptoms(report), targets.recipes, context))
+            report = _settled(report, targets.recipes, context)
             if targets.earlier and (report.findings or report.undecided):
                 from recipelint.engine.known import only_new
 
@@ -36,6 +36,11 @@ def run_check(options: Options, track: Tracker = untracked) -> tuple[Options, Re
             with failures_into(report, options.baseline):
                 report = without_known(report, read_baseline(options.baseline), "baselined")
     return options, merge(report)
+
+
+def _settled(report: Report, recipes: Sequence[Input], context: Context) -> Report:
+    """Merged first, so that a finding in many variants counts as one when it is suppressed."""
+    return merge(apply_suppressions(merge(without_symptoms(report)), recipes, context))
 
 
 def _lint(targets: Targets, context: Context, report: Report) -> set[Input]:
@@ -106,5 +111,5 @@ def _lint_earlier(sides: list[Earlier], quiet: set[Input], now: Report) -> Repor
         recipes = sorted(side.recipes - quiet | parents)
         report = Report()
         _lint_all(recipes, context, report)
-        before.add(apply_suppressions(without_symptoms(report), recipes, context))
+        before.add(_settled(report, recipes, context))
     return merge(before)

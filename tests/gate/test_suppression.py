@@ -9,7 +9,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recipelint.readers.comments import read_suppressions
-from tests.gate.recipes import CLEAN, FAULTY, GLUED, META, feedstock, package, places, spack_repo
+from tests.gate.recipes import (
+    CLEAN,
+    FAULTY,
+    GLUED,
+    META,
+    feedstock,
+    package,
+    places,
+    spack_repo,
+    variant,
+)
 from tests.helpers import check, rules_of, run, write
 
 IGNORE = "# recipelint: ignore[malformed-flag] upstream wants it so"
@@ -58,6 +68,12 @@ def test_a_partial_run_calls_no_comment_unused(tmp_path, args):
 def test_too_many_comments_meet_a_limit(tmp_path):
     (error,) = check(feedstock(tmp_path, f"{IGNORE}\n" * 1001 + CLEAN))["errors"]
     assert "limit of 1,000 suppression comments" in error["message"]
+
+
+def test_a_finding_in_many_variants_is_suppressed_once(tmp_path):
+    variants = {name: variant(name) for name in ("linux-64", "linux-aarch64", "osx-64")}
+    report = check(feedstock(tmp_path, f"{IGNORE}\n{FAULTY}", variants=variants))
+    assert (rules_of(report), report["summary"]["suppressed"]) == ([], 1)
 
 
 @given(st.lists(st.text("ab #'\"\\()[]\t", max_size=12) | st.just(IGNORE), max_size=12))
