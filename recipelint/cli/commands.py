@@ -70,7 +70,7 @@ def exit_code(report: Report, options: Options) -> int:
 
 def _write_baseline(report: Report, path: str) -> Report:
     """Returns what is left to report."""
-    from recipelint.engine.known import without_known
+    from recipelint.engine.known import without_baseline
     from recipelint.model.known import known_in
     from recipelint.reports.baseline import render_baseline
 
@@ -79,7 +79,7 @@ def _write_baseline(report: Report, path: str) -> Report:
     else:
         write_atomically(path, render_baseline(report, path))
         note = f"Wrote {counted(len(report.findings), 'finding')} to {path}."
-        report = without_known(report, known_in(report), "baselined")
+        report = without_baseline(report, known_in(report))
     Terminal(sys.stderr).show([(Span(note),)])
     return report
 

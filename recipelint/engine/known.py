@@ -9,8 +9,10 @@ from functools import cache
 from recipelint.model.findings import Report
 from recipelint.model.known import Known, known_in, without_numbers
 
+Likeness = Callable[[Known], Hashable]
+
 # Surest first. Each old finding excuses one new one, so a second fault of a kind still shows.
-_LIKENESSES: tuple[Callable[[Known], Hashable], ...] = (
+_LIKENESSES: tuple[Likeness, ...] = (
     lambda k: (k.path, k.message, k.code),
     lambda k: (k.path, k.message),
     lambda k: (k.path, without_numbers(k.message), without_numbers(k.code)),
@@ -25,11 +27,16 @@ def _moved(known: Known) -> Hashable:
     return without_numbers(" ".join(words)), known.code
 
 
-def _matched(new: Sequence[Known], old: Sequence[Known]) -> set[int]:
+def _reworded(known: Known) -> Hashable:
+    """A baseline outlives the release that wrote it, and so the wording of its messages."""
+    return known.path, known.code
+
+
+def _matched(new: Sequence[Known], old: Sequence[Known], *looser: Likeness) -> set[int]:
     """The positions in `new` of those that `old` accounts for."""
     matched: set[int] = set()
     exists = cache(os.path.exists)
-    for likeness in (*_LIKENESSES, _moved):
+    for likeness in (*_LIKENESSES, *looser, _moved):
         pool: dict[Hashable, list[Known]] = defaultdict(list)
         for known in old:
             if likeness is not _moved or not exists(known.path):
@@ -43,8 +50,11 @@ def _matched(new: Sequence[Known], old: Sequence[Known]) -> set[int]:
     return matched
 
 
-def without_known(report: Report, old: Sequence[Known], counted_as: str) -> Report:
-    matched = _matched(known_in(report), old)
+def without_baseline(report: Report, baseline: Sequence[Known]) -> Report:
+    return _without(report, _matched(known_in(report), baseline, _reworded), "baselined")
+
+
+def _without(report: Report, matched: set[int], counted_as: str) -> Report:
     first_undecided = len(report.findings)
     findings = [f for i, f in enumerate(report.findings) if i not in matched]
     undecided = [u for i, u in enumerate(report.undecided, first_undecided) if i not in matched]
@@ -59,7 +69,7 @@ def only_new(report: Report, before: Report) -> Report:
     affected: dict[tuple[str, str], set[str]] = defaultdict(set)
     for finding in before.findings:
         affected[finding.rule, finding.at.path].update(finding.variants)
-    new = without_known(report, known_in(before), "existing")
+    new = _without(report, _matched(known_in(report), known_in(before)), "existing")
     already_new = set(new.findings)
     for finding in report.findings:
         had_it = affected[finding.rule, finding.at.path]

@@ -30,11 +30,11 @@ def run_check(options: Options, track: Tracker = untracked) -> tuple[Options, Re
 
                 report = only_new(report, _lint_earlier(targets.earlier, quiet, report))
         if options.baseline:
-            from recipelint.engine.known import without_known
+            from recipelint.engine.known import without_baseline
             from recipelint.readers.baseline import read_baseline
 
             with failures_into(report, options.baseline):
-                report = without_known(report, read_baseline(options.baseline), "baselined")
+                report = without_baseline(report, read_baseline(options.baseline))
     return options, merge(report)
 
 
