@@ -6,9 +6,10 @@ from dataclasses import replace
 from recipelint.loader.built import Pairing
 from recipelint.model.binaries import Binary
 from recipelint.model.builds import Build, Recipe
+from recipelint.model.conda import CondaRecipe
 from recipelint.model.packages import Origin, Package
 
-_PLATFORM = "target_platform"
+PLATFORM = "target_platform"
 # conda's subdirs, by the ELF machine that they run.
 _SUBDIRS = {
     "x86_64": "linux-64",
@@ -34,15 +35,15 @@ def candidates(package: Package, recipe: Recipe) -> list[Build]:
         entries = (entry for _, entry in package.entries())
         machines = {entry.target.machine for entry in entries if isinstance(entry, Binary)}
         subdirs = tuple(_SUBDIRS.get(machine, "linux") for machine in machines) or ("",)
-        return [b for b in builds if b.settings.get(_PLATFORM, subdirs[0]).startswith(subdirs)]
+        return [b for b in builds if b.settings.get(PLATFORM, subdirs[0]).startswith(subdirs)]
     builds = [build for build in recipe.builds if makes(build, package)]
     if package.origin is Origin.SPACK:
         return builds
     said = dict(package.settings)
     if package.platform not in ("", "noarch"):
-        said[_PLATFORM] = package.platform
+        said[PLATFORM] = package.platform
     # A pin that has moved in all variants alike tells none of them apart.
-    telling = {key for key in said if len({b.settings.get(key) for b in builds}) > 1} | {_PLATFORM}
+    telling = {key for key in said if len({b.settings.get(key) for b in builds}) > 1} | {PLATFORM}
     return [
         build
         for build in builds
@@ -58,7 +59,8 @@ def candidates(package: Package, recipe: Recipe) -> list[Build]:
 def pair(
     package: Package, recipe: Recipe, builds: Sequence[Build], given: Sequence[Package]
 ) -> Pairing:
-    pairing = Pairing(tuple(builds), recipe.sources)
+    is_assumed = isinstance(recipe, CondaRecipe) and not recipe.variants_known
+    pairing = Pairing(tuple(builds), recipe.sources, variants_known=not is_assumed)
     if package.origin is Origin.LOOSE:
         return pairing
     if package.origin is Origin.PLAIN:

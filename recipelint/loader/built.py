@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import islice
@@ -14,8 +14,8 @@ from recipelint.loader.layout import folder_of
 from recipelint.loader.loads import Load, Loader, Member
 from recipelint.loader.site import Closure, Site
 from recipelint.model.binaries import Binary
-from recipelint.model.builds import Build
-from recipelint.model.packages import Package
+from recipelint.model.builds import Build, Role
+from recipelint.model.packages import Origin, Package, Requirement
 from recipelint.model.places import InputError
 
 MAX_LOADER_STEPS = 15_000_000
@@ -30,6 +30,8 @@ class Pairing:
     #: The given packages that share the build's files, and the names of those not given.
     siblings: tuple[Package, ...] = ()
     absent_outputs: tuple[str, ...] = ()
+    #: False if a conda recipe's variants were assumed.
+    variants_known: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,11 @@ class Built:
     def is_whole(self) -> bool:
         """Whether the siblings hold all that the build installed."""
         return bool(self.siblings) and not self.pairing.absent_outputs
+
+    @property
+    def is_for_conda(self) -> bool:
+        """Whether it is a conda package, or the files that a conda recipe is to package."""
+        return self.package.origin is Origin.CONDA or any(build.variant for build in self.builds)
 
     @cached_property
     def variants(self) -> tuple[str, ...]:
@@ -123,17 +130,35 @@ class Built:
 
     def is_supplied(self, binary: Binary) -> bool:
         """Whether installing the package brings this file, as far as metadata tells."""
-        if binary in self.loads or not self.package.has_metadata:
+        if binary in self.loads or self._supplying is None:
             return True
         owner = self.site.owner(binary, self.loader)
-        if owner is None or owner.origin is not self.package.origin:
-            return True
-        return owner.name in self._supplying
+        origin = Origin.CONDA if self.is_for_conda else self.package.origin
+        return owner is None or owner.origin is not origin or owner.name in self._supplying
 
     @cached_property
-    def _supplying(self) -> set[str]:
+    def _supplying(self) -> set[str] | None:
+        """The packages that installing it may bring; None if that could be any."""
+        if not self.package.has_metadata:
+            return self._supplying_by_recipe() if self.is_for_conda else None
         given, absent = self.closure
         return {self.package.name, *(p.name for p in given), *(r.name for r in absent)}
+
+    def _supplying_by_recipe(self) -> set[str] | None:
+        """Compilers and host dependencies add run dependencies of their own."""
+        names = {
+            needed.name
+            for build in self.builds
+            for needed in build.dependencies
+            if needed.role in (Role.HOST, Role.RUN)
+        }
+        own = {name for build in self.builds for name in (build.name, *build.outputs)}
+        requires = tuple(map(Requirement, sorted(names - own)))
+        given, absent = self.site.closure(replace(self.package, requires=requires))
+        described = self.site.libraries.described_packages
+        if any(requirement.name not in described for requirement in absent):
+            return None
+        return {*own, *described, *(package.name for package in given)}
 
     def may_lack(self, name: str) -> bool:
         """Whether the recipe allows the library to be missing. Patterns may name any folder."""

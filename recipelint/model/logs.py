@@ -11,6 +11,9 @@ from recipelint.model.builds import Build
 from recipelint.model.flags import Call, Tool
 from recipelint.model.places import Gap, Place
 
+#: Values that leave it to the configuring step whether a feature is on.
+IF_FOUND = ("auto", "check", "maybe", "detect", "guess")
+
 _WORD = re.compile(r"(?:lib(?!rar|s(?![a-z0-9+])))?([a-z0-9+]+)")
 _FILLER = frozenset({"support", "library", "libraries", "enable", "enabled", "use", "with"})
 
@@ -83,6 +86,8 @@ class Log:
     #: The conda variants that it names.
     variants: tuple[str, ...] = ()
     gaps: tuple[Gap, ...] = ()
+    #: The first fatal message of configure, CMake or Meson.
+    stop: Line | None = None
 
 
 @dataclass(frozen=True)
@@ -93,6 +98,8 @@ class LoggedBuild:
     builds: tuple[Build, ...]
     #: The real calls, which another log of the same build may have shown.
     calls: tuple[Call, ...]
+    #: The text of the builds' recipes.
+    sources: Mapping[str, str] = field(default_factory=dict)
 
 
 def words_in(text: str) -> list[str]:
@@ -102,4 +109,4 @@ def words_in(text: str) -> list[str]:
 
 def feature_key(text: str) -> str:
     """What `--with-foo-bar`'s `foo-bar` and a summary's `Foo Bar support` have in common."""
-    return "".join(word for word in words_in(text) if word not in _FILLER)
+    return "".join(word for word in words_in(text) if word not in _FILLER).removesuffix("toolkit")

@@ -143,7 +143,7 @@ def test_cycles_of_links_and_special_files_end(tmp_path):
     lay_out(tmp_path, files)
     os.mkfifo(tmp_path / "lib/libpipe.so")
     report = lint(tmp_path, {})
-    assert (said(report), report["summary"]["elf_files"]) == ([], 1)
+    assert (said(report), report["summary"]["elf_files"]) == (["error missing-library"], 1)
 
 
 def test_a_fault_in_a_user_s_library_data_names_the_key(tmp_path):

@@ -19,6 +19,7 @@ from tests.built.toys import (
 )
 
 UNREACHABLE = ["error unreachable-library"]
+MISSING = ["error missing-library"]
 UP = "$ORIGIN/../lib"
 
 
@@ -112,7 +113,25 @@ REACH = {
         },
         [],
     ),
-    "a loop of links": ({"bin/app": app("liba.so", rpath=UP), "lib/liba.so": Path("liba.so")}, []),
+    "a loop of links": (
+        {"bin/app": app("liba.so", rpath=UP), "lib/liba.so": Path("liba.so")},
+        MISSING,
+    ),
+    "a link to nothing": ({"bin/app": app("liba.so", rpath=UP), "lib/liba.so": Path("x")}, MISSING),
+    "a link out of the input": (
+        {"bin/app": app("liba.so", rpath=UP), "lib/liba.so": Path("/opt/liba.so")},
+        [],
+    ),
+    "only for another machine": (
+        {"bin/app": app("liba.so", rpath=UP), "lib/liba.so": elf(target=AARCH64)},
+        MISSING,
+    ),
+    "a path in the build tree": ({"bin/app": app("/src/build/liba.so")}, MISSING),
+    "a path that may be a dependency's": ({"bin/app": app("/opt/a/lib/liba.so")}, []),
+    "only the build tree is searched": (
+        {"bin/app": app("liba.so", rpath="/src/.libs"), "lib/liba.so": elf()},
+        ["warning foreign-rpath", *UNREACHABLE],
+    ),
 }
 
 

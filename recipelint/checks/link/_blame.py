@@ -9,10 +9,13 @@ from recipelint.knowledge.libraries import Feature
 from recipelint.loader.built import Built
 from recipelint.model.binaries import Binary, library_stem
 from recipelint.model.builds import Build
+from recipelint.model.commands import BUILDING, naming_output, written_at
 from recipelint.model.findings import Finding, Related
 from recipelint.model.flags import Flag
 from recipelint.model.places import Place
 from recipelint.model.text import show
+
+BY_SONAME = "Give the library a SONAME with -Wl,-soname, and link it with -L and -l"
 
 _SHOWN = 3
 _RELATED = 10
@@ -41,44 +44,47 @@ def search_path_of(binary: Binary) -> Related:
 
 
 def blamed(
-    built: Built, finding: Finding, feature: Feature | None = None, *, word: str | None = None
+    built: Built, finding: Finding, feature: Feature | None = None, *, words: Sequence[str] = ()
 ) -> Finding:
-    """Move a finding from its file to the line with the pattern `word`, or the feature's flag."""
+    """Move a finding from its file to a line with one of the patterns, or the feature's flag."""
     finding = replace(finding, related=finding.related[:_RELATED])
     if not built.builds:
         return finding
-    at = place_of(built, word) if word else None
+    at = next(filter(None, (place_of(built, word) for word in words)), None)
     message = finding.message
-    if at is None and feature and (asked := feature_request(built, feature, on=True)):
-        at = asked.flag.at
-        message += f" ({asked.flag} is {'set' if _is_variant(asked.flag) else 'passed'} here)"
+    if at is None and feature and (asked := _switch(built, feature)):
+        at = asked.at
+        message += f" ({asked} is {'set' if asked.text.startswith(('+', '~')) else 'passed'} here)"
     at = at or _maker(built, built.builds[0], library_stem(finding.at.path))
     return replace(finding, message=message, at=at, variants=built.variants)
 
 
-def _is_variant(flag: Flag) -> bool:
-    return flag.text.startswith("+")
+def _switch(built: Built, feature: Feature) -> Flag | None:
+    asked = feature_request(built, feature, on=True) or feature_request(built, feature, on=False)
+    return asked.flag if asked else None
+
+
+def flag_with(built: Built, word: str) -> Flag | None:
+    """A flag or variable of the recipe's own that holds the pattern, and may reach a call."""
+    pattern = re.compile(word)
+    for build in built.builds:
+        for call in build.calls:
+            for flag in (*call.flags, *call.environment):
+                is_ours = flag.at.path in built.pairing.sources
+                if is_ours and pattern.search(show(flag.text)) and build.space.possible(flag.when):
+                    return flag
+    return None
 
 
 def place_of(built: Built, word: str) -> Place | None:
     """A flag that holds the pattern, or else a line of the recipe that does."""
-    pattern = re.compile(word)
-    sources = built.pairing.sources
-    for build in built.builds:
-        for call in build.calls:
-            for flag in (*call.flags, *call.environment):
-                if flag.at.path in sources and pattern.search(show(flag.text)):
-                    return flag.at
-    for path, text in sources.items():
-        if "/.ci_support/" not in f"/{path}":
-            for number, line in enumerate(text.split("\n"), 1):
-                if (match := pattern.search(line)) and "#" not in line[: match.start()]:
-                    return Place(path, number, match.start() + 1, len(match[0]))
-    return None
+    flag = flag_with(built, word)
+    return flag.at if flag else written_at(built.pairing.sources, word)
 
 
 def _maker(built: Built, build: Build, stem: str) -> Place:
-    """The call that configured the build, or the compiler command that names the file."""
+    """The call that configured the build, or else the command that compiles the file."""
     if call := next((call for call in build.calls if build.space.possible(call.when)), None):
         return call.at
-    return place_of(built, rf"(?<=-o )\S*{re.escape(stem)}\S*") or build.at
+    sources = built.pairing.sources
+    return written_at(sources, naming_output(stem)) or written_at(sources, BUILDING) or build.at

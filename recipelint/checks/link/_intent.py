@@ -8,6 +8,7 @@ from recipelint.loader.built import Built
 from recipelint.model.builds import Build
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, any_of, opaque
 from recipelint.model.flags import Flag
+from recipelint.model.logs import IF_FOUND
 from recipelint.model.packages import Origin
 from recipelint.model.text import is_literal
 
@@ -50,7 +51,10 @@ def last_words(build: Build, wanted: Callable[[Flag], bool]) -> Iterator[tuple[F
 
 
 def switched(flag: Flag, when: Condition) -> Iterator[Setting]:
-    if flag.state is not None:
+    if (flag.value or "").lower() in IF_FOUND:
+        # It asks for nothing, but the feature may well be on.
+        yield flag, True, when & opaque(f"{flag} finds it")
+    elif flag.state is not None:
         yield flag, flag.state, when
     else:
         unread = opaque(f"{flag} is on")

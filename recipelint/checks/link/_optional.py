@@ -1,14 +1,17 @@
 """Whether a package is meant to load on a node that has no GPU, or no GPU toolkit."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from recipelint.checks.link._intent import Setting, last_words, request, switched
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.libraries import Feature, Supplier
 from recipelint.loader.built import Built
 from recipelint.loader.loads import Member
 from recipelint.model.binaries import Binary, library_stem
-from recipelint.model.builds import Role
+from recipelint.model.builds import Build, Role
 from recipelint.model.findings import Severity
+from recipelint.model.flags import Flag
 from recipelint.model.packages import Origin
 
 
@@ -71,6 +74,10 @@ def verdict(built: Built, root: Binary, member: Member, knowledge: Knowledge) ->
             return None
         if is_known_core or (optional and not _suppliers(built, toolkit, feature)):
             return Verdict(Severity.ERROR, "it will not load on a node without a GPU driver")
+        if flag := _plugins_asked(built, knowledge):
+            reason = f"it will not load on a node without a GPU driver, in spite of {flag.name}"
+            return Verdict(Severity.WARNING, reason)
+        # Only a package shows which dependencies its recipe's own have added.
         if built.package.origin is not Origin.CONDA:
             return None
         reason = f"it installs without a GPU driver, as {feature.device_package} is not required"
@@ -89,10 +96,21 @@ def verdict(built: Built, root: Binary, member: Member, knowledge: Knowledge) ->
     return None
 
 
+def _plugins_asked(built: Built, knowledge: Knowledge) -> Flag | None:
+    """Projects that share a known one's build system ask for plugins by the same option."""
+    keys = {project.plugins.plugin_list for project in knowledge.projects.all if project.plugins}
+
+    def settings(build: Build) -> Iterator[Setting]:
+        for flag, when in last_words(build, lambda flag: flag.key in keys):
+            yield from switched(flag, when)
+
+    asked = request(built, settings, on=True)
+    return asked.flag if asked and asked.certain else None
+
+
 def _suppliers(built: Built, toolkit: list[str], feature: Feature) -> list[str]:
     """Those that surely install libraries. A conda recipe may ignore what others export."""
     names = [n for n in toolkit if n not in feature.metapackages and not n.startswith("compiler:")]
-    is_conda_recipe = not built.package.has_metadata and any(b.variant for b in built.builds)
-    if not is_conda_recipe:
+    if built.package.has_metadata or not built.is_for_conda:
         return names
     return [name for name in names if name in (declared(built, Role.RUN) or ())]

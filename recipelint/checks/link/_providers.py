@@ -11,6 +11,8 @@ from recipelint.loader.loads import Load, Member, Reach
 from recipelint.loader.symbols import bare, not_matched
 from recipelint.model.binaries import Binary
 
+_MOST_NAMED = 4
+
 
 class Providers:
     def __init__(self, built: Built, libraries: Libraries) -> None:
@@ -129,9 +131,17 @@ class Providers:
     def is_described(self, load: Load) -> bool:
         return all(library.is_described for library in self._symbols.unseen(load))
 
-    def best(self, load: Load, missing: set[str]) -> tuple[Binary, set[str]] | None:
+    def given(self, load: Load, missing: set[str]) -> dict[Binary, set[str]]:
+        """The few given libraries that between them define most of the symbols."""
+        found: dict[Binary, set[str]] = {}
+        while len(found) < _MOST_NAMED and (best := self._best(load, missing)):
+            found[best[0]] = best[1]
+            missing = missing - best[1]
+        return found
+
+    def _best(self, load: Load, missing: set[str]) -> tuple[Binary, set[str]] | None:
         """The given library that defines most of the symbols, and those that it defines."""
-        searched = load.members[0].searched
+        searched = (*load.members[0].searched, folder_of(load.members[0].location))
         if searched not in self._definers:
             self._definers[searched] = defaultdict(list)
             for binary in dict.fromkeys(self._in_reach(searched)):

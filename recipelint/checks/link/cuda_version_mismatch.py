@@ -28,6 +28,8 @@ def cuda_version_mismatch(built: Built, knowledge: Knowledge) -> Iterator[Findin
 
     for (feature, major), names in users.items():
         stated = declared_versions(built, feature.version_packages, feature.version_key)
+        # A variant's key says what it is built with, and a dependency only what it may run with.
+        stated = [each for each in stated if each.name == feature.version_key] or stated
         if not stated or any(allows_major(each.constraint, major) for each in stated):
             continue
         binaries = sorted(names, key=built.is_plugin)

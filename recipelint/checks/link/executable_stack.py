@@ -20,4 +20,4 @@ def executable_stack(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
             tuple(Related("PT_GNU_STACK is executable or absent", b.at) for b in binaries),
             severity=Severity.NOTE if binaries[0].is_program else None,
         )
-        yield blamed(built, finding, word=r"-z[, ]?execstack")
+        yield blamed(built, finding, words=[r"-z[, ]?execstack"])

@@ -8,6 +8,7 @@ from recipelint.knowledge.libraries import Feature, Libraries
 from recipelint.loader.built import Built
 from recipelint.model.binaries import Binary, Corrupt, Other, StaticLibrary, library_stem
 from recipelint.model.findings import Finding, Related, Severity, Undecided
+from recipelint.model.logs import IF_FOUND
 from recipelint.model.text import show
 
 
@@ -15,16 +16,19 @@ from recipelint.model.text import show
 def asked_for_and_absent(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
     """A feature was turned on, and no file needs, calls, opens or embeds any of it."""
     libraries = knowledge.libraries
-    for feature in libraries.features if built.siblings else ():
+    # Single files are only a part of the build.
+    packages = built.siblings or ((built.package,) if built.builds else ())
+    for feature in libraries.features if packages else ():
         asked = feature_request(built, feature, on=True)
-        if not asked:
+        if not asked or (asked.flag.value or "").lower() in IF_FOUND:
             continue
-        entries = [entry for package in built.siblings for _, entry in package.entries()]
+        entries = [entry for package in packages for _, entry in package.entries()]
+        given = {entry.soname for entry in entries if isinstance(entry, Binary)}
         code = [entry for entry in entries if isinstance(entry, Binary | StaticLibrary)]
         if (
             not code
             or Other.FOREIGN in entries
-            or any(_shows(file, feature, libraries) for file in code)
+            or any(_shows(file, feature, libraries, given) for file in code)
         ):
             continue
         what = f"no file shows {feature.title}, though {asked.flag}"
@@ -32,6 +36,8 @@ def asked_for_and_absent(built: Built, knowledge: Knowledge) -> Iterator[Outcome
             yield Undecided(f"{what} is set; a corrupt file may hold it", asked.flag.at)
         elif not asked.certain:
             yield Undecided(f"{what} may be set: {how_to_narrow(built)}", asked.flag.at)
+        elif not built.siblings:
+            yield Undecided(f"{what} is set; pass the whole folder or package", asked.flag.at)
         elif not built.is_whole:
             others = listing(built.pairing.absent_outputs)
             yield Undecided(f"{what} is set; pass the outputs {others} too", asked.flag.at)
@@ -54,7 +60,10 @@ def asked_for_and_absent(built: Built, knowledge: Knowledge) -> Iterator[Outcome
             )
 
 
-def _shows(file: Binary | StaticLibrary, feature: Feature, libraries: Libraries) -> bool:
+def _shows(
+    file: Binary | StaticLibrary, feature: Feature, libraries: Libraries, given: set[str]
+) -> bool:
+    """The `given` libraries are judged by what they hold, and not by their names."""
     if not file.marks.isdisjoint(feature.marks):
         return True
     if isinstance(file, StaticLibrary):
@@ -66,7 +75,7 @@ def _shows(file: Binary | StaticLibrary, feature: Feature, libraries: Libraries)
     symbols = (*file.imported(), *file.weak_imports.each())
     return (
         any(library.matches(symbol) for symbol in symbols for library in own)
-        or any(feature.name in library_stem(name).lower() for name in file.needed)
+        or any(feature.name in library_stem(name).lower() for name in set(file.needed) - given)
         or not set(feature.marks).isdisjoint(file.exported())
     )
 

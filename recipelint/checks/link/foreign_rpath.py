@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from recipelint.checks import rule
-from recipelint.checks.link._blame import blamed, search_path_of, subject
+from recipelint.checks.link._blame import blamed, place_of, search_path_of, subject
 from recipelint.checks.link._folders import SearchFolder, search_folders
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.libraries import Paths
@@ -26,8 +26,11 @@ def foreign_rpath(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
                 tuple(map(search_path_of, binaries)),
                 severity=severity,
             )
-            word = rf"(?i)rpath\S*{re.escape(folder.spelt)}" if len(folder.spelt) > 1 else None
-            yield blamed(built, finding, word=word)
+            yield blamed(built, finding, words=[_written(folder)] if len(folder.spelt) > 1 else [])
+
+
+def _written(folder: SearchFolder) -> str:
+    return rf"""(?i)rpath(?!-link)(\S*[,=:]| +(-Wl,)?)["']?{re.escape(folder.spelt)}(?![\w/])"""
 
 
 def _fault(built: Built, folder: SearchFolder, paths: Paths) -> tuple[str, Severity] | None:
@@ -39,7 +42,9 @@ def _fault(built: Built, folder: SearchFolder, paths: Paths) -> tuple[str, Sever
     is_relative = folder.spelt.startswith("$")
     if not is_relative and paths.build_tree.search(folder.resolved):
         return "which is in the build tree", Severity.WARNING
-    if package.origin is Origin.CONDA:
+    # Plain files do not say which prefix they were built for, but no conda recipe can spell it out.
+    is_spelt_out = built.is_for_conda and not is_relative and place_of(built, _written(folder))
+    if package.origin is Origin.CONDA or is_spelt_out:
         # A path from $ORIGIN that leads nowhere is common in repackaged wheels, and does no harm.
         return "which is outside the prefix", Severity.NOTE if is_relative else Severity.WARNING
     if package.origin is not Origin.SPACK or is_relative or _SPACK_PREFIX.search(folder.spelt):

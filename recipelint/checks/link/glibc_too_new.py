@@ -39,7 +39,8 @@ def glibc_too_new(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
         tuple(Related(f"needs {needs[binary].version}", binary.at) for binary in binaries),
         severity=Severity.WARNING if all(map(built.is_plugin, binaries)) else None,
     )
-    yield blamed(built, finding, word="|".join([r"stdlib\(.c.\)", *map(re.escape, libc.packages)]))
+    words = [re.escape(floor.name) + r"\b", r"stdlib\(.c.\)"]
+    yield blamed(built, finding, words=words[floor.name == libc.version_key :])
 
 
 def _version(need: VersionNeed, libc: LibcVersions) -> tuple[int, ...]:

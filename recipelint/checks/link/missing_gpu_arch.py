@@ -10,6 +10,7 @@ from recipelint.knowledge.libraries import Feature
 from recipelint.loader.built import Built
 from recipelint.model.binaries import Binary, StaticLibrary
 from recipelint.model.builds import Build
+from recipelint.model.conditions import switch
 from recipelint.model.findings import Finding, Related, Severity, Undecided
 from recipelint.model.places import Place
 
@@ -83,8 +84,15 @@ def _wish(built: Built, build: Build, feature: Feature) -> Wish | None:
     sure = [
         f for f, when in flags if f.at.path in built.pairing.sources and build.space.certain(when)
     ]
-    values = _architectures(";".join(flag.value or "" for flag in sure))
-    return Wish(sure[0].option, sure[0].at, values) if values else None
+    if values := _architectures(";".join(flag.value or "" for flag in sure)):
+        return Wish(sure[0].option, sure[0].at, values)
+    # A spec may name architectures that the recipe passes to nothing.
+    for option in options:
+        axes = (axis for axis in build.space.axes if axis.startswith(f"{option}="))
+        chosen = (a.partition("=")[2] for a in axes if build.space.certain(switch(a)))
+        if not flags and (values := _architectures(";".join(chosen))):
+            return Wish(option, build.at, values)
+    return None
 
 
 def _architectures(text: str) -> tuple[str, ...]:

@@ -1,17 +1,27 @@
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from recipelint.checks import Outcome, rule
-from recipelint.checks.link._blame import blamed, listing, needs_of, search_path_of, subject
+from recipelint.checks.link._blame import (
+    BY_SONAME,
+    blamed,
+    listing,
+    needs_of,
+    search_path_of,
+    subject,
+)
 from recipelint.checks.link._optional import is_optional, verdict
 from recipelint.checks.link._providers import Providers, absent_dependencies
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.libraries import Libraries, Supplier
 from recipelint.loader.built import Built
+from recipelint.loader.layout import folder_of
 from recipelint.loader.loads import Member, Reach
-from recipelint.model.binaries import Binary
+from recipelint.model.binaries import Binary, library_stem
 from recipelint.model.findings import Finding, Severity, Undecided
 from recipelint.model.packages import Origin
+from recipelint.model.places import Place
 
 _NO_RPATH = (
     "but has no RPATH that leads to a dependency's libraries",
@@ -38,25 +48,39 @@ def missing_library(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
         else:
             unknown.add(member.name.rpartition("/")[2])
 
-    for (name, cause, fix), binaries in causes.items():
-        binaries.sort(key=built.is_plugin)
+    # Libraries that the same files lack for the same reason have one cure.
+    together: dict[tuple[tuple[Binary, ...], str, str], list[str]] = defaultdict(list)
+    for (name, cause, fix), lacking in causes.items():
+        together[tuple(sorted(lacking, key=built.is_plugin)), cause, fix].append(name)
+    for (binaries, cause, fix), names in together.items():
+        name = names[0]
+        member = built.loads[binaries[0]].by_name[name]
         finding = Finding(
-            f"{subject(binaries)} needs {name}, {cause}",
+            f"{subject(binaries)} needs {listing(names)}, {cause}",
             binaries[0].at,
             fix,
             (needs_of(binaries[0]), search_path_of(binaries[0])),
             chain=(binaries[0].path, name),
-            severity=_severity(built, binaries[0], built.loads[binaries[0]].by_name[name]),
+            severity=_severity(built, binaries[0], member),
         )
-        yield blamed(
-            built, finding, library.feature if (library := libraries.named(name)) else None
-        )
+        finding = blamed(built, finding, member.known.feature if member.known else None)
+        at = _dependency_line(built, member) if "run dependency" in cause else None
+        yield replace(finding, at=at or finding.at)
     if unknown:
         verb = "was" if len(unknown) == 1 else "were"
-        yield Undecided(
-            f"{listing(sorted(unknown))} {verb} not given; pass --prefix with the dependencies",
-            built.package.at,
-        )
+        remedy = "pass --prefix with the dependencies"
+        if len(built.site.everyone) > len(built.site.checked):
+            remedy = "the prefix has no such file, so pass --prefix with the one that does"
+        yield Undecided(f"{listing(sorted(unknown))} {verb} not given; {remedy}", built.package.at)
+
+
+def _dependency_line(built: Built, member: Member) -> Place | None:
+    """Where the recipe asks for the library's package, though only for the build."""
+    owner = built.site.owner(member.binary, built.loader) if member.binary else None
+    stem = library_stem(member.name)
+    names = (owner.name,) if owner else (stem, stem.removeprefix("lib"))
+    dependencies = (needed for build in built.builds for needed in build.dependencies)
+    return next((needed.at for needed in dependencies if needed.name in names), None)
 
 
 def _is_excused(
@@ -80,11 +104,16 @@ def _is_excused(
 
 def _cause(built: Built, member: Member, libraries: Libraries) -> tuple[str, str] | None:
     """What is wrong and its fix; None if something that was not given may supply the library."""
-    if not built.package.has_metadata or not member.parent:
+    if not member.parent:
         return None
+    if not member.binary and (found := _own_fault(built, member, member.parent, libraries)):
+        return found
     layout, searched = built.loader.layout, member.parent.searched
     absent = {requirement.name for requirement in built.closure.absent}
-    if built.package.origin is Origin.CONDA:
+    if not built.package.has_metadata:
+        if not member.binary:
+            return None
+    elif built.package.origin is Origin.CONDA:
         is_named = member.known and not absent.isdisjoint(member.known.packages)
         if is_named or absent_dependencies(built, libraries):
             # A program inherits no RPATH. The system has a copy of the compiler's libraries.
@@ -104,6 +133,35 @@ def _cause(built: Built, member: Member, libraries: Libraries) -> tuple[str, str
             f"Depend on {owner.name} at run time",
         )
     return "which no run dependency supplies", "Add the package that has it to the run dependencies"
+
+
+def _own_fault(
+    built: Built, member: Member, needer: Member, libraries: Libraries
+) -> tuple[str, str] | None:
+    """What no dependency could mend: a path of the build machine, or a broken copy of its own."""
+    layout = built.loader.layout
+    if "/" in member.name and not member.name.startswith("$"):
+        folder = layout.resolve(folder_of(member.name)) or ""
+        is_passing = not member.name.startswith("/") or libraries.paths.build_tree.search(folder)
+        is_outside = built.package.origin is Origin.CONDA and not layout.is_in_prefix(folder)
+        if is_passing or is_outside:
+            return "a path on the machine that built it", BY_SONAME
+        return None
+    tree = built.package.tree
+    own = {layout.location(tree, path): path for path in tree.libraries.get(member.name, ())}
+    for location in filter(own.__contains__, layout.holding(member.name, needer.searched)):
+        entry = layout.entry(location)
+        if isinstance(entry, Binary):
+            return (
+                f"but {own[location]} is for another machine: {entry.target.machine}",
+                "Build both with the same compiler and target",
+            )
+        # A link may lead into a dependency, or into another output of the build.
+        is_whole = not absent_dependencies(built, libraries) and not built.pairing.absent_outputs
+        is_inside = layout.is_in_prefix(layout.resolve(location) or location)
+        if entry is None and is_whole and is_inside and built.package.origin is not Origin.LOOSE:
+            return f"but {own[location]} is a link to nothing", "Install the file that it names"
+    return None
 
 
 def _severity(built: Built, binary: Binary, member: Member) -> Severity:

@@ -72,8 +72,9 @@ def _expected(plugins: Plugins, build: Build) -> Iterator[tuple[str, _Expected]]
 
 
 def _holds(files: list[str], glob: str) -> bool:
-    ending = re.split(r"[*?/\]]", glob)[-1]
-    return any(fnmatchcase(f"/{path}", f"*/{glob}") for path in files if path.endswith(ending))
+    """In any folder, since configure may be told where plugins go."""
+    ending, name = re.split(r"[*?/\]]", glob)[-1], glob.rpartition("/")[2]
+    return any(fnmatchcase(f"/{path}", f"*/{name}") for path in files if path.endswith(ending))
 
 
 def _defines(binary: Binary, symbol: str) -> bool:

@@ -10,6 +10,14 @@ from recipelint.loader.layout import folder_of
 from recipelint.model.binaries import Binary
 from recipelint.model.findings import Finding, Related, Severity
 
+_RPATH = r"(?i)\S*(rpath(?!-link)|RUN_PATH)"
+# The surest first. libtool and CMake also make a run-time path of a folder that they link from.
+_CAUSES = (
+    rf"{_RPATH}\S*( +(-Wl,|-Xlinker +)?(?!-)\S*)?stubs?\b",
+    rf"{_RPATH}.*?stubs?\b",
+    r"(?i)\S*\bstubs?\b",
+)
+
 
 @rule("stub-in-rpath", Severity.WARNING)
 def stub_in_rpath(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
@@ -29,7 +37,8 @@ def stub_in_rpath(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
             tuple(related),
             severity=Severity.ERROR if loaded else None,
         )
-        yield blamed(built, finding, word=r"(?i)\S*(rpath(?!-link)|RUN_PATH)\S*.*?stubs?\b")
+        feature = next((each.feature for each in knowledge.libraries.libraries if each.stubs), None)
+        yield blamed(built, finding, feature, words=_CAUSES)
 
 
 def _stub_that_loads(

@@ -1,9 +1,9 @@
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
 from recipelint.checks import Outcome, rule
-from recipelint.checks.link._blame import blamed, listing, needs_of
+from recipelint.checks.link._blame import blamed, flag_with, listing, needs_of
 from recipelint.checks.link._providers import Providers
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.libraries import Libraries, Library, link_flag
@@ -11,6 +11,7 @@ from recipelint.loader.built import Built
 from recipelint.loader.loads import Load
 from recipelint.loader.symbols import bare, missing_versions
 from recipelint.model.binaries import Binary
+from recipelint.model.commands import naming_library
 from recipelint.model.findings import Finding, Related, Severity, Undecided
 
 
@@ -30,15 +31,26 @@ def underlinked(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
         missing = providers.not_from_hosts(binary, missing) if missing else missing
         if not missing:
             continue
-        library, claimed = _known_provider(missing, libraries, providers.is_described(load))
-        if providers.unknown_in(load) or not (library or providers.is_described(load)):
+        claimed = _known_providers(missing, libraries, providers.is_described(load))
+        library = next(iter(claimed), None)
+        unknown = providers.unknown_in(load)
+        if unknown and library and library.is_for_gpu:
+            yield Undecided(
+                f"{binary.path} uses {listing(_names(claimed[library]))} without "
+                f"{library.link_flag}, which works only if {listing([m.name for m in unknown])} "
+                "brings that library in; pass --prefix with the dependencies",
+                binary.at,
+            )
+            continue
+        if unknown or not (library or providers.is_described(load)):
             blocked.append(binary.path)
             continue
-        given = None if library and library.is_for_gpu else providers.best(load, missing)
+        given = {} if library and library.is_for_gpu else providers.given(load, missing)
+        first = next(iter(given), None)
         if given:
-            finding = _lacks_given(binary, *given)
+            finding = _lacks_given(binary, given)
         elif library:
-            finding = _lacks_known(binary, claimed, library)
+            finding = _lacks_known(binary, claimed)
         elif not providers.is_plugin(binary) or providers.is_extension(binary):
             finding = _lacks_any(binary, missing)
         elif providers.may_lack_host(binary):
@@ -46,11 +58,13 @@ def underlinked(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
             continue
         else:
             finding = replace(_lacks_any(binary, missing), severity=Severity.WARNING)
+        provider = (first.soname or first.name) if first else library and library.names[0]
+        finding = _placed(built, finding, library, link_flag(provider) if provider else "")
         is_for_gpu = library is not None and library.is_for_gpu
-        if not is_for_gpu and (excuse := providers.excuse(binary, missing, given and given[0])):
+        if not is_for_gpu and (excuse := providers.excuse(binary, missing, first)):
             message = f"{finding.message}; {excuse}"
             finding = replace(finding, message=message, severity=Severity.WARNING)
-        yield blamed(built, finding, library.feature if library else None)
+        yield finding
     for paths, cause in ((blocked, "libraries that it needs"), (hostless, "a plugin's host")):
         if paths:
             yield Undecided(
@@ -60,43 +74,67 @@ def underlinked(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
             )
 
 
-def _known_provider(
+def _known_providers(
     missing: set[str], libraries: Libraries, is_described: bool
-) -> tuple[Library | None, set[str]]:
-    """Only a feature's symbols are sure not to come from a library that is not described."""
-    owners = {symbol: libraries.defining(bare(symbol)) for symbol in sorted(missing)}
-    if is_described:
-        owners = {s: owner or libraries.matching(bare(s)) for s, owner in owners.items()}
-    counts = Counter(o for o in owners.values() if o and (is_described or o.feature))
-    best = max(counts, key=lambda owner: (owner.is_for_gpu, counts[owner]), default=None)
-    return best, {symbol for symbol, owner in owners.items() if owner is best}
+) -> dict[Library, set[str]]:
+    """Each with its symbols, the GPU's first.
+
+    Only a feature's symbols are sure not to come from a library that is not described.
+    """
+    claimed: dict[Library, set[str]] = defaultdict(set)
+    find = libraries.matching if is_described else libraries.defining
+    for symbol in sorted(missing):
+        if (owner := find(bare(symbol))) and (is_described or owner.feature):
+            claimed[owner].add(symbol)
+    return dict(sorted(claimed.items(), key=lambda pair: (not pair[0].is_for_gpu, -len(pair[1]))))
+
+
+def _names(symbols: set[str]) -> list[str]:
+    # Plain C names tell a reader most, and the runtime's own helpers least.
+    return sorted({bare(symbol) for symbol in symbols}, key=lambda s: (s[:1] == "_", len(s), s))
 
 
 def _complaint(binary: Binary, symbols: set[str]) -> str:
-    # Plain C names tell a reader most, and the runtime's own helpers least.
-    names = sorted({bare(symbol) for symbol in symbols}, key=lambda s: (s[:1] == "_", len(s), s))
+    names = _names(symbols)
     pronoun = "it" if len(names) == 1 else "them"
     return f"{binary.path} uses {listing(names)}, but loads nothing that defines {pronoun}"
 
 
-def _lacks_known(binary: Binary, symbols: set[str], library: Library) -> Finding:
-    fix = f"Link with {library.link_flag}, after the objects"
+def _lacks_flags(binary: Binary, flags: dict[str, set[str]]) -> Finding:
+    # With several libraries, one symbol stands for each.
+    shown, verb = (1, "are") if len(flags) > 1 else (None, "is")
+    symbols = {name for each in flags.values() for name in _names(each)[:shown]}
     return Finding(
-        f"{_complaint(binary, symbols)}: {library.link_flag} is missing",
+        f"{_complaint(binary, symbols)}: {listing(list(flags))} {verb} missing",
         binary.at,
-        fix + (f"; without a driver add -L{library.stubs}" if library.stubs else ""),
+        f"Link with {' '.join(flags)}, after the objects",
         (needs_of(binary),),
     )
 
 
-def _lacks_given(binary: Binary, provider: Binary, symbols: set[str]) -> Finding:
-    flag = link_flag(provider.soname or provider.name)
-    return Finding(
-        f"{_complaint(binary, symbols)}: {flag} is missing",
-        binary.at,
-        f"Link with {flag}, after the objects",
-        (needs_of(binary), Related(f"defines {bare(min(symbols))}", provider.at)),
+def _lacks_known(binary: Binary, claimed: dict[Library, set[str]]) -> Finding:
+    finding = _lacks_flags(binary, {library.link_flag: each for library, each in claimed.items()})
+    stubs = next((library.stubs for library in claimed if library.stubs), "")
+    driverless = f"; without a driver add -L{stubs}" if stubs else ""
+    return replace(finding, fix=finding.fix + driverless)
+
+
+def _lacks_given(binary: Binary, given: dict[Binary, set[str]]) -> Finding:
+    finding = _lacks_flags(binary, {link_flag(b.soname or b.name): s for b, s in given.items()})
+    definers = (Related(f"defines {bare(min(each))}", b.at) for b, each in given.items())
+    return replace(finding, related=(*finding.related, *definers))
+
+
+def _placed(built: Built, finding: Finding, library: Library | None, flag: str) -> Finding:
+    """If the recipe does pass the flag, then that line is the one to mend."""
+    if not flag or not flag_with(built, naming_library(flag)):
+        return blamed(built, finding, library.feature if library else None)
+    finding = replace(
+        finding,
+        message=f"{finding.message} from its link, though it is passed here",
+        fix=f"Put {flag} after the objects (LIBS, not LDFLAGS): --as-needed drops it before them",
     )
+    return blamed(built, finding, words=[naming_library(flag)])
 
 
 def _lacks_any(binary: Binary, symbols: set[str]) -> Finding:

@@ -3,7 +3,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from recipelint.checks import Outcome, rule
-from recipelint.checks.link._blame import blamed, listing, search_path_of, subject
+from recipelint.checks.link._blame import BY_SONAME, blamed, listing, search_path_of, subject
 from recipelint.knowledge import Knowledge
 from recipelint.loader.built import Built
 from recipelint.loader.layout import folder_of
@@ -36,11 +36,18 @@ def unreachable_library(built: Built, knowledge: Knowledge) -> Iterator[Outcome]
             reason = f"{root.path} may not find {names}: it searches folders that were not given"
             yield Undecided(f"{reason}; pass them with --prefix", root.at)
         elif member.needer and member.parent and member.binary:
+            cause = "that folder is not searched"
+            rpath = _as_rpath(built, folder, member.parent.location)
+            fix = f"Link {member.needer.name} with -Wl,-rpath,{rpath}"
+            if "/" in member.name:
+                cause, fix = "it asks for the path that it was linked by", BY_SONAME
+            elif member.needer is not root:
+                cause += f" for {member.needer.name}, which needs it"
             finding = Finding(
                 f"{subject(list(members))} cannot find {names}, "
-                f"in {folder_of(member.binary.at.path) or '.'}: that folder is not searched",
+                f"in {folder_of(member.binary.at.path) or '.'}: {cause}",
                 root.at,
-                f"Link with -Wl,-rpath,{_as_rpath(built, folder, member.parent.location)}",
+                fix,
                 (search_path_of(member.needer), Related("lies here", member.binary.at)),
                 chain=member.chain,
                 severity=severity,
@@ -95,7 +102,8 @@ def _severity(built: Built, load: Load, member: Member) -> Severity | None:
     """None if it cannot be told. Of a library it is unknown which program's RPATH it inherits."""
     layout, package = built.loader.layout, built.package
     searched = member.parent.searched if member.parent else ()
-    if not package.has_metadata and not all(map(layout.is_given, searched)):
+    lasting = (f for f in searched if not built.site.libraries.paths.build_tree.search(f))
+    if not package.has_metadata and not all(map(layout.is_given, lasting)):
         return None
     if load.root.is_program:
         return Severity.ERROR

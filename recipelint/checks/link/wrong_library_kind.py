@@ -14,9 +14,13 @@ from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.text import has_hole, show
 
 _EITHER = "-DBUILD_SHARED_LIBS"
-_MESON = "-Ddefault_library"
+_MESON = ("-Ddefault_library", "--default-library")
 _KEYS = {"static": "--enable-static", "shared": "--enable-shared"}
-_TOUCHES_LIBRARIES = re.compile(r"\.(a|so|dylib)\b|SHLIB_EXT|(^|/)(lib(64)?/?|(lib[^/.]*\.?)?\*+)$")
+_ANY_LIBRARY = r"(^|/)(lib(64)?/?|(lib[^/.]*\.?)?\*+)$"
+_TOUCHES = {
+    "static": re.compile(rf"\.a\b|{_ANY_LIBRARY}"),
+    "shared": re.compile(rf"\.(so|dylib)\b|SHLIB_EXT|{_ANY_LIBRARY}"),
+}
 
 
 @rule("wrong-library-kind", Severity.WARNING)
@@ -25,7 +29,10 @@ def wrong_library_kind(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
     if not built.builds or not built.siblings:
         return
     files = _libraries(built, knowledge)
-    can_tell_absence = built.is_whole and not any(map(_may_drop_libraries, built.builds))
+    is_whole = {
+        kind: built.is_whole and not any(_may_drop(build, kind) for build in built.builds)
+        for kind in _KEYS
+    }
     asked = {
         (kind, on): request(built, partial(_settings, kind=kind), on)
         for kind in _KEYS
@@ -38,9 +45,9 @@ def wrong_library_kind(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
             on = None
         stems = set(map(library_stem, files[other]))
         unwanted = [path for path in files[kind] if library_stem(path) in stems]
-        if kind == "shared" and can_tell_absence and not stems and not asked[other, True]:
+        if kind == "shared" and is_whole[other] and not stems and not asked[other, True]:
             unwanted = files[kind]
-        if on and on.certain and can_tell_absence and files[other] and not files[kind]:
+        if on and on.certain and is_whole[kind] and files[other] and not files[kind]:
             flag, paths = on.flag, files[other]
             message = f"{flag} asks for {kind} libraries, but there are only {other} ones"
         elif off and off.certain and off.flag.key == _KEYS[kind] and unwanted:
@@ -58,8 +65,8 @@ def wrong_library_kind(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
 
 
 def _settings(build: Build, kind: str) -> Iterator[Setting]:
-    for flag, when in last_words(build, lambda flag: flag.key in (_KEYS[kind], _EITHER, _MESON)):
-        if flag.key == _MESON:
+    for flag, when in last_words(build, lambda flag: flag.key in (_KEYS[kind], _EITHER, *_MESON)):
+        if flag.key in _MESON:
             yield flag, flag.value in (kind, "both"), when
             continue
         inverted = flag.key == _EITHER and kind == "static"
@@ -82,6 +89,6 @@ def _libraries(built: Built, knowledge: Knowledge) -> dict[str, list[str]]:
     return found
 
 
-def _may_drop_libraries(build: Build) -> bool:
+def _may_drop(build: Build, kind: str) -> bool:
     words = build.pruned
-    return bool(build.gaps) or any(has_hole(w) or _TOUCHES_LIBRARIES.search(show(w)) for w in words)
+    return bool(build.gaps) or any(has_hole(w) or _TOUCHES[kind].search(show(w)) for w in words)
