@@ -1,19 +1,23 @@
 """Holds recipes against the logs of their builds."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from recipelint.engine.context import Context, failures_into
+from recipelint.engine.pairing import PLATFORM
 from recipelint.engine.recipes import NOT_READ
 from recipelint.model.builds import Build, Recipe
-from recipelint.model.findings import Failure, Report, Undecided
+from recipelint.model.conda import CondaRecipe
+from recipelint.model.findings import Failure, Finding, Report, Severity, Undecided
 from recipelint.model.logged_calls import configuration, filled, likeliest
 from recipelint.model.logs import Log, LoggedBuild
 from recipelint.model.places import Gap
 from recipelint.readers.logs import read_log_file
 
 _ABOUT_OPTIONS = ("unknown-option", "unused-option", "wrong-case-option")
+_RETOLD = ("cmake-notfound", "feature-turned-off")
 
 
 class GivenLogs(NamedTuple):
@@ -60,6 +64,8 @@ def with_logged_calls(recipe: Recipe, logs: Sequence[Log]) -> Recipe:
         if not log.calls and not log.cache:
             continue
         candidates = likeliest(recipe.builds, log.calls, log.variants)
+        if isinstance(recipe, CondaRecipe) and not recipe.variants_known:
+            candidates = _one_of_the_assumed(candidates, recipe)
         if len({build.variant for build in candidates}) > 1:
             holes = (f for b in candidates for call in b.calls for f in call.unknown_flags)
             reason = (
@@ -74,6 +80,17 @@ def with_logged_calls(recipe: Recipe, logs: Sequence[Log]) -> Recipe:
         gaps = tuple(gap for gap in recipe.gaps if gap not in closed)
         recipe = replace(recipe, builds=tuple(builds), gaps=gaps)
     return recipe
+
+
+def _one_of_the_assumed(builds: list[Build], recipe: Recipe) -> list[Build]:
+    """Where only our defaults tell variants apart, take the first platform's last one."""
+    texts = (text for path, text in recipe.sources.items() if path.endswith("config.yaml"))
+    stated = set(re.findall(r"(?m)^\w+", "\n".join(texts)))
+    if not builds or any(len({b.settings.get(key) for b in builds}) > 1 for key in stated):
+        return builds
+    platform = builds[0].settings.get(PLATFORM)
+    *_, last = (build.variant for build in builds if build.settings.get(PLATFORM) == platform)
+    return [build for build in builds if build.variant == last]
 
 
 def check_logs(
@@ -92,10 +109,25 @@ def check_logs(
             replace(build, space=build.space.narrowed(configuration(build, calls)))
             for build in likeliest(builds, calls, log.variants)
         )
-        report.add(context.check("logs", LoggedBuild(log, candidates, calls), sources))
+        said = context.check("logs", LoggedBuild(log, candidates, calls, sources), sources)
+        report.findings = _without_repeats(report.findings, said.findings)
+        report.add(replace(said, findings=[]))
         report.undecided += [Undecided(gap.reason, gap.at, NOT_READ) for gap in log.gaps]
         report.summary.update(logs=1)
+    stop = next((log.stop for log in logs if log.stop), None)
+    if stop and not installed and not report.count(Severity.ERROR):
+        reason = f"the build stopped for a cause that no rule knows: {stop.text}"
+        remedy = "; config.log may show it" if stop.text.startswith("configure: ") else ""
+        report.undecided.append(Undecided(reason + remedy, stop.at, NOT_READ))
     return report
+
+
+def _without_repeats(earlier: list[Finding], later: list[Finding]) -> list[Finding]:
+    """Two logs of a build tell of one cause in different words. The graver account is kept."""
+    ranks = {(f.rule, f.at): f.level.rank for f in earlier if f.rule in _RETOLD}
+    later = [f for f in later if f.level.rank < ranks.get((f.rule, f.at), len(Severity))]
+    graver = {(f.rule, f.at) for f in later} & ranks.keys()
+    return [f for f in earlier if (f.rule, f.at) not in graver] + later
 
 
 def _gaps(builds: Sequence[Build]) -> set[Gap]:

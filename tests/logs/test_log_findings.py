@@ -24,6 +24,8 @@ Please set them or make sure they are set and tested correctly in the CMake file
     linked by target "beam" in directory /src
 """  # noqa: E501
 UNUSED = "CMake Warning:\n  Manually-specified variables were not used by the project:\n\n{}\n\n"
+ASKED = "+ ./configure --with-cuda\n"
+CMAKE = "+ cmake -DUSE_CUDA=ON\n-- The C compiler identification is GNU 12.2.0\n"
 PROBE = "configure:10: checking for cuInit in -lcuda\nconfigure:20: gcc -o conftest conftest.c\n"
 
 
@@ -57,6 +59,8 @@ def only(report):
         ("ld.lld: error: unable to find library -lnvidia-ml\n", "-lnvidia-ml"),
         ("mold: fatal: library not found: cuda\n", "-lcuda"),
         ("ld.gold: error: cannot find -lz\na.o: error: undefined reference to 'z'\n", "-lz"),
+        ("ld: cannot find /opt/libq.so: No such file or directory\n", "find /opt/libq.so"),
+        ("ld.lld: error: cannot open /opt/libq.a: No such file or directory\n", "/opt/libq.a"),
         (LINK + NO_CUDA, "for .libs/libbeam.so.1"),
         ("  CCLD     libbeam.la\n" + NO_CUDA, "for libbeam.la"),
         ("FAILED: [code=1] lib/libbeam.so \n" + NO_CUDA, "for lib/libbeam.so"),
@@ -121,6 +125,13 @@ def test_undefined_reference(tmp_path, log, fix):
         "+ ./configure --with-hwloc=internal\nchecking for hwloc... no\n",
         "+ ./configure --with-cuda\nchecking whether cuda is broken... no\n",
         "+ ./configure --with-cuda\nchecking for cuda_runtime.h... no\n",
+        ASKED + "checking for cudaMalloc in -lcudart... yes\nchecking for f in -lcublas... no\n",
+        ASKED + "configure: WARNING: NCCL not found, disabling CUDA collectives\n",
+        ASKED + "configure: WARNING: CUDA not found in /usr, trying /opt\n",
+        ASKED + "checking for cuda.h... no\n  CUDA: bundled\n",
+        ASKED + "checking for cuda.h... no\nchecking if have cuda support... yes\n",
+        CMAKE + "-- CUDA support: ON\n-- CUDA examples: OFF\n",
+        CMAKE + "-- Configuring done\nCUDA: no\n",
         "+ ./configure --enable-mt\nchecking for mt... no\n",
         "+ ./configure --enable-shared\nchecking whether to build static libraries... no\n",
         "+ echo ./configure --with-cuda\nchecking for gcc... gcc\n  CUDA support: no\n",
@@ -143,6 +154,20 @@ def test_quiet(tmp_path, log):
         ("+ ./configure --enable-foo-bar\nconfigure: summary\n  Foo Bar ....... no\n", "error"),
         ("+ ./configure --with-zlib\nconfigure: WARNING: zlib not found, disabling\n", "error"),
         ("+ ./configure --with-ssl\nconfigure: WARNING: disabling SSL support\n", "error"),
+        (ASKED + "configure: WARNING: no libcuda; CUDA support will be disabled\n", "error"),
+        (ASKED + "configure: WARNING: could not find CUDA, turning it off\n", "error"),
+        (ASKED + "configure: WARNING: CUDA requested but not found. Disabling.\n", "error"),
+        (ASKED + "configure: error: CUDA requested but not found\n", "error"),
+        (ASKED + "config.status: done\nGPU support (CUDA): no\n", "error"),
+        (ASKED + "config.status: done\nBuild with CUDA = no\n", "error"),
+        (ASKED + "checking for library containing cuInit... no\n", "warning"),
+        (ASKED + "checking for cudaMalloc in -lcudart... no\n", "warning"),
+        (ASKED + "checking whether to use cuda... yes\nchecking for cuda.h... no\n", "warning"),
+        (CMAKE + "--   USE_CUDA : OFF\n", "error"),
+        (CMAKE + "CMake Warning at a.cmake:4 (message):\n  CUDA not found, disabling\n", "error"),
+        (CMAKE + "-- Looking for a CUDA compiler - NOTFOUND\n", "warning"),
+        (CMAKE + "-- Could NOT find CUDAToolkit (missing: CUDA_CUDART)\n", "warning"),
+        ("+ meson setup b -Dcuda=true\nThe Meson build system\n    CUDA : NO\n", "error"),
         ("+ ./configure --enable-numa\nchecking for numa.h... no\n", "warning"),
         ("+ ./configure --with-libxml2\nchecking for libxml2... (cached) no\n", "warning"),
         (
@@ -164,6 +189,27 @@ def test_feature_turned_off(tmp_path, log, severity):
     [
         ("./configure \\\n --with-z \\\n --with-cuda", NO_CUDA, "cannot-find-library", 3),
         ("export LIBS=-lcuda\n./configure --with-cuda", NO_CUDA, "cannot-find-library", 1),
+        ("cc -c a.c\ncc a.o -lcuda", NO_CUDA, "cannot-find-library", 2),
+        ("./configure\nmake LIBS=-lcuda", NO_CUDA, "cannot-find-library", 2),
+        ("# -lcuda\nmake install", NO_CUDA, "cannot-find-library", 2),
+        (
+            "cc -c a.c -o beam.o\ncc beam.o -o beam",
+            "cc beam.o -o beam\na.c: undefined reference to `cuInit'\n",
+            "undefined-reference",
+            2,
+        ),
+        (
+            "cmake $CMAKE_ARGS \\\n -DWITH_Q=ON",
+            NOTFOUND.format("Q_INCLUDE_DIR\n   used as include directory in /src\nQ_LIBRARY"),
+            "cmake-notfound",
+            2,
+        ),
+        (
+            "./configure \\\n $(cat flags)",
+            "configure: WARNING: unrecognized options: --with-q\n",
+            "unknown-option",
+            2,
+        ),
         ("true\n./configure \\\n --without-cuda", NO_CUDA, "cannot-find-library", 2),
         (
             "cmake $CMAKE_ARGS \\\n -DBEAM_ENABLE_CUDA=ON",
@@ -203,6 +249,11 @@ def test_the_finding_stands_on_the_recipe_line(tmp_path, script, log, rule, line
     assert finding["related"][0]["path"] == "build.log"
 
 
+def test_status_lines_within_one_of_cmake_s_lists(tmp_path):
+    log = UNUSED.format("    WITH_X").replace("project:\n", "project:\n" + "-- Detecting\n" * 9)
+    assert "WITH_X" in only(lint(tmp_path, log))["message"]
+
+
 def test_a_dependency_is_blamed_when_no_flag_is(tmp_path):
     finding = only(lint(tmp_path, "ld: cannot find -lzlib\n", "./configure"))
     assert (finding["path"], finding["line"]) == ("recipe/meta.yaml", 4)
@@ -213,6 +264,27 @@ def test_one_finding_for_a_library_that_many_links_lack(tmp_path):
     finding = only(lint(tmp_path, log, "./configure --with-cuda --with-cuda-libdir=/cuda/stubs"))
     assert "a.la and 3 more" in finding["message"]
     assert "-L/cuda/stubs" in finding["fix"]
+
+
+def test_variants_that_ask_on_different_lines_give_one_finding(tmp_path):
+    script = "if [[ $mpi == a ]]; then\n./configure --with-cuda\nelse\n./configure --with-cuda\nfi"
+    assert only(lint(tmp_path, NO_CUDA, script, variants="ab"))["variants"] == ["a"]
+
+
+def test_two_logs_of_one_cause_give_the_graver_finding(tmp_path):
+    write(tmp_path, {"second.log": "configure: CUDA support: no\n"})
+    log = "checking for cuda.h... no\n"
+    report = lint(tmp_path, log, "./configure --with-cuda", "--log", "second.log")
+    assert only(report)["severity"] == "error"
+
+
+@pytest.mark.parametrize(
+    "line", ["configure: error: no luck", "CMake Error at a.cmake:3", "meson.build:1:0: ERROR: no"]
+)
+def test_a_failure_that_no_rule_knows_is_not_taken_for_clean(tmp_path, line):
+    [doubt] = lint(tmp_path, f"text\n{line}\n")["undecided"]
+    assert (doubt["line"], line in doubt["reason"]) == (2, True)
+    assert lint(tmp_path, f"{NO_CUDA}{line}\n")["undecided"] == []
 
 
 def test_project_data_supplies_the_fix(tmp_path):
@@ -240,6 +312,11 @@ def test_the_real_line_fills_a_hole(tmp_path):
     report = lint(tmp_path, REAL, HIDDEN, meta=OPEN_MPI)
     assert (only(report)["rule"], only(report)["line"]) == ("component-in-core", 2)
     assert report["undecided"] == []
+
+
+def test_the_real_line_fills_a_hole_though_the_variants_are_assumed(tmp_path):
+    report = lint(tmp_path, REAL, HIDDEN, meta=OPEN_MPI, variants=())
+    assert only(report)["rule"] == "component-in-core"
 
 
 def test_the_real_line_settles_an_unread_test(tmp_path):
@@ -320,6 +397,13 @@ def test_logs_as_tools_and_people_save_them(tmp_path, saved):
         ("cannot-find-library", 9),
     ]
     assert "libbeam.so.1" in report["findings"][-1]["message"]
+
+
+def test_a_log_s_path_may_have_spaces(tmp_path):
+    write(tmp_path, {"my logs/the büild.log": NO_CUDA})
+    assert (
+        only(check(tmp_path, "--log", "my logs/the büild.log"))["path"] == "my logs/the büild.log"
+    )
 
 
 def test_standard_input_serves_both_holes_and_findings(tmp_path, monkeypatch):

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.libraries import Library
+from recipelint.model.binaries import library_stem
 from recipelint.model.builds import Build
+from recipelint.model.commands import BUILDING, naming_library, naming_output, written_at
 from recipelint.model.conditions import ALWAYS, Condition
 from recipelint.model.findings import Finding, Related
 from recipelint.model.flags import Flag
@@ -27,7 +30,10 @@ Search = Callable[[Build], Iterable[Suspect]]
 
 
 def blame(logged: LoggedBuild, finding: Finding, line: Line, *searches: Search) -> list[Finding]:
-    """The finding on what the first fruitful search turns up, or else on the log line."""
+    """The finding on what the first fruitful search turns up, or else on the log line.
+
+    It is given once for each variant with that line. A log is of one build, so one line will do.
+    """
     finding = replace(finding, related=(Related(line.text, line.at), *finding.related))
     for search in searches:
         found = []
@@ -38,7 +44,7 @@ def blame(logged: LoggedBuild, finding: Finding, line: Line, *searches: Search) 
                 message = finding.message + cause
                 found.append(replace(finding, message=message, at=suspect.at, variants=(label,)))
         if found:
-            return found
+            return [each for each in found if each.at == found[0].at]
     return [finding]
 
 
@@ -49,6 +55,27 @@ def passing(wanted: Callable[[Flag], bool], explain: bool = True) -> Search:
                 yield Suspect(flag.at, flag.when, f"{flag} is passed here" if explain else "")
 
     return search
+
+
+def written(logged: LoggedBuild, word: str) -> Search:
+    """For the commands that are no configuring call, such as make and the compiler."""
+    at = written_at(logged.sources, word)
+    return lambda build: [Suspect(at)] if at else []
+
+
+def linking(logged: LoggedBuild, name: str, library: Library | None, target: str) -> list[Search]:
+    """Searches for the line behind a link that failed for want of a library."""
+    word = re.escape(name) if "/" in name else naming_library(f"-l{name}")
+    short = library_stem(name).removeprefix("lib") if "/" in name else name
+    return [
+        passing(lambda flag: bool(re.search(word, flag.text))),
+        written(logged, word),
+        *([written(logged, naming_output(library_stem(target)))] if target else []),
+        *asking_for(short, library),
+        _configured,
+        written(logged, BUILDING),
+        configuring,
+    ]
 
 
 def asking_for(name: str, library: Library | None) -> list[Search]:
@@ -64,7 +91,6 @@ def asking_for(name: str, library: Library | None) -> list[Search]:
         return flag.text.startswith("-") and flag.state is not False
 
     return [
-        passing(lambda flag: f"-l{name}" in flag.text.replace("=", " ").replace(";", " ").split()),
         passing(lambda flag: is_on(flag) and feature_key(flag.option) == key),
         passing(lambda f: is_on(f) and bool(feature and feature.options.fullmatch(f.option))),
         passing(lambda flag: is_on(flag) and key in words_in(flag.option)),
@@ -72,9 +98,13 @@ def asking_for(name: str, library: Library | None) -> list[Search]:
     ]
 
 
+def _configured(build: Build) -> Iterator[Suspect]:
+    return (Suspect(call.at, call.when) for call in reversed(build.calls))
+
+
 def configuring(build: Build) -> Iterator[Suspect]:
     """The last resort: the call that set the build up, or else the recipe."""
-    yield from (Suspect(call.at, call.when) for call in reversed(build.calls))
+    yield from _configured(build)
     yield Suspect(build.at)
 
 

@@ -4,7 +4,7 @@ import re
 
 from recipelint.checks.logs._blame import passed_flags
 from recipelint.model.flags import Flag
-from recipelint.model.logs import LoggedBuild, feature_key
+from recipelint.model.logs import IF_FOUND, LoggedBuild, feature_key
 
 _SWITCH = re.compile(
     r"(?i)(?:\w+_)?(?:with|use|enable)[_-](?P<after>[\w+-]+)|(?P<before>\w+)_(?:enabled?|support)"
@@ -25,7 +25,7 @@ def features_asked(logged: LoggedBuild) -> dict[str, Flag]:
 
 def _feature(flag: Flag) -> str:
     value = (flag.value or "").lower()
-    if not flag.state or value in ("auto", "check", "maybe", "detect", "guess"):
+    if not flag.state or value in IF_FOUND:
         return ""
     if flag.text.startswith("--"):
         # These pick a bundled copy, and the test for an installed one may then say no.

@@ -14,9 +14,14 @@ _ROLES = frozenset({"lib", "libs", "library", "libraries", "include", "dir", "di
 
 @rule("cmake-notfound", Severity.ERROR)
 def cmake_notfound(logged: LoggedBuild, knowledge: Knowledge) -> Iterator[Finding]:
+    by_package: dict[object, list[NotFound]] = {}
     for variable in logged.log.not_found:
+        by_package.setdefault(tuple(_subject(variable)) or variable, []).append(variable)
+    for variables in by_package.values():
+        variable, *others = sorted(variables, key=lambda each: not each.target)
         user = f"the target {variable.target}" if variable.target else "an include path"
-        message = f"CMake stops: {variable.name} is NOTFOUND, and {user} needs it"
+        also = f", like {' and '.join(other.name for other in others[:3])}" if others else ""
+        message = f"CMake stops: {variable.name} is NOTFOUND{also}, and {user} needs it"
         yield from _report(logged, knowledge, variable, message, Severity.ERROR)
 
 
@@ -48,6 +53,10 @@ def notfound_in_cache(logged: LoggedBuild, knowledge: Knowledge) -> Iterator[Fin
             yield from _report(logged, knowledge, NotFound(name, entry.line), message, None)
 
 
+def _subject(variable: NotFound) -> list[str]:
+    return [word for word in words_in(variable.name) if word not in _ROLES]
+
+
 def _report(
     logged: LoggedBuild,
     knowledge: Knowledge,
@@ -55,7 +64,7 @@ def _report(
     message: str,
     severity: Severity | None,
 ) -> list[Finding]:
-    words = [word for word in words_in(variable.name) if word not in _ROLES]
+    words = _subject(variable)
     library = next(filter(None, (knowledge.libraries.named(f"lib{w}") for w in words[::-1])), None)
     fix = known_fix(logged, variable.name, knowledge) or (
         "Add its package to the host (in Spack, link) dependencies, "

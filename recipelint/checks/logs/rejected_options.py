@@ -43,7 +43,9 @@ def _report(
     search = passing(lambda flag: flag.key == rejected.key, explain=False)
     calls = [c for build in logged.builds for c in build.calls if c.tool is rejected.tool]
     all_read = bool(calls) and not any(call.unknown_flags for call in calls)
-    for found in blame(logged, finding, rejected.line, search):
+    # What the recipe is not seen to pass may stand in a part of the call that could not be read.
+    unread = passing(lambda flag: not customary and flag.could_be(rejected.key), explain=False)
+    for found in blame(logged, finding, rejected.line, search, unread):
         # What the recipe does not pass comes from the builder, and is not the recipe's to mend.
         if found.variants or rejected.fatal or not (customary or all_read):
             yield found

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from recipelint.checks import rule
-from recipelint.checks.logs._blame import asking_for, blame, configuring
+from recipelint.checks.logs._blame import blame, linking
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.libraries import Library, link_flag
 from recipelint.model.findings import Finding, Related, Severity
@@ -35,7 +35,7 @@ def undefined_reference(logged: LoggedBuild, knowledge: Knowledge) -> Iterator[F
         )
         # With no library to go by, the symbol's prefix often names its package.
         name = flag[2:] or symbol.lstrip("_").replace("::", "_").partition("_")[0]
-        yield from blame(logged, finding, first.line, *asking_for(name, library), configuring)
+        yield from blame(logged, finding, first.line, *linking(logged, name, library, first.target))
 
 
 def _fix(error: LinkError, flag: str, library: Library | None) -> str:

@@ -1,5 +1,6 @@
 """Reads a build log, `config.log` or `CMakeCache.txt`, once and as a stream."""
 
+import os
 import re
 import sys
 from typing import IO
@@ -9,9 +10,10 @@ from recipelint.model.places import InputError
 from recipelint.readers.logs.commands import Commands
 from recipelint.readers.logs.configure import Configure
 from recipelint.readers.logs.facts import MAX_ENTRIES, MAX_FAULTS, Kept, Verdicts
-from recipelint.readers.logs.generators import Cache, Generators
-from recipelint.readers.logs.lines import Lines
+from recipelint.readers.logs.generators import Cache, Generators, Remarks
+from recipelint.readers.logs.lines import Lines, check_size
 from recipelint.readers.logs.links import Links
+from recipelint.readers.logs.stops import Stops
 
 STANDARD_INPUT = "-"
 _IN_PREFIX = re.compile(
@@ -28,6 +30,7 @@ def read_log_file(path: str) -> Log:
     try:
         if path == STANDARD_INPUT:
             return read_log("<stdin>", sys.stdin.buffer)
+        check_size(path, os.path.getsize(path))
         with open(path, "rb") as stream:
             return read_log(path, stream)
     except OSError as error:
@@ -44,10 +47,11 @@ def read_log(path: str, stream: IO[bytes]) -> Log:
     generators = Generators(rejected, verdicts, lines.gaps)
     cache = Cache(path, lines.gaps)
     commands = Commands(lines.gaps)
-    parsers = (links, configure, generators, cache, commands)
+    remarks, stops = Remarks(verdicts, lines.gaps), Stops()
+    parsers = (links, configure, generators, remarks, cache, commands, stops)
 
     def wants_next() -> bool:
-        return links.wants_next or configure.wants_next or generators.wants_next or cache.wants_next
+        return any(parser.wants_next for parser in parsers)
 
     def phrases() -> list[bytes]:
         return [phrase for parser in parsers for phrase in parser.phrases]
@@ -67,4 +71,5 @@ def read_log(path: str, stream: IO[bytes]) -> Log:
         {str(name): entry for name, entry in cache.entries.items.items()},
         commands.variants.all(),
         tuple(lines.gaps),
+        stops.first,
     )

@@ -9,6 +9,7 @@ from recipelint.model.logs import Line, Rejected
 from recipelint.model.places import Gap
 from recipelint.readers.logs.facts import MAX_MESSAGE, Kept, Verdicts
 from recipelint.readers.logs.lines import quoted
+from recipelint.readers.logs.remarks import NAME, given_up, state_of, summarised
 
 MAX_MESSAGES = 200_000
 #: A summary of features stands within this many lines of configure's last message.
@@ -16,23 +17,13 @@ _SUMMARY_LINES = 150
 
 _MESSAGE = re.compile(r"configure(?::\d+)?: (.*)")
 _UNKNOWN = re.compile(r"(WARNING|error): unrecognized options?: (.*)")
-_NO = re.compile(r"(?:\(cached\) )?(?:no|none|not found|disabled|off|false)(?: ?[(,].*)?", re.I)
-_YES = re.compile(r"(?:\(cached\) )?(?:yes|found|enabled|on|true|ok|none required|/|-l).*", re.I)
-_NAME = r"([\w+-]{2,40}(?: [\w+-]{1,40}){0,2}?)"
 _DECISION = re.compile(
-    rf"(?:if|whether) (?:we |to )?(?:have|build|enable|use) {_NAME}"
-    rf"|(?:if|whether) {_NAME} (?:is|should be|will be) (?:enabled|available|built)"
-    rf"|for {_NAME} support"
+    rf"(?:if|whether) (?:we |to )?(?:have|build|enable|use) {NAME}"
+    rf"|(?:if|whether) {NAME} (?:is|should be|will be) (?:enabled|available|built|usable)"
+    rf"|for {NAME} support"
 )
-_TEST = re.compile(r"for (?:\w+ in -l)?([\w+-]+)(?:/\S*|\.h\w*| library| [>=]+ \S+)?")
-_SUMMARY = re.compile(
-    rf"[\s*+-]{{0,20}}{_NAME}(?: \([^()]*\))?(?: ?\.{{2,80}}|[ .]{{0,80}}:):?\s+(\S.*)"
-)
-_GIVING_UP = re.compile(
-    rf"(?:disabling|building without|continuing without) {_NAME}(?:$|[.,;:(]| support| \()"
-    rf"|^\W*{_NAME} (?:support )?(?:(?:is|will be|has been) )?(?:disabled|not be built)"
-    rf"|^\W*{_NAME} (?:was )?not found\W+(?:disabling|skipping|building without)(?: it)?\W*$",
-    re.I,
+_TEST = re.compile(
+    r"for (?:\w+ in -l|library containing )?([\w+-]+)(?:/\S*|\.h\w*| library| [>=]+ \S+)?"
 )
 
 
@@ -85,29 +76,22 @@ class Configure:
                 key = split_flag(option).key
                 fact = Rejected(Tool.CONFIGURE, key, quoted(line), found[1] == "error")
                 self._rejected.add(key, fact, line.at)
-        elif found := _GIVING_UP.search(text.removeprefix("WARNING:")[:300]):
-            self._verdicts.note(found[found.lastindex or 0], False, True, line)
         else:
             self._summary(text, line)
+            for name in given_up(text, is_fatal=text.startswith("error:")):
+                self._verdicts.note(name, False, True, line)
 
     def _answer(self, question: str, answer: str, line: Line) -> None:
-        on = _state(answer)
+        on = state_of(answer)
         if on is None or len(question) > 200:
             return
         if found := _DECISION.fullmatch(question):
             self._verdicts.note(found[found.lastindex or 0], on, True, line)
-        elif not on and (found := _TEST.fullmatch(question)):
-            self._verdicts.note(found[1], False, False, line)
-        elif on and question.startswith("for "):
+        elif found := _TEST.fullmatch(question):
+            self._verdicts.note(found[1], on, False, line)
+        if on and question.startswith("for "):
             self._verdicts.note_success(question[4:].replace(" -l", " "), line)
 
     def _summary(self, text: str, line: Line) -> None:
-        found = _SUMMARY.fullmatch(text) if len(text) < 200 else None
-        if found and (on := _state(found[2])) is not None:
-            self._verdicts.note(found[1], on, True, line)
-
-
-def _state(answer: str) -> bool | None:
-    if _YES.fullmatch(answer):
-        return True
-    return False if _NO.fullmatch(answer) else None
+        for name, on in summarised(text):
+            self._verdicts.note(name, on, True, line)

@@ -10,10 +10,17 @@ from recipelint.model.logs import CacheEntry, Line, NotFound, Rejected
 from recipelint.model.places import Gap
 from recipelint.readers.logs.facts import MAX_ENTRIES, MAX_FAULTS, MAX_MESSAGE, Kept, Verdicts
 from recipelint.readers.logs.lines import quoted
+from recipelint.readers.logs.remarks import given_up, summarised
 
 #: Lines that may pass inside one of CMake's lists without belonging to it.
 _PATIENCE = 4
+_STATUS_LINE = 1 / 128
 
+MAX_REMARKS = 20_000
+_STARTS = ("compiler identification is", "The Meson build system")
+_ENDS = ("-- Configuring done", "-- Configuring incomplete", "User defined options", "Found ninja")
+
+_NO_COMPILER = re.compile(r"-- Looking for an? (\w+) compiler - NOTFOUND")
 _VARIABLE = re.compile(r"[\w.+/-]{1,500}(?: \(ADVANCED\))?")
 _USER = re.compile(r'linked by target "([^"]*)"|used as include directory')
 _ENTRY = re.compile(r'"?([\w.+-]{1,200})"?:([A-Z]+)=(.*)')
@@ -38,7 +45,7 @@ class Generators:
         self._rejected = rejected
         self._verdicts = verdicts
         self._list: Callable[[str, Line], bool] | None = None
-        self._patience = 0
+        self._patience = 0.0
         self._variable: Line | None = None
         self.not_found: Kept[NotFound] = Kept("NOTFOUND variables", MAX_FAULTS, gaps)
 
@@ -60,7 +67,8 @@ class Generators:
                 fact = Rejected(Tool.MESON, f"-D{name}", quoted(line), found[1] == "ERROR")
                 self._rejected.add(fact.key, fact, line.at)
         elif self._list and not self._list(text, line):
-            self._patience -= 1
+            # The list is on standard error, and status lines may be mixed into it.
+            self._patience -= _STATUS_LINE if text.startswith("-- ") else 1
             if self._patience <= 0:
                 self._list = self._variable = None
 
@@ -84,6 +92,40 @@ class Generators:
         self._rejected.add(f"-D{text}", Rejected(Tool.CMAKE, f"-D{text}", evidence), line.at)
         self._patience = 1
         return True
+
+
+class Remarks:
+    """The project's own messages while CMake or Meson configures it."""
+
+    phrases = tuple(start.encode() for start in _STARTS)
+
+    def __init__(self, verdicts: Verdicts, gaps: list[Gap]) -> None:
+        self._verdicts = verdicts
+        self._gaps = gaps
+        self._left = MAX_REMARKS
+        self._is_open = False
+
+    @property
+    def wants_next(self) -> bool:
+        return self._is_open and self._left > 0
+
+    def feed(self, line: Line) -> None:
+        text = line.text[:300].strip()
+        if any(start in text for start in _STARTS) or text.startswith(_ENDS):
+            self._is_open = not text.startswith(_ENDS)
+        elif self.wants_next:
+            self._left -= 1
+            if not self._left:
+                reason = f"more lines from CMake or Meson than the limit of {MAX_REMARKS:,}"
+                self._gaps.append(
+                    Gap(f"{reason}; the project's remarks were not all read", line.at)
+                )
+            if found := _NO_COMPILER.match(text):
+                self._verdicts.note(found[1], False, False, line)
+            for name, on in summarised(text):
+                self._verdicts.note(name, on, True, line)
+            for name in given_up(text.removeprefix("-- ")):
+                self._verdicts.note(name, False, True, line)
 
 
 class Cache:

@@ -17,6 +17,9 @@ from recipelint.model.logs import Line
 from recipelint.model.places import Gap, InputError, Place
 
 MAX_LOG_BYTES = 4 << 30
+#: Only a run of a few characters packs so well. A log may always expand to the free amount.
+MAX_EXPANSION = 700
+FREE_EXPANSION_BYTES = 64 << 20
 MAX_LINE_BYTES = 256 << 10
 MAX_QUOTE = 300
 _BLOCK = 1 << 20
@@ -106,26 +109,36 @@ class Lines:
         size = 0
         for chunk in self._gunzip(chunks) if first.startswith(b"\x1f\x8b") else chunks:
             size += len(chunk)
-            if size > MAX_LOG_BYTES:
-                raise InputError(self._path, f"larger than the limit of {MAX_LOG_BYTES >> 30} GiB")
+            check_size(self._path, size)
             if chunk:
                 yield chunk
 
     def _gunzip(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         # A killed job leaves its log cut short, and what there is of it is still worth reading.
         inflater = zlib.decompressobj(wbits=31)
+        room = FREE_EXPANSION_BYTES
         try:
             for data in chunks:
                 while data := data.lstrip(b"\0") if inflater.eof else data:
                     if inflater.eof:
                         inflater = zlib.decompressobj(wbits=31)
-                    yield inflater.decompress(data, _BLOCK)
-                    data = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
+                    yield (text := inflater.decompress(data, _BLOCK))
+                    rest = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
+                    room += MAX_EXPANSION * (len(data) - len(rest)) - len(text)
+                    if room < 0:
+                        problem = f"it expands past the limit of {MAX_EXPANSION} times its size"
+                        raise InputError(self._path, problem)
+                    data = rest
             yield inflater.flush()
         except zlib.error as error:
             raise InputError(self._path, f"corrupt gzip data: {error}") from error
         if not inflater.eof:
             self.gaps.append(Gap("the gzipped log is cut short", Place(self._path)))
+
+
+def check_size(path: str, size: int) -> None:
+    if size > MAX_LOG_BYTES:
+        raise InputError(path, f"larger than the limit of {MAX_LOG_BYTES >> 30} GiB")
 
 
 def quoted(line: Line) -> Line:

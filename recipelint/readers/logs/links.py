@@ -17,6 +17,8 @@ _MISSING = re.compile(
     r"(?:ld|bfd|gold|real)(?:\.exe|-[\d.]+)?: (?:error: |fatal: )?"
     r"(?:(?:cannot find|unable to find library) (?:-l|(?=lib[^/\s]+$))|library not found: )"
     r"(:?[\w.+-]+)"
+    r"|(?:ld|bfd|gold|lld|mold)(?:-[\d.]+)?: (?:error: |fatal: )?cannot (?:find|open) "
+    r"(/[^\s:]{0,300}/lib[\w.+-]+\.(?:a|so[\d.]*))(?::|$)"
 )
 _UNDEFINED = re.compile(
     r"undefined reference to (?:symbol )?[`'\u2018](.+?)['\u2019](?:$|,)"
@@ -49,7 +51,7 @@ class _Link:
 
 class Links:
     phrases = (
-        b"cannot find ",
+        b": cannot ",
         b"find library -l",
         b"library not found",
         b"undefined ",
@@ -79,8 +81,10 @@ class Links:
             elif "warning: undefined" not in text and (found := _UNDEFINED.search(text)):
                 symbol = (found[1] or found[2]).removeprefix("to ").partition(" [--")[0]
                 _keep(self._open(line).symbols, symbol.partition("@")[0], line)
-        elif ("find" in text or "not found: " in text) and (found := _MISSING.search(text)):
-            _keep(self._open(line).libraries, found[1], line)
+        elif ("find" in text or "not found: " in text or "cannot open" in text) and (
+            found := _MISSING.search(text)
+        ):
+            _keep(self._open(line).libraries, found[1] or found[2], line)
         elif "needed by" in text and (found := _UNREACHED.search(text)):
             link = self._open(line)
             link.unreached = link.unreached or found[1]
