@@ -121,6 +121,13 @@ def test_configure_ac(tmp_path, flag, expected):
         ("AC_ARG_WITH(m4_tolower([X]))", "--with-other", "undecided computes"),
         ("AC_ARG_WITH(m4_tolower([X]))", "--enable-other", "warning --enable-other"),
         ("AC_CONFIG_SUBDIRS([vendor])", "--enable-wrapper-dl-type", "warning --with-wrapper"),
+        ("m4_foreach_w([f], [ant bee], [AC_ARG_ENABLE(f)])", "--enable-ant --enable-bee", ""),
+        ("m4_foreach([f], [[ant], [bee]], [BEAM_PACKAGE(f)])", "--with-bee-libdir=/x", ""),
+        ("m4_foreach([f], [[ant], [bee]], [BEAM_PACKAGE(f)])", "--with-wasp", "warning wasp"),
+        ("m4_for([n], 1, 3, 1, [AC_ARG_WITH(v-n)])", "--with-v-2", "undecided computes"),
+        ("m4_define([NAME], [ant]) AC_ARG_WITH(NAME-dir)", "--with-ant-dir=/x", ""),
+        ("AC_DEFUN([my_option], [AC_ARG_WITH([$1])]) my_option([ant])", "--with-ant", ""),
+        ("m4_map_args([BEAM_PACKAGE], [ant])", "--with-ant", "undecided computes"),
         ("LT_INIT", "--enable-shared --with-pic", ""),
     ],
 )
@@ -245,6 +252,10 @@ LIBADD = "libc_la_LIBADD = libcore.la \\\n\t$(cache_LIBS)\n"
         (LIBADD + "include $(top_srcdir)/flags.am\n", "--with-gpu", False),
         (LIBADD + "include $(top_srcdir)/empty.am\n", "--with-gpu", True),
         (LIBADD + "include absent.am\n", "--with-gpu", False),
+        ("libc_la_LDFLAGS = -module $(cache_LIBS)\n", "--with-gpu", True),
+        ("libc_la_LDFLAGS = $(cache_LIBS)\nlibc_la_LIBADD = $(cache_LDFLAGS)", "--with-gpu", False),
+        ("LIBS += $(cache_LIBS)\n", "--with-gpu", True),
+        ("LIBS += $(cache_LIBS)\nAM_LDFLAGS = $(cache_LDFLAGS)\n", "--with-gpu", False),
         ("libc_la_LIBADD = $(other_LIBS)\n", "--with-gpu", False),
     ],
 )
@@ -256,6 +267,23 @@ def test_makefile_am(tmp_path, makefile, flag, fires):
     }
     report = lint(tmp_path, CHECK_GPU | files, f"./configure {flag}")
     assert_said(report, "warning cache_LDFLAGS" if fires else "")
+
+
+@pytest.mark.parametrize(
+    ("prefix", "value", "fires"),
+    [("cache", "-L$with_gpu/lib", True), ("cache_gpu", "-L/x", True), ("cache", "-L/x", False)],
+)
+def test_the_option_behind_variables_that_no_macro_sets(tmp_path, prefix, value, fires):
+    files = {
+        "configure.ac": f"AC_ARG_WITH(gpu)\n{prefix}_LDFLAGS={value}\nAC_SUBST({prefix}_LDFLAGS)",
+        "Makefile.am": f"tool_LDADD = $({prefix}_LIBS)",
+    }
+    assert_said(lint(tmp_path, files, "./configure --with-gpu"), "warning _LDFLAGS" * fires)
+
+
+def test_a_help_text_declares_nothing_and_a_prefix_is_a_near_miss(tmp_path):
+    upstream = {"CMakeLists.txt": 'option(BEAM_USE_MPI "Replaces USE_MPI" ON)'}
+    assert_said(lint(tmp_path, upstream, "cmake -DUSE_MPI=ON ."), "warning -DBEAM_USE_MPI?")
 
 
 @pytest.mark.parametrize("kind", ["gztar", "bztar", "xztar", "tar", "zip"])
@@ -274,12 +302,28 @@ def test_archives(tmp_path, kind):
     [
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: text.encode("utf-8-sig"),
+        lambda text: text.rstrip().encode(),
         lambda text: (text + "# café").encode("latin-1"),
     ],
 )
-def test_files_as_people_save_them(tmp_path, saved):
-    upstream = {"CMakeLists.txt": saved('option(BEAM_FAST_MATH "" ON)\n')}
-    assert_said(lint(tmp_path, upstream, "cmake $CMAKE_ARGS -DBeam_FAST_MATH=ON ."), "error BEAM_")
+@pytest.mark.parametrize(
+    ("upstream", "script"),
+    [
+        (AUTOCONF, "./configure --with-gauge-libdir=/x --with-gauge-libdri=/x"),
+        (GENERATED, "./configure --enable-shared --with-gauge-libdri=/x"),
+        (CHECK_GPU | {"Makefile.am": LIBADD}, "./configure --with-gpu"),
+        (CMAKE, "cmake -DBEAM_TRACE=ON -DBeam_BACKEND_CUDA=ON -DBeam_ENABLE_OpenMP=ON ."),
+        (MESON, "meson setup b -Dzed:tests=true -Dpyhton=enabled"),
+    ],
+)
+def test_files_as_people_save_them(tmp_path, saved, upstream, script):
+    def outcome(report):
+        [finding] = (finding for finding in report["findings"] if finding["rule"] in RULES)
+        return finding["message"], [evidence["line"] for evidence in finding["related"]]
+
+    clean = lint(tmp_path, upstream, script)
+    write(tmp_path / "my söurce", {n: saved((tmp_path / "up" / n).read_text()) for n in upstream})
+    assert outcome(lint(tmp_path, {}, script, "my söurce")) == outcome(clean)
 
 
 def tarball(name, size=1):

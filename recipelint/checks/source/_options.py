@@ -58,12 +58,22 @@ def one_slip_from(flag: Flag, source: Declared) -> str | None:
 def resembling(flag: Flag, source: Declared) -> str | None:
     """The nearest declared option. Words that whole families of options share are no likeness."""
     key = option_key(flag.key)
+    if prefixed := _with_a_prefix(key, source):
+        return prefixed
     close = _nearest(key, source, None)
     if close is None:
         return None
     ours, theirs = (re.split("[-_:]", each[2:].lower()) for each in (key, close))
     differing = sum(len(word) for word in ours if word not in theirs)
     return nearest(key, [close], max(1, (differing + 1) // 3))
+
+
+@lru_cache(maxsize=4096)
+def _with_a_prefix(key: str, source: Declared) -> str | None:
+    """`-DBEAM_USE_MPI` for `-DUSE_MPI`: projects rename their options so."""
+    ending = f"_{key[2:].lower()}"
+    found = (other for other in source.options if other.lower().endswith(ending))
+    return min(found, key=len, default=None) if key[:2] == "-D" and "_" in key else None
 
 
 def excuse(flag: Flag, build: Build, source: Declared, slip: bool) -> Gap | None:

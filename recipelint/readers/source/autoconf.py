@@ -10,16 +10,18 @@ from collections.abc import Iterator
 from recipelint.model.places import Gap, Place
 from recipelint.model.source import Declared, option_key
 from recipelint.readers.source.m4 import M4File, MacroCall
-from recipelint.readers.source.templates import Templates, parameter, split_names
+from recipelint.readers.source.templates import Templates, parameter, products, split_names
 from recipelint.readers.source.tree import Tree
 
 FILES = r"configure(\.ac|\.in)?|.*\.m4"
 
 _VERBS = {"AC_ARG_WITH": "with", "AC_ARG_ENABLE": "enable"}
+#: These call the macro that they are given, with arguments that are not followed.
+_MAPPING = {"m4_apply", "m4_indir", "m4_map", "m4_map_args", "m4_map_args_pair", "m4_mapall"}
 _USER_OPTIONS = re.compile(r"^ac_user_opts='([\w\s]*)'", re.MULTILINE)
 _READ = re.compile(r"\$\{?(with|enable)_(\w+)")
 _AUTOTOOLS = re.compile(r"_?(A[CHMNSU]|LT\w*|PKG)_.*")
-_ASSIGNED = re.compile(r"\b(\w+)_L(?:DFLAGS|IBS)\+?=")
+_ASSIGNED = re.compile(r"\b(\w+)_L(?:DFLAGS|IBS)\+?=(?=([^\n;]{0,300}))")
 _PASSED_ON = re.compile(r"(?:\bLDFLAGS|_LIBS)\+?=([^\n;]{0,300})")
 
 
@@ -37,8 +39,12 @@ class Autoconf:
         self._gaps: list[Gap] = []
         self._handed_to: dict[str, set[str]] = defaultdict(set)
         self._substitutions: list[tuple[str, str, Place]] = []
+        self._variables: dict[str, list[str]] = defaultdict(list)
+        for file in self._files.values():
+            for name, values in file.variables(tree.spend):
+                self._variables[name] += values
         for path, file in self._files.items():
-            for call in file.calls(tree.spend):
+            for call in file.calls(tree.spend, self._defined | _MAPPING):
                 self._take(path, call)
 
     def declared(self) -> Declared | None:
@@ -94,12 +100,17 @@ class Autoconf:
         return {name for value in values for name in re.findall(r"\$\{?(\w+)", value)}
 
     def switches(self) -> dict[str, set[str]]:
-        """For each prefix, the options declared by the macros that are handed it or assign it."""
+        """For each prefix, the options that fill it, and those of the macros that handle it."""
         macros = defaultdict(set, {name: set(each) for name, each in self._handed_to.items()})
+        keys: dict[str, set[str]] = defaultdict(set)
         for file in self._files.values():
             for found in _ASSIGNED.finditer(file.text):
                 macros[found[1]].add(file.owner_at(found.start()))
-        return {name: set(self._declared_by(owners - {""})) for name, owners in macros.items()}
+                keys[found[1]].update(option_key(f"--{v}-{n}") for v, n in _READ.findall(found[2]))
+        return {
+            name: {*self._declared_by(owners - {""}), *keys[name]}
+            for name, owners in macros.items()
+        }
 
     def _declared_by(self, macros: set[str]) -> Iterator[str]:
         for macro in macros:
@@ -111,14 +122,17 @@ class Autoconf:
         self._called.add(call.name)
         first = call.arguments[0] if call.arguments else ""
         if call.name in _VERBS and first:
-            template = f"--{_VERBS[call.name]}-{_template(first)}"
-            self._declarations[call.owner].append((template, self._tree.place(path, call.offset)))
+            at = self._tree.place(path, call.offset)
+            names = self._templates_of(first)
+            self._declarations[call.owner] += ((f"--{_VERBS[call.name]}-{n}", at) for n in names)
+        elif call.name in _MAPPING:
+            self._templates.add_call(call.owner, first, [], self._tree.place(path, call.offset))
         elif call.name == "AC_SUBST" and first.endswith("_LDFLAGS"):
             self._substitutions.append((call.owner, _template(first), Place(path)))
         elif call.name == "AC_CONFIG_SUBDIRS":
             self._subprojects(path, call, first)
         elif call.name in self._defined and call.arguments:
-            values = [[_template(argument)] for argument in call.arguments[:9]]
+            values = [self._templates_of(argument) for argument in call.arguments[:9]]
             at = self._tree.place(path, call.offset)
             self._templates.add_call(call.owner, call.name, values, at)
             if first.isidentifier():
@@ -127,6 +141,16 @@ class Autoconf:
             self._foreign.add(call.name)
             reason = f"the macro {call.name} is not in the source"
             self._gaps.append(Gap(reason, self._tree.place(path, call.offset)))
+
+    def _templates_of(self, argument: str) -> list[str]:
+        """As it is written, and with each value of the m4 variables in it."""
+        template = _template(argument)
+        pieces = re.split(r"([A-Za-z_]\w*)", template)
+        if self._variables.keys().isdisjoint(pieces):
+            return [template]
+        names = products(self._variables.get(piece, [piece]) for piece in pieces)
+        self._tree.spend(len(names) + len(pieces))
+        return list(dict.fromkeys([template, *names]))
 
     def _subprojects(self, path: str, call: MacroCall, folders: str) -> None:
         for folder in folders.split():

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 
 from recipelint.model.places import Place
 from recipelint.model.source import DroppedFlags, option_key
@@ -17,7 +18,7 @@ FILES = r".*\.am|Makefile\.(mk|include|inc)"
 _ASSIGNMENT = re.compile(r"^ *([\w@]+)[ \t]*[+:?]?=((?:.*\\\n)*.*)", re.MULTILINE)
 _INCLUDE = re.compile(r"^include +(\S+)", re.MULTILINE)
 _REFERENCE = re.compile(r"\$[({](\w+)[)}]|@(\w+)@")
-_LINKS = re.compile(r"(?:(.+)_)?(?:LIBADD|LDADD)")
+_LINKS = re.compile(r"(?:(?!AM_)(.+)_|AM_)?(?:LIBADD|LDADD|LDFLAGS)|LIBS")
 
 #: What each variable refers to, and where.
 Variables = dict[str, dict[str, Place]]
@@ -42,7 +43,9 @@ def dropped_flags(tree: Tree, autoconf: Autoconf) -> Iterator[DroppedFlags]:
                 if is_dropped and wanted not in _link_flags(tree, variables, target):
                     found[prefix][re.sub(r"_la$", ".la", target) or "every program"] = at
         for prefix, targets in found.items():
-            named = {option_key(f"--{verb}-{prefix.lower()}") for verb in ("with", "enable")}
+            # A component's prefix, such as `accelerator_cuda`, ends in its option.
+            names = product(("with", "enable"), (prefix, prefix.rpartition("_")[2]))
+            named = {option_key(f"--{verb}-{name.lower()}") for verb, name in names}
             keys = frozenset(named | switches.get(prefix, set()))
             yield DroppedFlags(prefix, tuple(targets), next(iter(targets.values())), keys)
 
@@ -58,6 +61,7 @@ def _link_flags(tree: Tree, variables: Variables, target: str) -> set[str]:
         roots = [own if own in variables else "AM_LDFLAGS", f"{target}_LINK"]
     else:
         roots = [name for name in variables if name.endswith("_LDFLAGS")]
+    roots += [f"{target}_LIBADD", f"{target}_LDADD", "LDADD"]
     return {name for root in (*roots, "LDFLAGS", "LIBS") for name in _reach(tree, variables, root)}
 
 

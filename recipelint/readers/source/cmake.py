@@ -108,8 +108,10 @@ class _Project:
 
     def _note_reads(self, command: Command, at: Place) -> None:
         text = " ".join(command.arguments)
-        # A message may well name an option that no longer exists, or never did.
-        self._words.update((_VARIABLE if command.name == "message" else _WORD).findall(text))
+        # A message or a help text may well name an option that no longer exists, or never did.
+        prose = set(_prose(command))
+        code = " ".join(each for each in command.arguments if each not in prose) if prose else text
+        self._words.update(_WORD.findall(code), *map(_VARIABLE.findall, prose))
         if command.name in ("if", "elseif"):
             self._words.update(filter(_NAME.fullmatch, command.arguments))
         if "${" not in text:
@@ -188,6 +190,16 @@ class _Project:
             if "$" not in top and not self._tree.has_folder("" if from_top else path, top):
                 return f"the subproject {top} is not there"
         return ""
+
+
+def _prose(command: Command) -> list[str]:
+    arguments = command.arguments
+    if command.name == "message":
+        return arguments
+    if command.name in ("option", "cmake_dependent_option"):
+        return arguments[1:2]
+    is_cached = command.name == "set" and "CACHE" in arguments
+    return arguments[arguments.index("CACHE") + 2 :][:1] if is_cached else []
 
 
 def _first_words(names: str, texts: list[str]) -> Iterator[str]:

@@ -5,11 +5,18 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from heapq import merge
 from typing import NamedTuple
 
 _COMMENT = re.compile(r"\bdnl\b.*|^[ \t]*#.*", re.MULTILINE)
 _DEFINITION = re.compile(r"\b(?:A[CU]_DEFUN(?:_ONCE)?|m4_defun|(?:m4_)?define)\(\s*\[?(\w+)")
 _CALL = re.compile(r"\b(_?[A-Z][A-Za-z0-9]*_\w+)(?:\(|(?=[ \t]*$)|(?=\]))", re.MULTILINE)
+_LOWER_CASE_CALL = re.compile(r"\b([a-z]\w*)\(")
+#: Calls that give a name a value: once, for each item of a list, or for each word.
+_BINDING = re.compile(
+    r"\b(?:(?:m4_)?(?:define|pushdef)|m4_(foreach|for|set_foreach)|(m4_foreach_w|AC_FOREACH))\("
+)
+_PLAIN = re.compile(r"[\w.+-]*")
 _STRUCTURE = re.compile(r"[\[\](),]")
 _NO_QUOTE = re.compile(r"[^\[\]]")
 _BRACKET = re.compile(r"[\[\]]")
@@ -39,8 +46,20 @@ class M4File:
             return self.definitions[index][2]
         return ""
 
-    def calls(self, spend: Callable[[int], None]) -> Iterator[MacroCall]:
-        for found in _CALL.finditer(self.text):
+    def variables(self, spend: Callable[[int], None]) -> Iterator[tuple[str, list[str]]]:
+        """The names that m4 replaces, each with its values; `*` is one that is not plain text."""
+        for found in _BINDING.finditer(self.text):
+            spend(40)
+            head = self.text[found.end() : found.end() + _HEAD]
+            if name := re.match(r"\s*\[?(\w+)", head):
+                text = next(iter(_split(head)[1:]), "*") if found[1] in (None, "foreach") else "*"
+                items = text.split() if found[2] else text.split(",") if found[1] else [text]
+                yield name[1], [i.strip() if _PLAIN.fullmatch(i.strip()) else "*" for i in items]
+
+    def calls(self, spend: Callable[[int], None], defined: set[str]) -> Iterator[MacroCall]:
+        """A name in lower case is mostly C's or the shell's, and counts only if it is defined."""
+        lower = (found for found in _LOWER_CASE_CALL.finditer(self.text) if found[1] in defined)
+        for found in merge(_CALL.finditer(self.text), lower, key=lambda found: found.start()):
             head = self.text[found.end() : found.end() + _HEAD] if found[0].endswith("(") else ""
             spend(12 + sum(map(head.count, "[](),")) // 3)
             yield MacroCall(self.owner_at(found.start()), found[1], _split(head), found.start())
