@@ -33,11 +33,15 @@ class Base(NamedTuple):
 
 
 class Accelerator(NamedTuple):
-    """A switch, the variant that lists its architectures, and how a recipe may pass them on."""
+    """A switch, the variant that lists its architectures, and the signs of device code."""
 
     switch: str
     architectures: str
-    compiler_words: tuple[str, ...]
+    compiler: str
+    #: Parts of the names of the variables that set that compiler up, in lower case.
+    settings: tuple[str, ...]
+    #: Header libraries that only device code includes.
+    device_libraries: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,8 @@ class Spack:
     target_families: tuple[str, ...]
     #: The best-known providers of some virtuals; a spec has one of them at most.
     virtuals: Mapping[str, tuple[str, ...]]
+    #: The attributes that Spack reads from a package or builder.
+    properties: tuple[str, ...]
     #: Hooks that Spack no longer calls, to those that replaced them.
     retired_hooks: Mapping[str, str]
 
@@ -69,10 +75,7 @@ class Spack:
         return cls(
             {name: _build_system(name, systems.table(name)) for name in systems},
             {name: _base(bases.table(name)) for name in bases},
-            tuple(
-                Accelerator(t.text("switch"), t.text("architectures"), t.texts("compiler_words"))
-                for t in data.tables("accelerators")
-            ),
+            tuple(map(_accelerator, data.tables("accelerators"))),
             {alias: name for name in compilers for alias in (name, *compilers.texts(name))},
             {name: native.text(name) for name in native},
             data.texts("languages"),
@@ -82,6 +85,7 @@ class Spack:
             data.texts("implicit_dependencies"),
             data.texts("target_families"),
             {name: virtuals.texts(name) for name in virtuals},
+            data.texts("properties"),
             {name: retired.text(name) for name in retired},
         )
 
@@ -98,6 +102,17 @@ def _build_system(name: str, data: Table) -> BuildSystem:
         data.texts("hooks"),
         Tool(tool) if tool else None,
         data.texts("standard"),
+    )
+
+
+def _accelerator(data: Table) -> Accelerator:
+    data.allow(*Accelerator._fields)
+    return Accelerator(
+        data.text("switch"),
+        data.text("architectures"),
+        data.text("compiler"),
+        data.texts("settings"),
+        data.texts("device_libraries"),
     )
 
 

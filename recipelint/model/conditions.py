@@ -52,6 +52,8 @@ class Condition:
             return other
         if other is ALWAYS:
             return self
+        if self is NEVER or other is NEVER:
+            return NEVER
         if type(self) is Term and type(other) is Term and self.axis != other.axis:
             return Junction(True, (self, other))
         return _join(True, (self, other))

@@ -29,6 +29,7 @@ class Oddity(Enum):
     WHEN_IN_METHOD = auto()  # the code
     EQUAL_ARMS = auto()  # the test; the code of either arm
     JOINED_LITERALS = auto()  # the first literal; the second
+    JOINED_FLAGS = auto()  # the end of one string; the start of the next
     STRING_SPREAD = auto()  # the string
     NESTED_LIST = auto()  # the code; its first argument
     ARGUMENT_COUNT = auto()  # the method; its first argument
@@ -41,13 +42,18 @@ class Oddity(Enum):
     NO_RETURN = auto()  # the hook
     UNBOUND_NAME = auto()  # the name; the nearest that is bound
     NO_SUCH_HELPER = auto()  # the name; the nearest that the class has
-    NO_SUCH_ATTRIBUTE = auto()  # the name; the nearest that a spec has
+    NO_SUCH_ATTRIBUTE = auto()  # the code; what was meant
+    OBJECT_CALLED = auto()  # the call of a spec
+    NOT_RUN = auto()  # the name that stands alone as a statement
+    UNDECLARED_TESTED = auto()  # the package that a test names, and that is no declared dependency
+    REPEATED_TEST = auto()  # the code
     WRONG_PARAMETERS = auto()  # the hook; the parameters that Spack passes
     NOT_CALLED = auto()  # the method
     STRING_JOINED = auto()  # the code
     UNFORMATTED = auto()  # the string; the field
     FORMAT_FAILS = auto()  # the template; why
     FORMAT_UNUSED = auto()  # the template
+    BARE_ELSE = auto()  # the template; the word that stands without it
     MISPRINTED = auto()  # the argument; the kind of object and its code
     TUPLE_SPREAD = auto()  # the template; the tuple's code
 
@@ -101,6 +107,8 @@ class Usage(NamedTuple):
     tested: frozenset[str]
     #: Every word in its methods, and each part of one, in lower case.
     words: frozenset[str]
+    #: The words in the comments of its methods, in lower case.
+    remarks: frozenset[str]
     #: Whether some method reads a variant whose name could not be worked out.
     open: bool
 
@@ -112,6 +120,9 @@ class Surroundings(Protocol):
 
     def directives(self, variant: str) -> Sequence[tuple[str, str]]:
         """Those that name a variant, each with its first argument; base classes' are left out."""
+
+    def dependency_names(self) -> Set[str]:
+        """The empty name stands for any that could not be read."""
 
     def always_supplied(self, name: str) -> bool:
         """Whether a dependency that every spec has is quickly seen to bring a package along."""
@@ -134,8 +145,6 @@ class SpackRecipe(Recipe):
     variants: Mapping[str, Variant]
     #: False if a base class or a directive could not be read, so that more may be declared.
     complete: bool
-    #: Given if there are lookups. The empty name stands for any that could not be read.
-    dependency_names: Set[str]
     #: The variants that some method was seen to test or read.
     read: frozenset[str]
     slips: Mapping[Oddity, Sequence[Slip]]

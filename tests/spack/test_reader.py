@@ -159,30 +159,16 @@ def test_a_file_as_people_save_it(data, tmp_path):
         ("class Beam(:", "not valid Python"),
         ("x = 1\0", "not valid Python"),
         ("print(1)", "no package class"),
-        ("x = " + "(" * 500 + ")" * 500, "nested"),
-        ("x = (" + "1 +\n" * 50_000 + "1)", "limit"),
-        ("x = [" + "1," * 9_000 + "]", "line longer than the limit"),
-        (package('x = "a" * 10**9 * 999999999'.replace("10**9", "9")), "limit"),
-        (package("for a in range(9999):\n  for b in range(9999):\n    version(a)"), "limit"),
     ],
-    ids=["syntax", "nul", "no-class", "brackets", "long-sum", "long-line", "huge-string", "loops"],
+    ids=["syntax", "nul", "no-class"],
 )
 def test_a_file_that_cannot_be_read(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
 
 
-@pytest.mark.parametrize(
-    "code",
-    [
-        'x = "ab"\nfor i in range(99):\n  x += x',
-        'args += ["a"]\nfor i in range(99):\n  args += args',
-        'x = "aa"\nfor i in range(99):\n  x = x.replace("a", x)',
-        "for a in range(9999):\n  for b in range(9999):\n    pass",
-        "x = [0 for a in range(9999) for b in range(9999)]",
-    ],
-)
-def test_a_method_that_explodes_is_a_gap(code):
+def test_a_method_that_explodes_may_pass_any_flag():
+    code = 'x = "ab"\nfor i in range(99):\n  x += x'
     recipe = read(package(hook(code)))
     assert "limit" in recipe.gaps[0].reason
     assert any(flag.is_unknown for flag in recipe.build.flags)

@@ -3,7 +3,7 @@
 import pytest
 
 from recipelint.model.findings import Undecided
-from tests.spack.toys import DECLARED, findings, hook, outcomes, package
+from tests.spack.toys import DECLARED, ROOT, block, findings, hook, outcomes, package
 
 #: Code in `cmake_args`, the rule, and a part of the message.
 FIRES = [
@@ -68,6 +68,11 @@ FIRES = [
     ('args.append("-DA={}".format(spec.variants["libs"].value))', "object-in-flag", "tuple"),
     ('args.append("-DA=%s" % spec["zlib"].libs.directories)', "object-in-flag", "list"),
     ('args.append("-DA=%s" % spec.variants["libs"].value)', "object-in-flag", "two values"),
+    (
+        'args += [cmake_cache_string("A", spec.variants["libs"].value)]',
+        "object-in-flag",
+        "gets spec",
+    ),
     ('args.append(self.define("A", spec.variants["std"]))', "object-in-flag", "variant"),
     ('args.append(self.define("USE_MPI", "mpi"))', "variant-name-as-value", "USE_MPI"),
     ('args.append(self.define("A", "+mpi"))', "variant-name-as-value", "+mpi"),
@@ -81,6 +86,31 @@ FIRES = [
         "shared",
     ),
     ('args.append(self.define("CMAKE_INSTALL_RPATH", "/c/stubs"))', "stub-in-rpath", "stubs"),
+    ('args.append("-DA=%s" % "ON" if "+mpi" in spec else "OFF")', "bad-format", "a bare OFF"),
+    ('args.append("-DA=" + "1" if "+mpi" in spec else "0")', "bad-format", "a bare 0"),
+    ('x = "-O2 -g3"\nx += "-lm4ri"\nf(x)', "missing-comma", "no blank between -g3 and -lm4ri"),
+    ('f(f"-L{self.prefix}" + "-Wall")', "missing-comma", "no blank"),
+    ('if "+mpi" in spec:\n  a()\nelif "+mpi" in spec:\n  b()', "constant-condition", "earlier"),
+    ('x = spec["zlib"] == "zlib-ng"', "constant-condition", "with a string"),
+    ('x = self.compiler == "gcc"', "constant-condition", "with a string"),
+    ('"os=linux" in spec', "undefined-variant", "linux is a platform"),
+    ('args.append(self.define_from_variant("A", spec.version))', "undefined-variant", "version"),
+    ('"^hfd5 +mpi" in spec', "unknown-dependency", "did you mean hdf5"),
+    ('spec("+mpi")', "undefined-name", "calls a spec"),
+    ('self.satisfies("+mpi")', "undefined-name", "self.spec.satisfies"),
+    ("make", "dropped-result", "stands alone"),
+    ('x = ["A=1"]\nx.append(["B=1"])\nmake(*x)', "list-misuse", "B=1"),
+    (
+        'x = ",".join(spec.variants["libs"].value)\nargs += ["-DCMAKE_HIP_ARCHITECTURES=" + x]',
+        "object-in-flag",
+        "commas",
+    ),
+    (
+        'args.append("-DWITH_MPI=ON" if "+mpi" in spec else "-DWITH_MPI=OFF")\n'
+        'args.append("-DWITH_SHARED=ON" if "+shared" in spec else "-DWITH_MPI=OFF")',
+        "option-unlike-variant",
+        "~shared passes -DWITH_MPI=OFF",
+    ),
 ]
 
 QUIET = [
@@ -112,6 +142,16 @@ QUIET = [
     'args.append(self.define_from_variant("USE_SHAREDS", "shared"))',
     'args.append("-DFLAGS=-L/c/stubs -Wl,-rpath-link,/c/stubs")',
     "x = self.compiler.cxx17_flag\nself.compiler.cxx17_flag",
+    'args.append("-DA=%s" % ("ON" if "+mpi" in spec else "OFF"))',
+    'args.append("-DA=%s" % "ON" if "+mpi" in spec else "-DB=1")',
+    'f("-O2 " + "-lfoo", "--with-x" + "-lib=a", "-lboost" + "-mt", "-DA=" + "-O2")',
+    'x = spec["zlib"].name == "zlib", spec.architecture == "a", self.compiler.name == "gcc"',
+    '"^site-only" in spec, "os=rhel8" in spec',
+    'x = ["A=1"]\nmake(*x, *["B=1"])',
+    'args += ["-DA=" + ",".join(spec.variants["libs"].value)]',
+    'args += ["-DCMAKE_HIP_ARCHITECTURES=" + ";".join(spec.variants["libs"].value)]',
+    'args.append("-DWITH_MPI=ON" if "+mpi" in spec else "-DWITH_MPI=OFF")\n'
+    'args += ["-DWITH_SHARED=ON"] if "+shared" in spec else ["-DWITH_SHARED=0", "-DWITH_MPI=OFF"]',
 ]
 
 
@@ -151,6 +191,24 @@ def test_is_quiet(code):
             'def setup_run_environment(self, env):\n  env.set("LD_LIBRARY_PATH", "/c/stubs")',
             ["stub-in-rpath"],
         ),
+        (
+            'def flag_handler(self, n, f):\n  if n == "cflags":\n    return f, 0, 0',
+            ["missing-return"],
+        ),
+        ("def flag_handler(self, n, f):\n  return f, None, None", []),
+        ('@property\ndef build_targets(self):\n  self.spec["zlib"]', ["missing-return"]),
+        ('@property\ndef build_targets(self):\n  return [["A=1"]]', ["list-misuse"]),
+        ('@property\ndef build_targets(self):\n  return [self["hdf5"]]', ["unguarded-dependency"]),
+        ('@property\ndef root_cmake_lists_dir(self):\n  return "src"', ["dead-hook"]),
+        ('@property\ndef root_cmakelists_dir(self):\n  return "src"', []),
+        ('@run_after("configure")\ndef tidy(self):\n  pass', ["dead-hook"]),
+        ('@run_after("cmake")\ndef tidy(self, spec, prefix):\n  pass', ["wrong-hook-parameters"]),
+        ("def setup_dependent_build_environment(self, env):\n  pass", ["wrong-hook-parameters"]),
+        ("def setup_dependent_run_environment(self, *args):\n  pass", []),
+        ("def build_environment(self, env):\n  pass", ["dead-hook"]),
+        ('def setup_run_environment(self, env):\n  env.prepend.path("A", "b")', ["undefined-name"]),
+        ('def setup_run_environment(self, env):\n  run_env.set("A", "b")', ["undefined-name"]),
+        ('def setup_run_environment(self, env):\n  env.remove_path("A", "b")', []),
     ],
 )
 def test_class_bodies(body, rules):
@@ -169,6 +227,34 @@ def test_a_builder_class_silences_the_packages_hooks():
     assert "from CMakeBuilder" in findings(text, "dead-hook")[0].message
     misspelt = text.replace("class CMakeBuilder", "class CmakeBuilder")
     assert "did you mean CMakeBuilder" in findings(misspelt, "dead-hook")[0].message
+
+
+@pytest.mark.parametrize(
+    ("method", "rules"),
+    [
+        ("def cmake_args(self):\n  return [self.compiler.cc]", ["undefined-name"]),
+        ("def check(self):\n  self.run_tests", ["undefined-name"]),
+        ("def cmake_args(self):\n  return [self.pkg.compiler.cc, self.prefix, self.spec.name]", []),
+        ("def flag_handler(self, name, flags):\n  return flags, None, None", ["dead-hook"]),
+        ("def setup_dependent_build_environment(self, env, dependent_spec):\n  pass", []),
+    ],
+)
+def test_a_builder_is_not_its_package(method, rules):
+    text = package(DECLARED) + "class CMakeBuilder(CMakeBuilder):\n" + block(method)
+    assert [each.rule for each in findings(text)] == rules
+
+
+def test_a_builder_inside_the_package_takes_none_of_its_directives():
+    inner = "class CMakeBuilder(CMakeBuilder):\n" + block(
+        'def cmake_args(self):\n  return [self.define_from_variant("MPI")]'
+    )
+    assert findings(package(DECLARED + inner)) == []
+
+
+def test_a_directive_in_another_file_is_not_blamed_on_this_one():
+    helper = "\n" * 99 + 'def declare():\n    depends_on("xz", when="+absent")\n'
+    text = package("declare()", top="from spack_repo.builtin.build_systems.x import declare")
+    assert findings(text, others={f"{ROOT}/build_systems/x.py": helper}) == []
 
 
 def test_a_finding_names_a_spec_that_the_recipe_allows():
@@ -206,6 +292,24 @@ def test_one_provider_of_a_virtual():
     assert lint('"^fftw" in spec and spec["fftw"]') == []
 
 
+def test_one_provider_that_an_optional_dependency_brings():
+    others = {"hdf5": package('depends_on("fftw")', "Package", "Hdf5")}
+
+    def lint(code):
+        return findings(package(hook(code, more='depends_on("fftw-api")')), others=others)
+
+    assert "any other provider" in lint('spec["fftw"]')[0].message
+    assert lint('"+mpi" in spec and spec["fftw"]') == []
+
+
+@pytest.mark.parametrize(("provider", "count"), [("openblas", 0), ("atlas", 1)])
+def test_only_the_default_provider_brings_a_dependency(provider, count):
+    others = {name: package('provides("blas")', "Package", "X") for name in ("openblas", "atlas")}
+    others[provider] = package('provides("blas")\ndepends_on("hdf5")', "Package", "X")
+    text = package(hook('spec["hdf5"]', more='depends_on("blas")'))
+    assert len(findings(text, others=others)) == count
+
+
 def test_a_variant_that_an_heir_declares():
     heir = package('variant("docs")', "Beam", "Heir", "from ..beam.package import Beam")
     assert findings(package(hook('"+docs" in spec')), others={"heir": heir}) == []
@@ -221,12 +325,17 @@ READ_ALL = (
     [
         ("", READ_ALL, ["warning"]),
         ('depends_on("libzip", when="+zip")', READ_ALL, ["warning"]),
+        ('depends_on("libzip", when="+zip")', READ_ALL + "\n# zip has no option", ["note"]),
         ('depends_on("xz", when="+zip")', READ_ALL, ["note"]),
         ('depends_on("xz", when="+zip")', "pass", ["note"]),
         ('depends_on("xz", when="+zip")', READ_ALL + '\n"^xz" in spec', []),
         ('depends_on("zlib+big", when="+zip")', READ_ALL, []),
         ('patch("a", when="+zip")', READ_ALL, []),
         ("", READ_ALL + "\nspec.variants[name()]", []),
+        ('depends_on("xz", when=sys.platform == "darwin")', READ_ALL, ["warning"]),
+        ('depends_on("xz", when="+zip")', 'args.append("-DUSE_ZIP=OFF")', ["warning"]),
+        ('depends_on("py-beam", when="+zip")', 'args.append("-DUSE_ZIP=OFF")', []),
+        ('depends_on("xz", when="+zip")', '"^xz" in spec and args.append("-DUSE_ZIP=ON")', []),
     ],
 )
 def test_unused_variant(more, code, levels):
@@ -242,6 +351,12 @@ def test_unused_variant(more, code, levels):
         ("", '"+cuda" in spec and which("nvcc")', ["warning"]),
         ("", 'args.append(self.define_from_variant("A", "cuda_arch"))', []),
         ('depends_on("xz cuda_arch=80", when="cuda_arch=80")', '"+cuda" in spec', []),
+        ('depends_on("cub")', '"+cuda" in spec', ["warning"]),
+        (
+            'depends_on("xz cuda_arch=80", when="cuda_arch=80")',
+            '"+cuda" in spec and args.append("-DCMAKE_CUDA_STANDARD=17")',
+            ["warning"],
+        ),
     ],
 )
 def test_gpu_arch_not_passed(more, code, levels):

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from recipelint.checks import rule
-from recipelint.checks.spack._slips import example_of, once_each
+from recipelint.checks.spack._slips import example_of, once_each, report
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Build, Role
 from recipelint.model.conditions import NEVER, ON, Condition, all_of, any_of, switch
 from recipelint.model.findings import Finding, Severity, Undecided
 from recipelint.model.space import Space
-from recipelint.model.spack import Lookup, SpackRecipe
+from recipelint.model.spack import Lookup, Oddity, SpackRecipe
 from recipelint.model.spelling import nearest
 
 Outcome = Finding | Undecided
@@ -20,7 +20,7 @@ def unguarded_dependency(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[
     """It is declared, but not for every spec that gets here."""
     outcomes = []
     for lookup in recipe.dependency_lookups:
-        if lookup.name in recipe.dependency_names:
+        if lookup.name in recipe.surroundings.dependency_names():
             message = f'spec["{lookup.name}"] is read for specs that do not depend on {lookup.name}'
             fix = f'Read it only under spec.satisfies("^{lookup.name}"), or widen its depends_on'
             outcomes.append((lookup.name, _outcome(recipe, lookup, message, fix)))
@@ -35,10 +35,22 @@ def unknown_dependency(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Ou
         [
             (lookup.name, _undeclared(recipe, lookup, knowledge))
             for lookup in recipe.dependency_lookups
-            if recipe.dependency_names.isdisjoint((lookup.name, ""))
+            if recipe.surroundings.dependency_names().isdisjoint((lookup.name, ""))
             if lookup.name not in (*spack.compilers, *spack.implicit_dependencies)
         ]
     )
+
+
+@rule("unknown-dependency", Severity.ERROR)
+def unknown_package_tested(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """A test of a misspelt or renamed dependency. Any other name may be a site's own package."""
+    for slip in recipe.slips_of(Oddity.UNDECLARED_TESTED):
+        name, declared = slip.subject, sorted(recipe.surroundings.dependency_names())
+        renamed = (d for d in declared if d.startswith(f"{name}-") or d.replace("-", "") == name)
+        meant = next(renamed, None) or nearest(name, declared, 1 + len(name) // 8)
+        if meant and recipe.surroundings.is_unknown(name):
+            message = f"there is no package {name}, so ^{name} never matches; did you mean {meant}?"
+            yield report(recipe, slip, message, f"Write ^{meant}", Severity.WARNING)
 
 
 def _merged(outcomes: list[tuple[str, Outcome | None]]) -> Iterator[Outcome]:
@@ -47,16 +59,15 @@ def _merged(outcomes: list[tuple[str, Outcome | None]]) -> Iterator[Outcome]:
 
 
 def _undeclared(recipe: SpackRecipe, lookup: Lookup, knowledge: Knowledge) -> Outcome | None:
-    name, declared = lookup.name, sorted(recipe.dependency_names)
+    name, declared = lookup.name, sorted(recipe.surroundings.dependency_names())
     around = recipe.surroundings
     virtual = next((v for v in declared if name in knowledge.spack.virtuals.get(v, ())), None)
     if virtual:
         untested = all_of(
             ~switch(axis) for axis in lookup.when.axes if axis[0] == "^" and "@" not in axis
         )
-        label = recipe.build.label(lookup.when & untested & ~lookup.present)
-        others = [each for each in declared if name not in knowledge.spack.virtuals.get(each, ())]
-        if not label or "%" in lookup.when.axes or around.supplier(others, name, virtuals=False):
+        goal, _ = _alone(recipe, lookup._replace(when=lookup.when & untested), tuple(Role), False)
+        if "%" in lookup.when.axes or not (label := recipe.build.label(goal)):
             return None
         message = f'spec["{name}"] fails with any other provider of {virtual}'
         fix = f'Read spec["{virtual}"]'
@@ -90,7 +101,7 @@ def _outcome(recipe: SpackRecipe, lookup: Lookup, message: str, fix: str) -> Out
 
 
 def _alone(
-    recipe: SpackRecipe, lookup: Lookup, through: tuple[Role, ...]
+    recipe: SpackRecipe, lookup: Lookup, through: tuple[Role, ...], virtuals: bool = True
 ) -> tuple[Condition, list[str]]:
     """When it is reached and no dependency in these roles supplies it, and which are there."""
     build = recipe.build
@@ -108,7 +119,7 @@ def _alone(
         tested = (axis for axis, value in choice.items() if axis[0] == "^" and value == ON)
         there += [axis[1:].partition(" ")[0] for axis in tested]
         candidates = [name for name in dict.fromkeys(there) if name not in excluded]
-        name = recipe.surroundings.supplier(candidates, lookup.name)
+        name = recipe.surroundings.supplier(candidates, lookup.name, virtuals)
         if name is None:
             return goal, candidates
         if name not in usable and f"^{name}" not in choice:

@@ -24,6 +24,9 @@ def bad_format(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     for slip in recipe.slips_of(Oddity.FORMAT_UNUSED):
         message = f'"{slip.subject}" has no {{}} field, so the value given to format() is left out'
         yield report(recipe, slip, message, "Write {} where the value belongs")
+    for slip in recipe.slips_of(Oddity.BARE_ELSE):
+        message = f'"{slip.subject}" binds before the if, so the else gives a bare {slip.detail}'
+        yield report(recipe, slip, message, "Put brackets round the whole conditional expression")
     for flag in recipe.build.flags:
         if ("%" in flag.text or "{" in flag.text) and (field := _FIELD.search(flag.text)):
             message = f"{flag} reaches the build with its {field[0]} not filled in"

@@ -17,6 +17,7 @@ _NEVER_EQUAL = {
         "Compare it with a string",
     ),
     "version": ("compares a Version with a string", 'Test spec.satisfies("@...")'),
+    "object": ("compares a spec or a compiler with a string", "Compare its .name"),
     "spec": ("looks for a spec among the names of the variants", "Test it with spec.satisfies()"),
 }
 
@@ -41,6 +42,9 @@ def constant_condition(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fi
         # A guard against `none` that fails is often harmless, as conflicts() rules `none` out.
         severity = Severity.WARNING if slip.detail in ("tuple", "version") else None
         yield report(recipe, slip, f"{slip.subject} {fault}", fix, severity)
+    for slip in recipe.slips_of(Oddity.REPEATED_TEST):
+        message = f"{slip.subject} is never true here: an earlier branch has the same test"
+        yield report(recipe, slip, message, "Correct one of the tests, or merge the branches")
     for slip in recipe.slips_of(Oddity.WHEN_IN_METHOD):
         message = f"with {slip.subject} does not branch inside a method: its body always runs"
         yield report(recipe, slip, message, f"Write if self.spec.satisfies{slip.subject[4:]}:")

@@ -13,6 +13,9 @@ def dropped_result(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findin
     for slip in recipe.slips_of(Oddity.DROPPED):
         message = f"{slip.subject} is worked out and then thrown away"
         yield report(recipe, slip, message, "Add it to the list of arguments, or assign it")
+    for slip in recipe.slips_of(Oddity.NOT_RUN):
+        message = f"{slip.subject} stands alone as a statement, which does nothing"
+        yield report(recipe, slip, message, "Add () to call it")
     for slip in recipe.slips_of(Oddity.NEVER_USED):
         message = f"{slip.detail} is put in {slip.subject}, which is never used"
         yield report(recipe, slip, message, "Add it to the list that is returned or passed on")

@@ -22,7 +22,9 @@ def gpu_arch_not_passed(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[F
         # A cached CMake package passes them without being asked.
         if not recipe.complete or any(word.startswith("initconfig_") for word in usage.words):
             continue
-        if any(kind != "conflicts" for kind, _ in recipe.surroundings.directives(name)):
+        # What is handed on to a dependency is enough, unless there is device code here too.
+        handed_on = any(kind != "conflicts" for kind, _ in recipe.surroundings.directives(name))
+        if handed_on and not _has_own_kernels(usage, accelerator):
             continue
         message = (
             f"{name} never reaches the build, which compiles for architectures of its own choice"
@@ -36,11 +38,19 @@ def gpu_arch_not_passed(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[F
         )
 
 
+def _has_own_kernels(usage: Usage, accelerator: Accelerator) -> bool:
+    """The compiler's name alone is not enough here: a dependency may wrap it, with its flags."""
+    words = " ".join(usage.words)
+    return any(sign in words for sign in accelerator.settings)
+
+
 def _compiles(
     recipe: SpackRecipe, usage: Usage, accelerator: Accelerator, knowledge: Knowledge
 ) -> bool:
     """Whether there is a sign of device code. Many packages only link to the vendor's libraries."""
-    if usage.words.intersection(accelerator.compiler_words):
+    if accelerator.compiler in usage.words or _has_own_kernels(usage, accelerator):
+        return True
+    if not recipe.surroundings.dependency_names().isdisjoint(accelerator.device_libraries):
         return True
     if recipe.surroundings.directives(accelerator.architectures):
         return True

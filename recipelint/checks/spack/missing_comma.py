@@ -13,3 +13,6 @@ def missing_comma(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding
     for slip in recipe.slips_of(Oddity.JOINED_LITERALS):
         message = f'no comma between "{slip.subject}" and "{slip.detail}", so they are one string'
         yield report(recipe, slip, message, "Add the comma")
+    for slip in recipe.slips_of(Oddity.JOINED_FLAGS):
+        message = f"no blank between {slip.subject} and {slip.detail}, so they are one flag"
+        yield report(recipe, slip, message, "Start the second string with a blank")

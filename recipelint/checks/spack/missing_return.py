@@ -14,5 +14,5 @@ def missing_return(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findin
             fault = (
                 f"returns {slip.detail}, not a list" if slip.detail else "can end without a return"
             )
-            fix = "Return the list of arguments on every path"
+            fix = "Return the arguments on every path"
             yield Finding(f"{slip.subject} {fault}", slip.at, fix, variants=(label,))

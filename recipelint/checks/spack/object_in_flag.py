@@ -1,12 +1,14 @@
+import re
 from collections.abc import Iterator
 
 from recipelint.checks import rule
-from recipelint.checks.spack._slips import report
+from recipelint.checks.spack._slips import example_of, report
 from recipelint.knowledge import Knowledge
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.spack import Oddity, SpackRecipe
 
 _FIXES = {"variant": "Use its .value", "spec": "Use its .prefix, or another attribute"}
+_COMMA_LIST = re.compile(r"-DCMAKE_\w+_ARCHITECTURES(:\w+)?=\{\w+,\.\.\.\}")
 
 
 @rule("object-in-flag", Severity.ERROR)
@@ -21,3 +23,10 @@ def object_in_flag(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findin
         message = f'"{slip.subject}" % {slip.detail} raises once that tuple has two values'
         fix = 'Join its members, as with ";".join(...) or self.define()'
         yield report(recipe, slip, message, fix, Severity.WARNING)
+    for flag in recipe.build.flags:
+        if "_ARCHITECTURES" in flag.text and _COMMA_LIST.fullmatch(str(flag)):
+            message = f"{flag.option} is joined with commas, and CMake splits lists at semicolons"
+            example = example_of(recipe, flag.when)
+            yield Finding(
+                message, flag.at, 'Join it with ";"', variants=example, severity=Severity.WARNING
+            )

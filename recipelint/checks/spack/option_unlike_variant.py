@@ -2,9 +2,10 @@ import re
 from collections.abc import Iterator
 
 from recipelint.checks import rule
-from recipelint.checks.spack._names import core_of
+from recipelint.checks.spack._names import core_of, guards
+from recipelint.checks.spack._slips import example_of
 from recipelint.knowledge import Knowledge
-from recipelint.model.conditions import ALWAYS
+from recipelint.model.conditions import ALWAYS, switch
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.spack import SpackRecipe
 from recipelint.model.spelling import edit_distance
@@ -27,6 +28,32 @@ def option_unlike_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator
                 message = f"{spelt} is one letter away from the variant {name} that guards it"
                 fix = "Check the spelling of both against the project's own options"
                 yield Finding(message, flag.at, fix, variants=(label,))
+
+
+@rule("option-unlike-variant", Severity.WARNING)
+def option_of_another_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """A line that was copied from another variant's branch, and kept that one's option."""
+    build = recipe.build
+    if len(recipe.read) < 2:
+        return
+    flags = [f for f in build.flags if f.when is not ALWAYS and f.at.path == recipe.path]
+    if len({flag.text for flag in flags}) == len(flags):
+        return
+    own = {f: dict(guards(recipe, f, core_of(f.option, build.name)[0])) for f in flags}
+    settled = {state for states in own.values() for state in states.items()}
+    owners = {flag.text: name for flag, states in own.items() for name in states}
+    for flag in flags:
+        if own[flag] or flag.text not in owners or len(flag.when.axes) != 1:
+            continue
+        for name, on in settled:
+            lacking = (name, not on) not in settled and name != owners[flag.text]
+            if lacking and flag.when == (~switch(name) if on else switch(name)):
+                message = (
+                    f"{'~' if on else '+'}{name} passes {flag}, the option of the variant "
+                    f"{owners[flag.text]}, and none of its own"
+                )
+                fix = f"Pass the option for {name} here"
+                yield Finding(message, flag.at, fix, variants=example_of(recipe, flag.when))
 
 
 def _is_typo(option: str, variant: str) -> bool:

@@ -9,7 +9,7 @@ from recipelint.model.spack import Oddity, SpackRecipe
 _FAULTS = {
     Oddity.UNBOUND_NAME: "nothing defines",
     Oddity.NO_SUCH_HELPER: "this build system has no helper",
-    Oddity.NO_SUCH_ATTRIBUTE: "a spec has no attribute",
+    Oddity.NO_SUCH_ATTRIBUTE: "there is no attribute",
 }
 
 
@@ -19,3 +19,5 @@ def undefined_name(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findin
     for slip in recipe.slips_of(*_FAULTS):
         hint = f"; did you mean {slip.detail}?" if slip.detail else ""
         yield report(recipe, slip, f"{_FAULTS[slip.kind]} {slip.subject}{hint}", "Correct the name")
+    for slip in recipe.slips_of(Oddity.OBJECT_CALLED):
+        yield report(recipe, slip, f"{slip.subject} calls a spec, which raises", "Add .satisfies")

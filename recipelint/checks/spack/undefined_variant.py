@@ -42,7 +42,10 @@ def undefined_value(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findi
         values = (
             recipe.variants[name].values if name in recipe.variants else knowledge.spack.platforms
         )
-        if not values:
+        if name in _RESERVED[1:]:
+            message = f"{value} is a platform, so {name}={value} never matches"
+            fix = f"Write platform={value}"
+        elif not values:
             message = f"{name} is a switch, so it is never the string {value}"
             fix = f"Test +{name} or ~{name}"
         elif value in ("True", "False"):

@@ -4,16 +4,19 @@ import re
 from collections.abc import Iterator
 
 from recipelint.checks import rule
+from recipelint.checks.spack._names import core_of
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.spack import Spack
 from recipelint.model.builds import Role
 from recipelint.model.conditions import NEVER, ON, switch
-from recipelint.model.findings import Finding, Severity
+from recipelint.model.findings import Finding, Related, Severity
+from recipelint.model.flags import Flag
 from recipelint.model.spack import SpackRecipe, Variant
+from recipelint.model.text import is_literal
 
 #: A variant that only directives use stands out once this many, and this share, reach the build.
-_SIBLINGS = 3
-_SHARE = 0.7
+_SIBLINGS = 2
+_SHARE = 0.5
 _SWAYS_BUILD = ("patch", "resource", "provides", "extends", "variant", "build_system")
 
 
@@ -36,6 +39,10 @@ def unused_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findin
             if not recipe.surroundings.heirs_name(name) and not _spack_reads(name, knowledge):
                 unused = f"the variant {name} is declared, and nothing uses it"
                 yield Finding(unused, variant.at, "Pass it to the build, or remove it")
+        elif flag := _hard_coded(recipe, variant):
+            message = f"{flag} is passed whether the variant {name} is on or off"
+            fix = f"Make it follow {name}, or remove the variant"
+            yield Finding(message, variant.at, fix, (Related("it is passed here", flag.at),))
         elif verdict := _only_in_directives(recipe, variant, knowledge.spack):
             message, is_feature = verdict
             passed = sum(each.name in recipe.read for each in own)
@@ -50,6 +57,22 @@ def _spack_reads(name: str, knowledge: Knowledge) -> bool:
     return any(
         each["name"] == name for base in knowledge.spack.bases.values() for each in base.variants
     )
+
+
+def _hard_coded(recipe: SpackRecipe, variant: Variant) -> Flag | None:
+    """The one setting of the option that has a switch's name."""
+    if variant.values != () or not variant.own:
+        return None
+    build, core, on = recipe.build, core_of(variant.name)[0], switch(variant.name)
+    named = [flag for flag in build.flags if core_of(flag.option, build.name)[0] == core]
+    if len({flag.text for flag in named}) != 1 or not is_literal(named[0].text):
+        return None
+    # `py-x` may build the bindings that `x +python` asks for.
+    if any(build.name in spec for _, spec in recipe.surroundings.directives(variant.name)):
+        return None
+    flag = named[0]
+    is_free = build.label(flag.when & on) and build.label(flag.when & ~on)
+    return flag if flag.state is not None and is_free else None
 
 
 def _only_in_directives(
@@ -80,9 +103,9 @@ def _only_in_directives(
         return None
     namesake = next((each for each in linked if name.lower() in each), None)
     needed = namesake or linked[0]
-    return f"+{name} adds a dependency on {needed}, but no flag tells the build about it", bool(
-        namesake
-    )
+    message = f"+{name} adds a dependency on {needed}, but no flag tells the build about it"
+    # A comment on it among the flags most often says why there is none.
+    return message, bool(namesake) and name.lower() not in usage.remarks
 
 
 def _hands_on(name: str, spec: str, needed_anyway: set[str]) -> bool:

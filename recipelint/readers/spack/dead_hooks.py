@@ -6,12 +6,17 @@ from collections.abc import Iterator
 from recipelint.model.conditions import ALWAYS
 from recipelint.model.spack import Hook
 from recipelint.model.spelling import nearest
-from recipelint.readers.spack.methods import BUILD_ENVIRONMENT, CALLBACKS, Builder, Methods
+from recipelint.readers.spack.methods import (
+    BUILD_ENVIRONMENT,
+    CALLBACKS,
+    FOR_DEPENDENTS,
+    Builder,
+    Methods,
+)
 from recipelint.readers.spack.python.scopes import MISSING, Class, Function
 
 _ON_THE_PACKAGE = (
     "setup_run_environment",
-    "setup_dependent_build_environment",
     "setup_dependent_run_environment",
     "setup_dependent_package",
     "flag_handler",
@@ -63,16 +68,36 @@ def _calls(builder: Builder, name: str) -> bool:
     return name in (*builder.system.hooks, *builder.system.phases, BUILD_ENVIRONMENT)
 
 
+def _missing_phase(function: Function, builders: list[Builder]) -> str | None:
+    """The phase that a callback waits for, if it is one that no build goes through."""
+    named = [call.get(0) for kind in CALLBACKS for call in function.decorators.get(kind, ())]
+    phases = {phase for builder in builders for phase in builder.system.phases}
+    known = all(type(phase) is str for phase in named)
+    return str(named[0]) if named and known and phases.isdisjoint(named) else None
+
+
 def _uncalled(function: Function, cls: Class, methods: Methods) -> Verdict:
     m, name = methods.m, function.name
     spack, builders = m.space.spack, methods.builders
     served = [builder for builder in builders if cls in builder.cls.lineage]
-    if name in _ON_THE_PACKAGE or any(_calls(builder, name) for builder in served):
+    if name == FOR_DEPENDENTS or any(_calls(builder, name) for builder in served):
         return None
-    if function.decorators.keys() - {"when"} or f".{name}" in m.own.text:
+    if name in _ON_THE_PACKAGE:
+        is_there = cls in m.package.cls.lineage or f".{name}" in m.own.text
+        return (
+            None
+            if is_there
+            else (f"Spack takes it from {m.package.cls.name}, not from {cls.name}", "")
+        )
+    if f"self.{name}" not in m.own.text and (phase := _missing_phase(function, served or builders)):
+        return f"the build has no phase named {phase}", ""
+    if function.decorators.keys() - {"when", "property"} or f".{name}" in m.own.text:
         return None
     if any(base.find(name) is not MISSING for base in cls.bases if base.source):
         return None
+    if "property" in function.decorators:
+        meant = None if name in spack.properties else nearest(name, spack.properties, 1)
+        return ("Spack does not read it", meant) if meant else None
     if owners := [builder.cls.name for builder in builders if _calls(builder, name)]:
         return f"Spack takes it from {' and '.join(owners)}, not from {cls.name}", ""
     if name in spack.retired_hooks:
@@ -82,6 +107,8 @@ def _uncalled(function: Function, cls: Class, methods: Methods) -> Verdict:
     reason = f"the {' or '.join(system.name for system in systems)} build system does not call it"
     if _GUESSED.fullmatch(name) or any(name in s.hooks for s in spack.build_systems.values()):
         return reason, hooks[0] if hooks else ""
-    near = (*hooks, *_ON_THE_PACKAGE, BUILD_ENVIRONMENT)
+    near = (*hooks, *_ON_THE_PACKAGE, BUILD_ENVIRONMENT, FOR_DEPENDENTS)
+    if f"setup_{name}" in near:
+        return reason, f"setup_{name}"
     meant = nearest(name, (each for each in near if each[0] == name[0]), 2 + len(name) // 16)
     return (reason, meant) if meant else None

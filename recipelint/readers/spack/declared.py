@@ -82,7 +82,7 @@ class Declared:
             for each in cls.declarations:
                 when = each.keywords.get("when")
                 specs = each.values[: _SPEC_ARGUMENTS.get(each.kind, 0)]
-                if when is None and not specs:
+                if (when is None and not specs) or each.source is not m.own:
                     continue
                 for text in (when, *specs):
                     if type(text) is str and text not in seen and not _PLAIN_RANGE(text):

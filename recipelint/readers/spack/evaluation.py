@@ -17,6 +17,7 @@ from recipelint.readers.spack.specs import Node as SpecNode
 
 #: Each lookup that is recorded costs the checks a search.
 _LOOKUP_STEPS = 100
+_MACHINE = ("os", "target", "arch")
 _ON_SELF = ("spec", "pkg", "define", "define_from_variant", "with_or_without", "enable_or_disable")
 
 
@@ -45,6 +46,8 @@ class Evaluation(Machine):
         self.reads_unknown |= any(getattr(value, "subject", None) == "" for value in values)
 
     def meant_by(self, name: str) -> str:
+        if name.endswith("_env") and "env" in self.frame.names:
+            return "env"
         value = self.package.cls.names.get(name)
         own = isinstance(value, Items | Table)
         return f"self.{name}" if own or name in _ON_SELF else super().meant_by(name)
@@ -64,6 +67,9 @@ class Evaluation(Machine):
         owner = spec.root.name or subject
         if owner in ("", self.package.name):
             for name, value in spec.root.settings:
+                first = value[0] if name in _MACHINE and not isinstance(value, bool) else ""
+                if first in self.space.spack.platforms:
+                    self.note(Oddity.UNKNOWN_VALUE, node, name, first)
                 if (name in RESERVED and name != "platform") or self.catching:
                     continue
                 if name == "platform" or self.knows(name, node, tolerated=True):
@@ -109,6 +115,9 @@ class Evaluation(Machine):
         space, root = self.space, spec.root
         self.steps += len(self.package.versions or ()) >> 4 if root.versions else 0
         self.audit(spec, node, subject)
+        for other in spec.dependencies if not subject else ():
+            if other.sigil == "^" and other.name and other.name not in self.package.dependencies:
+                self.note(Oddity.UNDECLARED_TESTED, node, other.name)
         if not subject and root.name in ("", self.package.name):
             self.read.update(name for name, _ in root.settings)
             return space.of(str(text))

@@ -101,10 +101,10 @@ def _cache_entry(kind: str) -> Helper:
             value = args.get(1, "boolean_value")
             if isinstance(value, str) and value.upper() in ("OFF", "FALSE", "NO", "0"):
                 m.note(Oddity.STRING_TESTED, node, value)
-            holds = m.truth(value, args.items[1].node if args.items[1:] else node)
+            holds = m.truth(value, args.node_of(1, m.source))
             value = m.either([(holds, True), (~holds, False)], node)
         else:
-            value = strings.text(m, args.get(1, "value"), node)
+            value = strings.text(m, args.get(1, "value"), args.node_of(1, m.source))
         return _cmake_entry(m, args.get(0, "name"), value, node, kind)
 
     return Helper(entry)

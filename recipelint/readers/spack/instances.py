@@ -12,7 +12,7 @@ from recipelint.model.spelling import nearest
 from recipelint.model.text import is_literal, show
 from recipelint.readers.spack.evaluation import Evaluation
 from recipelint.readers.spack.helpers import HELPERS, Helper, Receiver
-from recipelint.readers.spack.python import expressions, strings
+from recipelint.readers.spack.python import expressions, oddities, strings
 from recipelint.readers.spack.python.machine import Machine
 from recipelint.readers.spack.python.scopes import MISSING, Bound, Class, Function
 from recipelint.readers.spack.python.source import Node
@@ -30,6 +30,8 @@ from recipelint.readers.spack.spec_objects import Compiler, SpecObject, Symbolic
 _PROPERTIES = ("property", "cached_property")
 _SETTERS = ("set", "set_path", "append_flags", "append_path", "prepend_path")
 _FOLDERS = ("build_directory", "configure_directory", "root_cmakelists_dir", "home")
+#: What a package has, and a Builder class only through `self.pkg`.
+_OF_PACKAGES = ("compiler", "run_tests", "version", "name")
 
 
 class Instance(Receiver):
@@ -76,6 +78,10 @@ class Instance(Receiver):
         return self._built_in(m, name, node)
 
     def _built_in(self, m: Evaluation, name: str, node: Node) -> Value:
+        if name == "satisfies" or (name in _OF_PACKAGES and self._is_builder(m)):
+            owner = "spec" if name == "satisfies" else "pkg"
+            if self.cls.complete and f"self.{name} = " not in m.own.text:
+                m.note(Oddity.NO_SUCH_ATTRIBUTE, node, detail=f"self.{owner}.{name}")
         if name in ("prefix", "version", "name"):
             return SpecObject().attribute(m, name, node)
         if name in _FOLDERS:
@@ -95,6 +101,11 @@ class Instance(Receiver):
         if name.startswith(("def", "with", "enable")) and self.cls.complete:
             self._note_missing_helper(m, name, node)
         return Bound(HELPERS[name], self) if name in HELPERS else Unknown(m, node)
+
+    def _is_builder(self, m: Evaluation) -> bool:
+        """A class that the package shares with its builders may be run as either."""
+        owner = m.frame.function.owner if m.frame.function else None
+        return m.package.cls not in self.cls.lineage and owner not in m.package.cls.lineage
 
     def _note_missing_helper(self, m: Evaluation, name: str, node: Node) -> None:
         have = [helper for helper in HELPERS if self.cls.find(helper) is not MISSING]
@@ -168,12 +179,19 @@ class Environment(Object):
     """The `env` that Spack hands to a method, or `os.environ`."""
 
     def attribute(self, m: Machine, name: str, node: Node) -> Value:
-        return Native(self._set) if name in _SETTERS else Unknown(m, node)
+        if name in _SETTERS:
+            return Native(self._set)
+        meant = f"{name}_path" if f"{name}_path" in _SETTERS else nearest(name, _SETTERS[1:], 1)
+        if meant:
+            m.note(Oddity.NO_SUCH_ATTRIBUTE, node, detail=meant)
+        return Unknown(m, node)
 
     def _set(self, m: Machine, args: Arguments) -> None:
         value = args.get(1, "value")
         listed = getattr(getattr(args.node, "func", None), "attr", "") == "set_path"
-        value = strings.join(m, ":", value, args.node) if listed else value
+        if listed:
+            value = strings.join(m, ":", value, args.node)
+        value = strings.text(m, value, args.node_of(1, m.source))
         self.store(m, args.get(0, "name"), value, args.node)
 
     def store(self, m: Machine, key: Value, value: Value, node: Node) -> None:
@@ -197,6 +215,12 @@ class Program(Object):
         if isinstance(m, Evaluation) and m.environment is not None and configures:
             m.runs.append((self.tool, m.item(None, args.node, m.path), list(args.items)))
         return Unknown(m, args.node)
+
+
+def run_command(m: Machine, args: Arguments) -> Value:
+    """make and its kin."""
+    oddities.nested_lists(m, args.items)
+    return Unknown(m, args.node)
 
 
 def find_program(m: Machine, args: Arguments) -> Value:

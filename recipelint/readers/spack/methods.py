@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from recipelint.model.places import Gap
 from recipelint.model.spack import Oddity
 from recipelint.readers.spack.evaluation import Evaluation
 from recipelint.readers.spack.instances import Environment, Instance, Overloads, applies
-from recipelint.readers.spack.python import containers
+from recipelint.readers.spack.python import containers, oddities
 from recipelint.readers.spack.python.machine import OverLimit
 from recipelint.readers.spack.python.scopes import Class, Frame, Function, Module
 from recipelint.readers.spack.python.values import (
@@ -27,10 +27,20 @@ from recipelint.readers.spack.spec_objects import SpecObject, folder
 from recipelint.readers.spack.specs import COMPILER_FLAGS
 
 BUILD_ENVIRONMENT = "setup_build_environment"
+FOR_DEPENDENTS = "setup_dependent_build_environment"
 _RUN_ENVIRONMENT = ("setup_run_environment", "setup_dependent_run_environment")
 CALLBACKS = ("run_before", "run_after")
-#: Methods that Spack calls on any concrete spec of the package, whatever its build system.
-_ALWAYS_CALLED = ("patch", "libs", "headers", "setup_dependent_package", *_RUN_ENVIRONMENT)
+#: Methods that Spack calls on any concrete spec, whatever its build system, with their parameters.
+_ALWAYS_CALLED = {
+    "patch": "self",
+    "libs": "",
+    "headers": "",
+    "setup_dependent_package": "self, module, dependent_spec",
+    "setup_run_environment": "self, env",
+    "setup_dependent_run_environment": "self, env, dependent_spec",
+}
+#: The properties that give make its arguments.
+_TARGETS = ("build_targets", "install_targets")
 
 
 class Builder(NamedTuple):
@@ -85,9 +95,9 @@ class Methods:
         self._flag_handler()
         for builder in self.builders:
             self._build(builder)
-        for name in _ALWAYS_CALLED:
+        for name, passed in _ALWAYS_CALLED.items():
             m.environment = self.run_environment if name in _RUN_ENVIRONMENT else None
-            self._named(m.package.cls, name, ALWAYS)
+            self._named(m.package.cls, name, ALWAYS, passed)
         m.environment = None
         for cls in reversed(classes):
             self._the_rest(cls)
@@ -99,6 +109,9 @@ class Methods:
         passed = "self, spec, prefix" if m.package.cls in cls.lineage else "self, pkg, spec, prefix"
         for phase in builder.system.phases:
             self._named(cls, phase, when, passed)
+        for name in _TARGETS:
+            if type(targets := cls.find(name)) is Function and targets.node not in m.entered:
+                self._hook(builder, name)
         hooks = builder.system.hooks
         functions = [cls.find(hook) for hook in hooks]
         if m.runs and any(type(f) is Function and f.node in m.entered - entered for f in functions):
@@ -110,13 +123,12 @@ class Methods:
         if builder.when is not NEVER:
             self.arguments[builder] = [item for hook in hooks for item in self._hook(builder, hook)]
 
-    def _hook(self, builder: Builder, name: str) -> Iterator[Item]:
-        m = self.m
-        if not builder.system.tool:
-            self._named(builder.cls, name, builder.when)
-            return
+    def _hook(self, builder: Builder, name: str) -> list[Item]:
+        """The arguments that a hook returns."""
+        m, items = self.m, list[Item]()
         for when, function in self._overloads(builder.cls, name, builder.when):
-            self._check_parameters(function, "self")
+            if builder.system.tool:
+                self._check_parameters(function, "self")
             returns, rest = self._follow(function, builder.cls, when)
             self.refused += m.refusals
             m.source, m.path = function.module.source, rest
@@ -130,14 +142,30 @@ class Methods:
                             Oddity.NOT_A_LIST, function.node, name, "a string" if option else "None"
                         )
                 for item in containers.members(m, value, function.node):
-                    yield item._replace(when=path if type(value) is Unknown else path & item.when)
+                    there = path if type(value) is Unknown else path & item.when
+                    items.append(item._replace(when=there))
+        if name in _TARGETS or not builder.system.tool:
+            m.path = ALWAYS
+            oddities.nested_lists(m, items)
+        return items
 
     def _flag_handler(self) -> None:
         m = self.m
         for when, function in self._overloads(m.package.cls, "flag_handler", ALWAYS):
             code = function.module.source.segment(function.node)
-            for name in [n for n in COMPILER_FLAGS if n in code] or COMPILER_FLAGS[:3]:
-                returns, _ = self._follow(function, m.package.cls, when, [name, Items([])])
+            named = [name for name in COMPILER_FLAGS if name in code] or COMPILER_FLAGS[:3]
+            # Unless it ends in a return, it is also tried on a kind of flags that it does not name.
+            ends = (
+                type(function.node) is ast.FunctionDef
+                and type(function.node.body[-1]) is ast.Return
+            )
+            for name in (
+                named if ends else (*named, *[n for n in COMPILER_FLAGS if n not in named][:1])
+            ):
+                returns, rest = self._follow(function, m.package.cls, when, [name, Items([])])
+                m.source, m.path = function.module.source, rest
+                if rest is not NEVER:
+                    m.note(Oddity.NO_RETURN, function.node, function.name)
                 for path, value in returns:
                     groups = containers.members(m, value, function.node)
                     for item in (i for g in groups for i in containers.members(m, g.value, g.node)):
@@ -168,7 +196,7 @@ class Methods:
         signature, count = function.node.args, passed.count(",") + 1
         most = count if signature.vararg else len(function.parameters)
         fits = len(function.parameters) - len(signature.defaults) <= count <= most
-        if not fits and function.decorators.keys() <= {"when"}:
+        if not fits and function.decorators.keys() <= {"when", *CALLBACKS}:
             self.m.source, self.m.path = function.module.source, ALWAYS
             self.m.note(Oddity.WRONG_PARAMETERS, function.node, function.name, passed)
 
@@ -187,7 +215,12 @@ class Methods:
             if function.node not in m.entered:
                 callbacks = [name for name in CALLBACKS if name in function.decorators]
                 when = all_of(applies(m, function, name) for name in ("when", *callbacks))
-                called = callbacks or re.match("test_|setup_dependent_build", function.name)
+                is_hook = function.name in (FOR_DEPENDENTS, *m.space.spack.retired_hooks)
+                called = callbacks or is_hook or function.name.startswith("test_")
+                if callbacks and f"self.{function.name}" not in m.own.text:
+                    self._check_parameters(function, "self")
+                elif function.name == FOR_DEPENDENTS:
+                    self._check_parameters(function, "self, env, dependent_spec")
                 self._follow(function, cls, when & (users if called else opaque("it is called")))
 
     def _follow(

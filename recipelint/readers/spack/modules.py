@@ -34,6 +34,7 @@ _NAMES: dict[str, Value] = {
     **{tool.value: instances.Program(tool) for tool in Tool},
     **{name: Symbolic(name) for name in _SYMBOLS.split()},
     **dict.fromkeys(("which", "Executable"), Native(instances.find_program)),
+    **dict.fromkeys(("make", "gmake", "nmake", "ninja", "scons"), Native(instances.run_command)),
     **dict.fromkeys(("Version", "ver"), Native(version_literal)),
     **dict.fromkeys(("env", "os.environ"), instances.Environment()),
     **dict.fromkeys(("sys.platform", "platform.system"), HostPlatform("platform")),

@@ -89,17 +89,24 @@ class Neighbours:
     def supplier(self, starts: Sequence[Need], name: str, virtuals: bool) -> str | None:
         """One of some dependencies that is, or with its default variants brings, a package."""
         if not virtuals:
-            return self._search(starts, name, lambda virtual: ())
-        # Finding every provider means reading every recipe, so the best-known are tried first.
-        return self.likely_supplier(starts, name) or self._search(starts, name, self.providers)
+            return self._search(starts, {name}, lambda virtual: ())
+        # Finding every provider means reading every recipe, so the usual ones are tried first.
+        if likely := self.likely_supplier(starts, name):
+            return likely
+        wanted = {name, *(self.providers(name) if self.needs(name) is None else ())}
+        return self._search(starts, wanted, lambda each: self._usual(each) or self.providers(each))
 
     def likely_supplier(self, starts: Sequence[Need], name: str) -> str | None:
-        return self._search(starts, name, lambda virtual: self._spack.virtuals.get(virtual, ()))
+        return self._search(starts, {name, *self._spack.virtuals.get(name, ())}, self._usual)
+
+    def _usual(self, virtual: str) -> Sequence[str]:
+        """The default provider, if it is known and at hand."""
+        first = self._spack.virtuals.get(virtual, ())[:1]
+        return [name for name in first if self.needs(name) is not None]
 
     def _search(
-        self, starts: Sequence[Need], name: str, providers: Callable[[str], Sequence[str]]
+        self, starts: Sequence[Need], wanted: set[str], providers: Callable[[str], Sequence[str]]
     ) -> str | None:
-        wanted = {name, *(providers(name) if self.needs(name) is None else ())}
         waiting = deque((start.name, start) for start in starts)
         seen: dict[str, frozenset[str]] = {}
         while waiting:
@@ -112,5 +119,9 @@ class Neighbours:
             needs = self.needs(current)
             if needs is None:
                 needs = [Need(provider, asked) for provider in providers(current)]
-            waiting += ((origin, need) for need in needs if need.only_with <= asked)
+            waiting += [
+                (origin, need)
+                for need in needs
+                if need.only_with <= asked and (need.asked or need.name not in seen)
+            ]
         return None

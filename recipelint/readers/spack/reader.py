@@ -96,7 +96,6 @@ class SpackReader:
             gaps,
             declared.variants(),
             package.complete,
-            package.dependencies.keys() if m.dependency_lookups else frozenset(),
             frozenset(m.read),
             _slips(path, declaring, m),
             list(m.dependency_lookups.values()),

@@ -99,6 +99,11 @@ class Compiler(Symbolic):
     def attribute(self, m: Machine, name: str, node: Node) -> Value:
         return Name("compiler.name", "%") if name == "name" else super().attribute(m, name, node)
 
+    def compare(self, m: Machine, op: type[ast.cmpop], other: Value, node: Node) -> Condition:
+        if isinstance(other, str):
+            m.note(Oddity.NEVER_EQUAL, node, detail="object")
+        return m.undecided(node)
+
 
 class Literal(Symbolic):
     """`Version("1.2")`."""
@@ -172,8 +177,17 @@ class SpecObject(Object):
         if name in ("package", "compiler_flags", "extra_attributes") or hasattr(dict, name):
             return Unknown(m, node)
         if name[:2] in ("sa", "va", "pr") and (meant := nearest(name, _MUCH_USED, len(name) // 4)):
-            m.note(Oddity.NO_SUCH_ATTRIBUTE, node, name, meant)
+            m.note(Oddity.NO_SUCH_ATTRIBUTE, node, detail=meant)
         return Symbolic(label)
+
+    def call(self, m: Machine, args: Arguments) -> Value:
+        m.note(Oddity.OBJECT_CALLED, args.node)
+        return Unknown(m, args.node)
+
+    def compare(self, m: Machine, op: type[ast.cmpop], other: Value, node: Node) -> Condition:
+        if isinstance(other, str) and "architecture" not in m.source.segment(node):
+            m.note(Oddity.NEVER_EQUAL, node, detail="object")
+        return m.undecided(node)
 
     def _satisfies(self, m: Evaluation, args: Arguments) -> Value:
         def test(text: Value) -> Value:

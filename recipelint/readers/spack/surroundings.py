@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
+from functools import cached_property
 
 from recipelint.model.builds import Role
 from recipelint.model.conditions import ALWAYS
@@ -14,6 +15,7 @@ from recipelint.readers.spack.directives import Declaration
 from recipelint.readers.spack.evaluation import Evaluation
 from recipelint.readers.spack.methods import is_recipe
 from recipelint.readers.spack.neighbours import Neighbours
+from recipelint.readers.spack.python.values import options
 from recipelint.readers.spack.repository import Need, turned_on
 
 _WORD = re.compile(r"\w[\w-]*")
@@ -28,7 +30,9 @@ def _specs(declaration: Declaration) -> list[str]:
     elif declaration.kind in ("variant", "build_system"):
         listed = [item.value for item in getattr(declaration.keywords.get("values"), "items", ())]
         specs += [getattr(value, "when", "") for value in (*listed, *declaration.values)]
-    return [spec for spec in specs if isinstance(spec, str)]
+    if len(specs) == 1 and type(specs[0]) is str:
+        return specs
+    return [text for spec in specs for _, text in options(spec) if isinstance(text, str)]
 
 
 class RecipeSurroundings:
@@ -40,37 +44,49 @@ class RecipeSurroundings:
     def usage(self) -> Usage:
         if self._usage is None:
             m = self._m
-            code = "\n".join(self._code())
+            lines = [line.strip() for line in self._code()]
+            code = "\n".join(line for line in lines if not line.startswith("#"))
+            comments = " ".join(line for line in lines if line.startswith("#")).lower()
             tested = frozenset("".join(names) for names in _TESTED.findall(code))
             lower = code.lower()
             words = frozenset((*_WORD.findall(lower), *re.findall("[a-z0-9]+", lower)))
             declarations = (each for listed in m.package.declared.values() for each in listed)
-            unread = any(type(w) not in (str, bool) for d in declarations for w in d.whens)
-            self._usage = Usage(tested, words, m.reads_unknown or unread)
+            whens = (when for each in declarations for when in each.whens if type(when) is not str)
+            unread = any(type(v) not in (str, bool) for when in whens for _, v in options(when))
+            self._usage = Usage(
+                tested, words, frozenset(_WORD.findall(comments)), m.reads_unknown or unread
+            )
         return self._usage
 
     def _code(self) -> Iterator[str]:
-        """The lines of every function and assignment, in this recipe and those it inherits."""
+        """The lines of every function, in this recipe and those it inherits."""
         modules = {cls.module for cls in self._m.package.cls.lineage if is_recipe(cls)}
         for source in (module.source for module in modules if module):
             for top in source.tree.body:
                 for node in top.body if isinstance(top, ast.ClassDef) else [top]:
                     if isinstance(node, ast.FunctionDef):
                         first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
-                        lines = source.lines[first - 1 : node.end_lineno]
-                        yield from (line for line in lines if not line.lstrip().startswith("#"))
+                        yield from source.lines[first - 1 : node.end_lineno]
+
+    @cached_property
+    def _directives(self) -> list[tuple[Declaration, str]]:
+        """The recipe's own, each with its specs as one text."""
+        recipes = filter(is_recipe, self._m.package.cls.lineage)
+        listed = (
+            d for cls in recipes for d in cls.declarations if d.kind not in ("version", "when")
+        )
+        return [(each, " ".join(_specs(each))) for each in listed]
 
     def directives(self, variant: str) -> list[tuple[str, str]]:
-        found = []
-        names = re.compile(
-            rf"(?:[+~]|(?<!\S)-){re.escape(variant)}(?![\w.-])|(?<![\w.-]){re.escape(variant)}:?="
+        name = re.escape(variant)
+        pattern = rf"(?:[+~]|(?<!\S)-){name}(?![\w.-])|(?<![\w.-]){name}:?="
+        named = (
+            d for d, specs in self._directives if variant in specs and re.search(pattern, specs)
         )
-        for cls in filter(is_recipe, self._m.package.cls.lineage):
-            for each in cls.declarations:
-                if each.kind not in ("version", "when") and names.search(" ".join(_specs(each))):
-                    first = each.get(0, "spec")
-                    found.append((each.kind, first if type(first) is str else ""))
-        return found
+        return [(d.kind, first if type(first := d.get(0, "spec")) is str else "") for d in named]
+
+    def dependency_names(self) -> Set[str]:
+        return self._m.package.dependencies.keys()
 
     def always_supplied(self, name: str) -> bool:
         fixed = [
@@ -99,8 +115,12 @@ class RecipeSurroundings:
         return self._neighbours.at_hand(dependencies)
 
     def is_unknown(self, name: str) -> bool:
-        neighbours = self._neighbours
-        if not neighbours.whole or name in self._m.space.spack.virtuals:
+        neighbours, virtuals = self._neighbours, self._m.space.spack.virtuals
+        if (
+            not neighbours.whole
+            or name in virtuals
+            or any(name in each for each in virtuals.values())
+        ):
             return False
         return neighbours.text(name) is None and not neighbours.providers(name)
 

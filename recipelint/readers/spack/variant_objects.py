@@ -30,6 +30,9 @@ _FEW_VALUES = 24
 def variant_named(m: Evaluation, key: Value, node: Node) -> str | None:
     """The variant that a method asks for by name, if there is one."""
     key = str(key) if isinstance(key, bool) else key
+    if isinstance(key, Object) and hasattr(key, "label"):  # a path, a version or a compiler
+        m.note(Oddity.UNKNOWN_VARIANT, node, key.label)
+        return None
     if not isinstance(key, str) or not is_literal(key):
         m.reads_unknown = True
         return None

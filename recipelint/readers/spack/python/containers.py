@@ -151,12 +151,7 @@ def method(m: Machine, args: Arguments, owner: Items | Table, name: str) -> Valu
             len(owner.items) if at is None else max(min(at, 1 << 30), -(1 << 30)), item
         )
     elif name in ("extend", "update") and args.items:
-        extend(
-            m,
-            owner,
-            args.values[0],
-            args.items[0].node if args.items[0].source is m.source else node,
-        )
+        extend(m, owner, args.values[0], args.node_of(0, m.source))
     elif name in ("remove", "discard") and args.values:
         m.spend(len(owner.items))
         for index, item in enumerate(owner.items):

@@ -41,8 +41,9 @@ def _class(m: Machine, node: ast.ClassDef) -> None:
     m.frame = Frame(outer.module, made.names, outer)
     m.frame.building = made
     m.run(node.body)
-    # As in Spack, a class takes whatever was declared since the last one.
-    made.declarations, m.declared = m.declared, []
+    # As in Spack, a class takes whatever was declared since the last one; a Builder in it does not.
+    if not outer.building:
+        made.declarations, m.declared = m.declared, []
     m.frame, m.path = outer, before
 
 

@@ -28,6 +28,7 @@ from recipelint.readers.spack.python.values import (
 Emit = Callable[[Condition], None]
 
 _KINDS = {ast.List: list, ast.Tuple: tuple, ast.Set: set, ast.SetComp: set}
+_AS_STR = (-1, ord("s"))
 
 
 @handles(ast.Constant)
@@ -197,12 +198,13 @@ def _slice(m: Machine, node: ast.Slice) -> Value:
 def _f_string(m: Machine, node: ast.JoinedStr) -> Value:
     parts = []
     for part in node.values:
-        if isinstance(part, ast.Constant):
+        if type(part) is ast.Constant:
             parts.append(part.value)
-        elif isinstance(part, ast.FormattedValue):
-            value = m.eval(part.value)
-            plain = part.conversion in (-1, ord("s")) and not part.format_spec
-            parts.append(strings.text(m, value if plain else Unknown(m, part.value), part.value))
+        elif type(part) is ast.FormattedValue:
+            value = HANDLERS[type(part.value)](m, part.value)
+            if part.format_spec or part.conversion not in _AS_STR:
+                value = Unknown(m, part.value)
+            parts.append(value if type(value) is str else strings.text(m, value, part.value))
     return strings.concatenate(m, parts, node)
 
 
@@ -218,6 +220,7 @@ def _under(m: Machine, when: Condition, node: ast.expr) -> list[tuple[Condition,
 def _conditional(m: Machine, node: ast.IfExp) -> Value:
     when = test(m, node.test)
     oddities.equal_arms(m, node, [node.body], [node.orelse])
+    oddities.bare_else(m, node)
     return m.either([*_under(m, when, node.body), *_under(m, ~when, node.orelse)], node)
 
 

@@ -33,11 +33,7 @@ def provides(*names: str) -> Callable[[Implementation], Implementation]:
 
 @provides("str")
 def _str(m: Machine, args: Arguments, name: str) -> Value:
-    return strings.text(
-        m,
-        args.get(0, default=""),
-        args.items[0].node if args.items and args.items[0].source is m.source else args.node,
-    )
+    return strings.text(m, args.get(0, default=""), args.node_of(0, m.source))
 
 
 @provides("bool")

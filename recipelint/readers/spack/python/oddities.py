@@ -12,10 +12,18 @@ from typing import TYPE_CHECKING
 from recipelint.model.conditions import ALWAYS, NEVER, any_of
 from recipelint.model.spack import Oddity, Slip
 from recipelint.model.spelling import nearest
-from recipelint.model.text import show
+from recipelint.model.text import END, show
 from recipelint.readers.spack.python.machine import Machine
 from recipelint.readers.spack.python.source import Node
-from recipelint.readers.spack.python.values import Items, Native, Object, Unknown, Value, options
+from recipelint.readers.spack.python.values import (
+    Item,
+    Items,
+    Native,
+    Object,
+    Unknown,
+    Value,
+    options,
+)
 
 if TYPE_CHECKING:
     from recipelint.readers.spack.python.scopes import Frame
@@ -24,6 +32,8 @@ _ADDERS = ("append", "extend", "insert")
 _ARGUMENT = re.compile(r"-{1,2}[A-Za-z]|[A-Z][A-Z0-9_]*=|set\(")
 _FIELD = re.compile(r"(?<![$@{\\%])\{(([A-Za-z_]\w*)(?:[.\[(][^{}]*)?)\}")
 _OPEN_END = re.compile(r"[\s=,;:/(|]$|\\[nt]$|^$")
+_LAST_FLAG = re.compile(rf"(?:^|[\s=])(-[A-Za-z]\S*[\w{END}])\Z")
+_NEXT_FLAG = re.compile(r"-(?:[DILO]|W[a-z]|[fl][a-z\d]{2}|-\w)\S*")
 _QUOTES_MEET = re.compile(r"""["']\s+[rf]?["']""")
 
 
@@ -50,6 +60,8 @@ def dropped(m: Machine, node: ast.expr, value: Value) -> None:
     """A statement that only computes a value."""
     if not m.frame.function:
         return
+    if type(node) is ast.Name and node.id not in m.frame.names:
+        m.note(Oddity.NOT_RUN, node)
     if type(value) is Unknown:
         return
     found = arguments_in(value)
@@ -57,6 +69,16 @@ def dropped(m: Machine, node: ast.expr, value: Value) -> None:
         m.note(Oddity.DROPPED, node, found[0])
     elif isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq):
         m.note(Oddity.DROPPED, node)
+
+
+def nested_lists(m: Machine, arguments: Sequence[Item]) -> None:
+    """A list among the arguments of a program, where only strings belong."""
+    saved = m.source, m.path
+    for item in arguments:
+        if type(item.value) is Items:
+            m.source, m.path = item.source, saved[1] & item.when
+            m.note(Oddity.NESTED_LIST, item.node, detail=next(iter(arguments_in(item.value)), ""))
+    m.source, m.path = saved
 
 
 def called(m: Machine, node: ast.Call) -> None:
@@ -217,6 +239,31 @@ def _joined(m: Machine, node: ast.expr, siblings: int) -> None:
         flags = _ARGUMENT.match(left) and _ARGUMENT.match(right) and not _OPEN_END.search(left)
         if flags or (words and left[-1].isalnum()):
             m.note(Oddity.JOINED_LITERALS, node, left, right)
+
+
+def joined_flags(m: Machine, left: str, right: str, node: Node) -> None:
+    """Two strings of compiler flags that are put together with no blank."""
+    if (start := _NEXT_FLAG.match(right)) and (end := _LAST_FLAG.search(left[-200:])):
+        m.note(Oddity.JOINED_FLAGS, node, show(end[1]), show(start[0]))
+
+
+def bare_else(m: Machine, node: ast.IfExp) -> None:
+    """`"-DX=%s" % "ON" if test else "OFF"`, where the template binds to the first word alone."""
+    if type(node.body) is ast.BinOp:
+        parts = node.body.left, node.body.right, node.orelse
+        template, *words = (getattr(part, "value", None) for part in parts)
+        plain = all(type(word) is str and word.isalnum() for word in words)
+        if plain and type(template) is str and _ARGUMENT.match(template):
+            m.note(Oddity.BARE_ELSE, node, template, str(words[1]))
+
+
+def repeated_test(m: Machine, node: ast.If) -> None:
+    """An `elif` that repeats an earlier test of its chain."""
+    code, later = m.source.segment(node.test), node.orelse
+    while len(later) == 1 and type(later[0]) is ast.If:
+        if m.source.segment(later[0].test) == code:
+            m.note(Oddity.REPEATED_TEST, later[0].test)
+        later = later[0].orelse
 
 
 def equal_arms(

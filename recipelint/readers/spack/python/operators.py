@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, any_of
 from recipelint.model.text import has_hole, is_literal, literal_prefix
-from recipelint.readers.spack.python import strings
+from recipelint.readers.spack.python import oddities, strings
 from recipelint.readers.spack.python.machine import Machine
 from recipelint.readers.spack.python.source import Node
 from recipelint.readers.spack.python.values import (
@@ -48,6 +48,8 @@ def binary(m: Machine, op: ast.operator, left: Value, right: Value, node: Node) 
         m.sized(len(left) * right)
         return left * max(right, 0)
     if kind is ast.Add and (isinstance(left, str) or isinstance(right, str)):
+        if isinstance(left, str) and isinstance(right, str) and right[:1] == "-":
+            oddities.joined_flags(m, left, right, node)
         sides = getattr(node, "left", node), getattr(node, "right", node)
         parts = [strings.text(m, left, sides[0]), strings.text(m, right, sides[1])]
         return strings.concatenate(m, parts, node)

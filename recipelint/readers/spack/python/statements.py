@@ -102,6 +102,8 @@ def _if(m: Machine, node: ast.If) -> None:
     when = test(m, node.test)
     if node.orelse:
         oddities.equal_arms(m, node, node.body, node.orelse)
+        if type(node.orelse[0]) is ast.If:
+            oddities.repeated_test(m, node)
     branch(m, when, partial(m.run, node.body), partial(m.run, node.orelse), node)
 
 

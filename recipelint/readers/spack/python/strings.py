@@ -167,8 +167,7 @@ def _format(m: Machine, args: Arguments, template: str) -> Value:
         at = node
         if key.isdecimal() and len(key) < 4 and int(key) < len(args.values):
             value = args.values[int(key)]
-            if int(key) < len(args.items) and args.items[int(key)].source is m.source:
-                at = args.items[int(key)].node
+            at = args.node_of(int(key), m.source)
         elif key in args.keywords:
             value = args.keywords[key]
         else:
@@ -193,7 +192,7 @@ def join(m: Machine, separator: str, value: Value, node: Node) -> Value:
     if not isinstance(value, Object) or type(value) is Unknown:
         return hole(f"{{{m.source.label(node)}}}")
     if name := getattr(value, "stands_for", ""):
-        return symbol(name)
+        return symbol(f"{name[:-1]},...}}" if separator == "," else name)
     items = value.members(m, node)
     if sum(item.when is not ALWAYS for item in items) > _MAX_OPEN_MEMBERS:
         # Which of them are there is left open, but not that they may be.

@@ -31,6 +31,11 @@ class Arguments(NamedTuple):
     def get(self, index: int, name: str = "", default: Value = None) -> Value:
         return self.values[index] if index < len(self.values) else self.keywords.get(name, default)
 
+    def node_of(self, index: int, source: Source) -> Node:
+        """Where a positional argument is written, if in this file; or else the call."""
+        is_here = index < len(self.items) and self.items[index].source is source
+        return self.items[index].node if is_here else self.node
+
 
 class Item(NamedTuple):
     """A member of a list, there only under a condition."""
