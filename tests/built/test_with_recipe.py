@@ -180,3 +180,9 @@ def test_an_architecture_that_only_the_spec_names(tmp_path, architecture, fires)
     files = {"beam/package.py": recipe, LIBRARY: elf(sections={".nv_fatbin": fatbin("sm_80")})}
     report = lint(tmp_path, files, "beam", "--built", "out", "--spec", f"cuda_arch={architecture}")
     assert len(said(report, "missing-gpu-arch")) == fires
+
+
+def test_a_sanitizer_is_never_the_provider(tmp_path):
+    prefix = {"env/lib/libasan.so.8": elf(["cos"]), "env/lib/libwave.so": elf(["wave"])}
+    report = linted(tmp_path, "make", elf(uses=["cos", "wave"]), "", "--prefix", "env", more=prefix)
+    assert "-lwave and -lm are missing" in report["findings"][0]["message"]

@@ -167,8 +167,13 @@ class Providers:
                     is_public = self._libraries.paths.public.search(folder_of(path))
                     if is_public or folder_of(location) in searched:
                         entry = loader.layout.entry(location)
-                        if isinstance(entry, Binary):
+                        if isinstance(entry, Binary) and not self._only_interposes(entry):
                             yield entry
+
+    def _only_interposes(self, binary: Binary) -> bool:
+        """A compiler's sanitizers define the C and C++ libraries' symbols, to stand in for them."""
+        known = self._libraries.named(binary.name)
+        return known is not None and known.supplier is Supplier.TOOLCHAIN and not known.is_described
 
 
 def _exported(binary: Binary) -> set[str]:

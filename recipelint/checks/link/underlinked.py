@@ -48,7 +48,7 @@ def underlinked(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
         given = {} if library and library.is_for_gpu else providers.given(load, missing)
         first = next(iter(given), None)
         if given:
-            finding = _lacks_given(binary, given)
+            finding = _lacks_given(binary, given, claimed)
         elif library:
             finding = _lacks_known(binary, claimed)
         elif not providers.is_plugin(binary) or providers.is_extension(binary):
@@ -119,8 +119,13 @@ def _lacks_known(binary: Binary, claimed: dict[Library, set[str]]) -> Finding:
     return replace(finding, fix=finding.fix + driverless)
 
 
-def _lacks_given(binary: Binary, given: dict[Binary, set[str]]) -> Finding:
-    finding = _lacks_flags(binary, {link_flag(b.soname or b.name): s for b, s in given.items()})
+def _lacks_given(
+    binary: Binary, given: dict[Binary, set[str]], claimed: dict[Library, set[str]]
+) -> Finding:
+    flags = {link_flag(b.soname or b.name): symbols for b, symbols in given.items()}
+    served = set[str]().union(*given.values())
+    rest = {library.link_flag: each for library, each in claimed.items() if each.isdisjoint(served)}
+    finding = _lacks_flags(binary, flags | rest)
     definers = (Related(f"defines {bare(min(each))}", b.at) for b, each in given.items())
     return replace(finding, related=(*finding.related, *definers))
 
