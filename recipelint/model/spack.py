@@ -127,8 +127,8 @@ class Surroundings(Protocol):
     def always_supplied(self, name: str) -> bool:
         """Whether a dependency that every spec has is quickly seen to bring a package along."""
 
-    def supplier(self, dependencies: Sequence[str], name: str, virtuals: bool = True) -> str | None:
-        """One of the dependencies that is, provides or by default brings along a package."""
+    def supplier(self, asked: Mapping[str, str], name: str, virtuals: bool = True) -> str | None:
+        """A dependency that is, provides or brings along a package, with what is asked of it."""
 
     def at_hand(self, dependencies: Sequence[str]) -> bool:
         """Whether their recipes, and those of all that they need, could be read."""

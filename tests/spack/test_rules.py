@@ -86,6 +86,21 @@ FIRES = [
         "shared",
     ),
     ('args.append(self.define("CMAKE_INSTALL_RPATH", "/c/stubs"))', "stub-in-rpath", "stubs"),
+    ('args += ["-DA=1"]\nargs = ["-DB=1"]', "list-overwritten", "-DA=1"),
+    ('f(f"-I{spec.prefix} " "-L{spec.prefix}")', "bad-format", "not an f-string"),
+    ('make("CC={spack_cc}")', "bad-format", "not an f-string"),
+    ('version = g()\nf("v{version}.tar")', "bad-format", "not an f-string"),
+    ('"CFLAGS=-g"', "dropped-result", "CFLAGS=-g"),
+    ('x = ["a"]\nx.append(["b"])\nf(" ".join(x))', "list-misuse", "is a list"),
+    ('x = ["a", ["-b"]]\ntool()(*x)', "list-misuse", "is a list"),
+    ('args.append(self.define("A", "shared"))', "variant-name-as-value", "shared"),
+    (
+        'args += ["-DA=%s" % spec["beam2"].variants["x"]] if "^beam2" in spec else []',
+        "object-in-flag",
+        "variant",
+    ),
+    ('x = spec["zlib"].variants["absent"].value', "undefined-variant", "zlib has no variant"),
+    ('if "~shared" in spec:\n  args += ["-DBUILD_SHARED_LIBS=ON"]', "inverted-flag", "~shared"),
     ('args.append("-DA=%s" % "ON" if "+mpi" in spec else "OFF")', "bad-format", "a bare OFF"),
     ('args.append("-DA=" + "1" if "+mpi" in spec else "0")', "bad-format", "a bare 0"),
     ('x = "-O2 -g3"\nx += "-lm4ri"\nf(x)', "missing-comma", "no blank between -g3 and -lm4ri"),
@@ -135,7 +150,10 @@ QUIET = [
     'args = ["-DA=1"]\nif "+mpi" in spec:\n  args = ["-DB=1"]',
     'args += ["-DA=1", "-DB=1", "-DC=1"]\nargs = args + ["-DD=1"]',
     'other = args\nother.append("-DA=1")',
-    'args.append(self.define("GPU_API", "mpi"))',
+    'args.append(self.define("GPU_API", "mpi"))\n"+mpi" in spec',
+    'f(f"{spec.prefix}/{{spec}}")',
+    'name = g()\nf(g().format("{name}"))',
+    'tool()(*[["a"], ["b"]])',
     'args.append(self.define("DISABLE_MPI", "~mpi" in spec))',
     'if "+mpi" in spec:\n  args += ["-DWITH_MPI=ON", "-DBUILD_MPI=OFF"]',
     'if "+mpi %gcc" in spec:\n  args.append("-DUSE_MPI=OFF")',
@@ -146,7 +164,7 @@ QUIET = [
     'args.append("-DA=%s" % "ON" if "+mpi" in spec else "-DB=1")',
     'f("-O2 " + "-lfoo", "--with-x" + "-lib=a", "-lboost" + "-mt", "-DA=" + "-O2")',
     'x = spec["zlib"].name == "zlib", spec.architecture == "a", self.compiler.name == "gcc"',
-    '"^site-only" in spec, "os=rhel8" in spec',
+    '"^site-only" in spec and spec["hdf5"], "os=rhel8" in spec',
     'x = ["A=1"]\nmake(*x, *["B=1"])',
     'args += ["-DA=" + ",".join(spec.variants["libs"].value)]',
     'args += ["-DCMAKE_HIP_ARCHITECTURES=" + ";".join(spec.variants["libs"].value)]',
@@ -174,6 +192,12 @@ def test_is_quiet(code):
         ('with when("+mip"):\n  depends_on("xz")\n  depends_on("m4")', ["undefined-variant"]),
         ('patch("a", when="1.0")', ["missing-sigil"]),
         ('conflicts("zlib@:1")', []),
+        ('for v in "12":\n  depends_on("xz@{v}")', ["bad-format"]),
+        ('for v in "12":\n  depends_on("xz@{v}".format(v=v))', []),
+        (
+            "def flag_handler(self, n, f):\n  f.append(['-g'])\n  return f, None, None",
+            ["list-misuse"],
+        ),
         ("def configure_args(self):\n  return []", ["dead-hook"]),
         ("def cmake_arg(self):\n  return []", ["dead-hook"]),
         ("def setup_environment(self, a, b):\n  pass", ["dead-hook"]),
@@ -277,6 +301,28 @@ def test_a_dependency_may_bring_another(zlib, levels):
         package(hook('spec["hdf5"]')), others={"zlib": package(zlib, "Package", "Zlib")}
     )
     assert [each.severity for each in found] == levels
+
+
+@pytest.mark.parametrize(
+    ("default", "asked", "count"),
+    [
+        (False, 'depends_on("zlib+h")', 0),
+        (False, 'depends_on("zlib+hdf5")', 0),
+        (False, 'depends_on("zlib+h", when="+mpi")', 1),
+        (True, 'depends_on("zlib~h", when="~mpi")', 1),
+        (True, 'depends_on("zlib~h", when="+mpi")', 0),
+    ],
+)
+def test_what_a_dependency_brings_follows_what_this_spec_asks_of_it(default, asked, count):
+    zlib = package(
+        f'variant("h", default={default})\ndepends_on("hdf5", when="+h")', "Package", "Zlib"
+    )
+    assert len(findings(package(hook('spec["hdf5"]', more=asked)), others={"zlib": zlib})) == count
+
+
+def test_an_inherited_switch_of_a_dependency_is_off():
+    zlib = package('depends_on("hdf5", when="+cuda")', "Package, CudaPackage", "Zlib")
+    assert findings(package(hook('spec["hdf5"]')), others={"zlib": zlib})
 
 
 def test_a_dependency_that_is_not_at_hand_leaves_it_undecided():

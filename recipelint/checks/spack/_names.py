@@ -11,6 +11,8 @@ from recipelint.model.spack import SpackRecipe
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _NEGATIONS = frozenset({"disable", "disabled", "no", "without", "skip", "exclude", "omit"})
 _VERBS = frozenset({"enable", "enabled", "with", "use", "build", "have", "tpl", "support"})
+#: What may end an option's name and adds nothing, as in `BUILD_SHARED_LIBS`.
+_NOUNS = frozenset({"libs", "bindings", "interface", "backend", "plugin"})
 
 
 @lru_cache(maxsize=4096)
@@ -20,7 +22,7 @@ def core_of(name: str, package: str = "") -> tuple[str, bool]:
     marks = [i for i, word in enumerate(words[:-1]) if word in _NEGATIONS or word in _VERBS]
     negated = sum(word in _NEGATIONS for word in words) % 2 == 1
     rest = [w for w in words[marks[0] if marks else 0 :] if w not in _NEGATIONS | _VERBS]
-    core = "".join(rest)
+    core = "".join(rest[:-1] if len(rest) > 1 and rest[-1] in _NOUNS else rest)
     return (core if marks else core.removeprefix(package.replace("-", ""))) or core, negated
 
 

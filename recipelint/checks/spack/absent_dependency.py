@@ -6,7 +6,7 @@ from recipelint.checks import rule
 from recipelint.checks.spack._slips import example_of, once_each, report
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Build, Role
-from recipelint.model.conditions import NEVER, ON, Condition, all_of, any_of, switch
+from recipelint.model.conditions import NEVER, ON, Choice, Condition, all_of, any_of, switch
 from recipelint.model.findings import Finding, Severity, Undecided
 from recipelint.model.space import Space
 from recipelint.model.spack import Lookup, Oddity, SpackRecipe
@@ -92,6 +92,10 @@ def _outcome(recipe: SpackRecipe, lookup: Lookup, message: str, fix: str) -> Out
     goal, others = _alone(recipe, lookup, (Role.HOST, Role.RUN))
     if not (label := recipe.build.label(goal)):
         return None
+    # No spec gets past a test of a package that does not exist.
+    tested = set(others) - recipe.surroundings.dependency_names()
+    if any(map(recipe.surroundings.is_unknown, sorted(tested))):
+        return None
     if not recipe.surroundings.at_hand(others) or not recipe.complete:
         remedy = "name the repositories that it builds on with --spack-repo"
         return Undecided(f"{lookup.name} may come with another dependency; {remedy}", lookup.at)
@@ -107,31 +111,38 @@ def _alone(
     build = recipe.build
     goal = lookup.when & ~lookup.present
     excluded = {lookup.name}
-    usable: dict[str, dict[Condition, None]] = {}
+    usable: dict[str, dict[Condition, str]] = {}
     while (choice := build.space.example(goal)) is not None:
-        usable = usable or _conditions_by_name(build, through)
-        whole = {**build.space.preferred(), **choice}
-        there = [
-            name
-            for name, whens in usable.items()
-            if any(when.given(whole) is not NEVER for when in whens)
-        ]
-        tested = (axis for axis, value in choice.items() if axis[0] == "^" and value == ON)
-        there += [axis[1:].partition(" ")[0] for axis in tested]
-        candidates = [name for name in dict.fromkeys(there) if name not in excluded]
-        name = recipe.surroundings.supplier(candidates, lookup.name, virtuals)
+        usable = usable or _constraints_by_name(build, through)
+        asked = _asked(usable, {**build.space.preferred(), **choice})
+        # A dependency that a test looks into is taken to be there, as the test wants it.
+        for axis in (axis for axis, value in choice.items() if axis[0] == "^" and value == ON):
+            tested, _, variant = axis[1:].partition(" ")
+            asked[tested] = f"{asked.get(tested, '')} +{variant}"
+        asked = {name: spec for name, spec in asked.items() if name not in excluded}
+        name = recipe.surroundings.supplier(asked, lookup.name, virtuals)
         if name is None:
-            return goal, candidates
+            return goal, list(asked)
         if name not in usable and f"^{name}" not in choice:
-            break  # only its variants are tested, so it is taken to be there
+            break  # only its variants are tested
         goal &= ~any_of(usable.get(name, ())) & ~switch(f"^{name}")
         excluded.add(name)
     return NEVER, []
 
 
-def _conditions_by_name(build: Build, roles: tuple[Role, ...]) -> dict[str, dict[Condition, None]]:
-    found: dict[str, dict[Condition, None]] = {}
+def _asked(usable: dict[str, dict[Condition, str]], choice: Choice) -> dict[str, str]:
+    """The dependencies that a configuration may have, each with what it asks of them."""
+    holding = {
+        name: [spec for when, spec in specs.items() if when.given(choice) is not NEVER]
+        for name, specs in usable.items()
+    }
+    return {name: " ".join(specs) for name, specs in holding.items() if specs}
+
+
+def _constraints_by_name(build: Build, roles: tuple[Role, ...]) -> dict[str, dict[Condition, str]]:
+    found: dict[str, dict[Condition, str]] = {}
     for each in build.dependencies:
         if each.role in roles:
-            found.setdefault(each.name, {})[each.when] = None
+            specs = found.setdefault(each.name, {})
+            specs[each.when] = f"{specs.get(each.when, '')} {each.constraint}"
     return found

@@ -36,5 +36,8 @@ def missing_sigil(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding
 
 def _may_be_there(recipe: SpackRecipe, name: str) -> bool:
     around = recipe.surroundings
-    names = sorted({d.name for d in recipe.build.dependencies if d.role is not Role.BUILD})
-    return not around.at_hand(names) or around.supplier(names, name) is not None
+    asked: dict[str, str] = {}
+    for each in recipe.build.dependencies:
+        if each.role is not Role.BUILD:
+            asked[each.name] = asked.get(each.name, "") + " " + each.constraint.replace("~", " ")
+    return not around.at_hand(list(asked)) or around.supplier(asked, name) is not None

@@ -16,6 +16,7 @@ def variant_name_as_value(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator
         option, word = slip.subject, slip.detail
         name = word.lstrip("+~")
         about = core_of(name)[0] in "".join(core_of(option)[0])
+        about |= name not in recipe.read and recipe.variants[name].values == ()
         if about or word != name or re.search("ENABLE|WITH_|USE_|BUILD_(?!TYPE)", option.upper()):
             message = (
                 f'{option} is set to the word "{word}", not to the value of the variant {name}'

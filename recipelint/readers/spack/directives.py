@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
 from recipelint.model.spack import Oddity
-from recipelint.readers.spack.python import containers
+from recipelint.readers.spack.python import containers, oddities
 from recipelint.readers.spack.python.machine import HANDLERS, Machine, OverLimit
 from recipelint.readers.spack.python.source import Node, Source
 from recipelint.readers.spack.python.statements import Context
@@ -89,6 +89,8 @@ class Declaring(Machine):
             if keyword.arg is None or keyword.arg == "patches":
                 return False
         values = [n.value if type(n) is ast.Constant else self.eval(n) for n in call.args]
+        if self.turn and call.args and type(first := call.args[0]) is ast.Constant:  # in a loop
+            oddities.braces(self, first, str(first.value))
         keywords = {}
         for keyword in call.keywords:
             node, name = keyword.value, keyword.arg or ""

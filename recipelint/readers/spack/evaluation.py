@@ -76,14 +76,15 @@ class Evaluation(Machine):
                     for each in [value] if isinstance(value, bool) else value:
                         self.audit_value(name, each, node)
         else:
-            self._audit_other(spec.root._replace(name=owner), node)
+            for name, _ in spec.root.settings:
+                self.audit_other(owner, name, node)
         for dependency in spec.dependencies:
-            self._audit_other(dependency, node)
+            for name, _ in dependency.settings:
+                self.audit_other(dependency.name, name, node)
 
-    def _audit_other(self, other: SpecNode, node: Node) -> None:
-        for name, _ in other.settings:
-            if name not in RESERVED and self.source is self.own and self._lacks(other.name, name):
-                self.note(Oddity.UNKNOWN_VARIANT, node, name, other.name)
+    def audit_other(self, package: str, variant: str, node: Node) -> None:
+        if variant not in RESERVED and self.source is self.own and self._lacks(package, variant):
+            self.note(Oddity.UNKNOWN_VARIANT, node, variant, package)
 
     def knows(self, name: str, node: Node, tolerated: bool = False) -> bool:
         if name not in self.package.variants and name not in RESERVED and not self.catching:

@@ -168,7 +168,10 @@ class Methods:
                     m.note(Oddity.NO_RETURN, function.node, function.name)
                 for path, value in returns:
                     groups = containers.members(m, value, function.node)
-                    for item in (i for g in groups for i in containers.members(m, g.value, g.node)):
+                    items = [i for g in groups for i in containers.members(m, g.value, g.node)]
+                    m.path = path
+                    oddities.nested_lists(m, items)
+                    for item in items:
                         for chosen, word in options(item.value):
                             if isinstance(word, str):
                                 setting = f"{name.upper()}={word}"

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
 
 from recipelint.knowledge.spack import Spack
@@ -18,6 +19,9 @@ from recipelint.readers.spack.repository import (
     runtime_dependencies,
     turned_on,
 )
+
+#: Dependencies by name, each with what a spec asks of it.
+Asked = Mapping[str, str]
 
 
 class Neighbours:
@@ -64,10 +68,12 @@ class Neighbours:
         text = self.text(name)
         if text is None:
             return None
-        needs = runtime_dependencies(text)
+        bases = list(filter(None, map(self._spack.bases.get, base_classes(text))))
+        off = [str(v["name"]) for base in bases for v in base.variants if v["default"] is False]
+        needs = runtime_dependencies(text, off)
         for parent in parents(text):
-            needs += runtime_dependencies(self.text(parent) or b"")
-        for base in filter(None, map(self._spack.bases.get, base_classes(text))):
+            needs += runtime_dependencies(self.text(parent) or b"", off)
+        for base in bases:
             needs += (
                 Need(str(each["spec"]), only_with=turned_on(str(each.get("when", ""))))
                 for each in base.dependencies
@@ -86,7 +92,7 @@ class Neighbours:
             seen.update(waiting)
         return True
 
-    def supplier(self, starts: Sequence[Need], name: str, virtuals: bool) -> str | None:
+    def supplier(self, starts: Asked, name: str, virtuals: bool) -> str | None:
         """One of some dependencies that is, or with its default variants brings, a package."""
         if not virtuals:
             return self._search(starts, {name}, lambda virtual: ())
@@ -96,7 +102,7 @@ class Neighbours:
         wanted = {name, *(self.providers(name) if self.needs(name) is None else ())}
         return self._search(starts, wanted, lambda each: self._usual(each) or self.providers(each))
 
-    def likely_supplier(self, starts: Sequence[Need], name: str) -> str | None:
+    def likely_supplier(self, starts: Asked, name: str) -> str | None:
         return self._search(starts, {name, *self._spack.virtuals.get(name, ())}, self._usual)
 
     def _usual(self, virtual: str) -> Sequence[str]:
@@ -105,13 +111,14 @@ class Neighbours:
         return [name for name in first if self.needs(name) is not None]
 
     def _search(
-        self, starts: Sequence[Need], wanted: set[str], providers: Callable[[str], Sequence[str]]
+        self, starts: Asked, wanted: set[str], providers: Callable[[str], Sequence[str]]
     ) -> str | None:
-        waiting = deque((start.name, start) for start in starts)
+        waiting = deque((name, Need(name, turned_on(spec))) for name, spec in starts.items())
         seen: dict[str, frozenset[str]] = {}
         while waiting:
-            origin, (current, asked, _) = waiting.popleft()
-            if current in wanted:
+            origin, (current, asked, _, _) = waiting.popleft()
+            # `+x` brings x along, even through a directive that a search of the text cannot read.
+            if current in wanted or not wanted.isdisjoint(asked):
                 return origin
             if current in seen and asked <= seen[current]:
                 continue
@@ -119,9 +126,11 @@ class Neighbours:
             needs = self.needs(current)
             if needs is None:
                 needs = [Need(provider, asked) for provider in providers(current)]
+            refused = re.findall(r"~([\w-]+)", starts[current]) if current in starts else ()
             waiting += [
                 (origin, need)
                 for need in needs
                 if need.only_with <= asked and (need.asked or need.name not in seen)
+                if not refused or need.switches.isdisjoint(refused)
             ]
         return None

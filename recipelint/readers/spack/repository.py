@@ -22,7 +22,7 @@ _DEPENDS = re.compile(
     re.MULTILINE,
 )
 _WHEN = re.compile(rb"""when[=(]f?["']([^"'^%]*)""")
-_OFF_BY_DEFAULT = re.compile(rb"""variant\(\s*["']([\w-]+)["'],\s*default=False""")
+_DEFAULT = re.compile(rb"""variant\(\s*["']([\w-]+)["'],\s*(?:default=(False))?""")
 _BUILD_ONLY = re.compile(rb"type=(?:.(?:build|test)|\((?:.(?:build|test).,? ?)+\))")
 _PROVIDES = re.compile(rb"provides\(([^)]*?)(?:when=|\))")
 _QUOTED_NAME = re.compile(rb"""["'](\w[\w-]*)""")
@@ -44,6 +44,8 @@ class Need(NamedTuple):
     name: str
     asked: frozenset[str] = frozenset()
     only_with: frozenset[str] = frozenset()
+    #: All the switches that it takes to need it, whatever their defaults.
+    switches: frozenset[str] = frozenset()
 
 
 def package_name(folder: str) -> str:
@@ -180,9 +182,14 @@ def _imports(text: bytes) -> Iterator[str]:
             yield package_name(parts[-1])
 
 
-def runtime_dependencies(text: bytes) -> list[Need]:
-    """What a recipe's text may depend on, other than only to build or test."""
-    off = {name.decode() for name in _OFF_BY_DEFAULT.findall(text)}
+def runtime_dependencies(text: bytes, inherited: Iterable[str]) -> list[Need]:
+    """What a recipe's text may depend on, other than only to build or test.
+
+    `inherited` names the switches that its base classes leave off.
+    """
+    defaults = dict.fromkeys(inherited, b"False")
+    defaults |= {name.decode(): default for name, default in _DEFAULT.findall(text)}
+    off = {name for name, default in defaults.items() if default == b"False"}
     needs = []
     blocks: list[tuple[int, bytes]] = []
     for indent, block, name, spec, rest in _DEPENDS.findall(text):
@@ -194,7 +201,8 @@ def runtime_dependencies(text: bytes) -> list[Need]:
         if name and not _BUILD_ONLY.search(keywords):
             whens = b" ".join(_WHEN.findall(keywords)).decode(errors="replace")
             asked = turned_on(spec.decode(errors="replace"))
-            needs.append(Need(name.decode(), asked, turned_on(whens) & off))
+            switches = turned_on(whens)
+            needs.append(Need(name.decode(), asked, switches & off, switches))
     return needs
 
 

@@ -24,7 +24,7 @@ from recipelint.readers.spack.python.values import (
     Value,
     boolean,
 )
-from recipelint.readers.spack.variant_objects import Variants
+from recipelint.readers.spack.variant_objects import OtherVariants, Variants
 
 _MUCH_USED = ("satisfies", "variants", "prefix")
 _LISTS = ("directories", "names", "basenames", "libraries")
@@ -165,7 +165,7 @@ class SpecObject(Object):
         if name == "name":
             return Name(label, "^") if subject else m.package.name
         if name == "variants":
-            return Unknown(m, node) if subject else Variants()
+            return OtherVariants(subject) if subject else Variants()
         if name in ("platform", "os", "target"):
             return Name(name, f"{name}=")
         if name == "architecture":

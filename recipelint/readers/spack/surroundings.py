@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cached_property
 
 from recipelint.model.builds import Role
@@ -16,7 +16,6 @@ from recipelint.readers.spack.evaluation import Evaluation
 from recipelint.readers.spack.methods import is_recipe
 from recipelint.readers.spack.neighbours import Neighbours
 from recipelint.readers.spack.python.values import options
-from recipelint.readers.spack.repository import Need, turned_on
 
 _WORD = re.compile(r"\w[\w-]*")
 _TESTED = re.compile(r"""[+~](\w[\w.-]*)|["' ](\w[\w.-]*)=\w|(?<!spec\[)["'](\w[\w.-]*)["']""")
@@ -89,27 +88,17 @@ class RecipeSurroundings:
         return self._m.package.dependencies.keys()
 
     def always_supplied(self, name: str) -> bool:
-        fixed = [
-            dependency
-            for dependency, declarations in self._m.package.dependencies.items()
-            if any(
-                not d.whens and d.guard is ALWAYS and roles(d) - {Role.BUILD} for d in declarations
-            )
-        ]
-        return self._neighbours.likely_supplier(self._needs(fixed), name) is not None
+        fixed = {}
+        for dependency, declarations in self._m.package.dependencies.items():
+            plain = [d for d in declarations if not d.whens and d.guard is ALWAYS]
+            if any(roles(each) - {Role.BUILD} for each in plain):
+                # A switch that some specs turn off may be what brings it along.
+                others = " ".join(str(d.values[0]) for d in declarations).replace("+", " ")
+                fixed[dependency] = " ".join((*(str(d.values[0]) for d in plain), others))
+        return self._neighbours.likely_supplier(fixed, name) is not None
 
-    def supplier(self, dependencies: Sequence[str], name: str, virtuals: bool = True) -> str | None:
-        return self._neighbours.supplier(self._needs(dependencies), name, virtuals)
-
-    def _needs(self, dependencies: Sequence[str]) -> list[Need]:
-        m = self._m
-        starts = []
-        axes = [axis for axis in m.space.axes if axis[0] == "^"]
-        for each in dependencies:
-            specs = [str(d.values[0]) for d in m.package.dependencies.get(each, ())]
-            tested = [axis.partition(" ")[2] for axis in axes if axis.startswith(f"^{each} ")]
-            starts.append(Need(each, turned_on(" ".join(specs)).union(tested)))
-        return starts
+    def supplier(self, asked: Mapping[str, str], name: str, virtuals: bool = True) -> str | None:
+        return self._neighbours.supplier(asked, name, virtuals)
 
     def at_hand(self, dependencies: Sequence[str]) -> bool:
         return self._neighbours.at_hand(dependencies)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Sequence
 
-from recipelint.model.conditions import NEVER, Condition
+from recipelint.model.conditions import NEVER, Condition, is_known
 from recipelint.model.spack import Oddity
 from recipelint.model.text import hole, is_literal, symbol
 from recipelint.readers.spack.evaluation import Evaluation
@@ -109,12 +109,29 @@ class Variants(Object):
         return m.either([(exists, _Variant(key)), (~exists, args.get(1))], args.node)
 
 
+class OtherVariants(Object):
+    """Those of a dependency."""
+
+    def __init__(self, package: str) -> None:
+        self.package = package
+
+    def lookup(self, m: Machine, key: Value, node: Node) -> Value:
+        assert isinstance(m, Evaluation)
+        if isinstance(key, str) and is_literal(key) and not m.catching and is_known(m.path):
+            m.audit_other(self.package, key, node)
+        return _Variant("")
+
+
 class _Variant(Object):
+    """A dependency's has no name here."""
+
     def __init__(self, name: str) -> None:
         self.name = name
 
     def attribute(self, m: Machine, name: str, node: Node) -> Value:
         assert isinstance(m, Evaluation)
+        if not self.name:
+            return Unknown(m, node)
         listed = name == "values" and m.package.variants[self.name][-1].multi
         return value_of(m, self.name, node) if listed or name == "value" else Unknown(m, node)
 
@@ -124,7 +141,8 @@ class _Variant(Object):
         return m.undecided(node)
 
     def contains(self, m: Machine, value: Value, node: Node) -> Condition:
-        return Selection(self.name, None).contains(m, value, node)
+        own = Selection(self.name, None)
+        return own.contains(m, value, node) if self.name else m.undecided(node)
 
     def truth(self, m: Machine, node: Node) -> Condition:
         if isinstance(node, ast.Subscript):

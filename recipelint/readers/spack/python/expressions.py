@@ -104,6 +104,8 @@ def _call(m: Machine, node: ast.Call) -> Value:
     m.steps += 1
     if m.frame.function:
         oddities.called(m, node)
+        if type(callee) is Unknown and len(items) > len(node.args):
+            oddities.nested_lists(m, [item for item in items if oddities.arguments_in(item.value)])
     if type(callee) is Either:
         return m.each(callee, lambda each: call(m, each, args), node)
     return call(m, callee, args)
@@ -200,6 +202,8 @@ def _f_string(m: Machine, node: ast.JoinedStr) -> Value:
     for part in node.values:
         if type(part) is ast.Constant:
             parts.append(part.value)
+            if "{" in str(part.value) and m.frame.function:
+                oddities.braces(m, node, str(part.value))
         elif type(part) is ast.FormattedValue:
             value = HANDLERS[type(part.value)](m, part.value)
             if part.format_spec or part.conversion not in _AS_STR:

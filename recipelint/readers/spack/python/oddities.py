@@ -19,7 +19,6 @@ from recipelint.readers.spack.python.values import (
     Item,
     Items,
     Native,
-    Object,
     Unknown,
     Value,
     options,
@@ -30,7 +29,7 @@ if TYPE_CHECKING:
 
 _ADDERS = ("append", "extend", "insert")
 _ARGUMENT = re.compile(r"-{1,2}[A-Za-z]|[A-Z][A-Z0-9_]*=|set\(")
-_FIELD = re.compile(r"(?<![$@{\\%])\{(([A-Za-z_]\w*)(?:[.\[(][^{}]*)?)\}")
+_FIELD = re.compile(r"(?<![${\\%])\{(([A-Za-z_]\w*)(?:[.\[(][^{}]*)?)\}")
 _OPEN_END = re.compile(r"[\s=,;:/(|]$|\\[nt]$|^$")
 _LAST_FLAG = re.compile(rf"(?:^|[\s=])(-[A-Za-z]\S*[\w{END}])\Z")
 _NEXT_FLAG = re.compile(r"-(?:[DILO]|W[a-z]|[fl][a-z\d]{2}|-\w)\S*")
@@ -71,6 +70,10 @@ def dropped(m: Machine, node: ast.expr, value: Value) -> None:
         m.note(Oddity.DROPPED, node)
 
 
+def is_argument(text: str) -> bool:
+    return bool(_ARGUMENT.match(text))
+
+
 def nested_lists(m: Machine, arguments: Sequence[Item]) -> None:
     """A list among the arguments of a program, where only strings belong."""
     saved = m.source, m.path
@@ -86,6 +89,8 @@ def called(m: Machine, node: ast.Call) -> None:
     func = node.func
     if type(func) is ast.Attribute and func.attr in _ADDERS and type(func.value) is ast.Name:
         added_to(m, func.value, node)
+    elif type(func) is ast.Attribute and func.attr.endswith("format") and node.args:
+        m.templates.pop(getattr(node.args[0], "value", ""), None)  # as in spec.format("{name}")
     if len(node.args) > 1 or (node.args and type(func) is ast.Name):
         joined_literals(m, node.args)
 
@@ -163,8 +168,9 @@ def _overwritten(m: Machine, name: str, old: Items, new: Items, node: Node) -> N
     ]
     if not lost or any(text.partition("=")[0] in kept for _, text in lost):
         return
-    # A short list that is replaced whole is a default; one that was built up is not.
-    if len(lost) > 2 or any(item.when is not ALWAYS for item, _ in lost):
+    # A short list that some specs replace is a default; one that was built up is not.
+    always = m.path == m.frame.entry
+    if always or len(lost) > 2 or any(item.when is not ALWAYS for item, _ in lost):
         when = m.reached & any_of(item.when for item, _ in lost)
         slip = Slip(Oddity.OVERWRITTEN, m.source.place(node), when, name, lost[0][1])
         m.slips.setdefault((Oddity.OVERWRITTEN, node), slip)
@@ -200,16 +206,15 @@ def _is_looked_at(name: str, function: ast.FunctionDef) -> bool:
     return False
 
 
-def braces(m: Machine, node: ast.Constant, text: str) -> None:
-    """A plain literal that names one of the function's own variables in braces."""
+def braces(m: Machine, node: Node, text: str) -> None:
+    """A plain literal that names a variable in braces."""
     for found in _FIELD.finditer(text):
-        if found[2] in m.frame.names and (found[2] != found[1] or not _is_spec_field(m, found[2])):
+        name = found[2]
+        is_variable = name in m.frame.names or name.startswith("spack_") or "self." in found[1]
+        # In an f-string, doubled braces are meant to stay.
+        if is_variable and "{" + found[0] not in m.source.segment(node):
             m.templates.setdefault(text, (m.source, node, found[0]))
             return
-
-
-def _is_spec_field(m: Machine, name: str) -> bool:
-    return isinstance(m.frame.names[name], Object) and name in ("name", "version", "hash")
 
 
 def joined_literals(m: Machine, elements: Sequence[ast.expr]) -> None:

@@ -73,6 +73,8 @@ class Frame:
         self.building: Class | None = None
         self.function: Function | None = None
         self.receiver: Value = None
+        #: The condition under which the function was called.
+        self.entry: Condition = ALWAYS
         self.returns: list[tuple[Condition, Value]] = []
         #: Where `continue` and `break` left the innermost loop.
         self.continues: list[Exit] = []
@@ -157,7 +159,7 @@ class Function(Object):
     ) -> tuple[list[tuple[Condition, Value]], Condition]:
         """What it returns, and the condition under which it runs off its end."""
         frame = Frame(self.module, {}, self.closure)
-        frame.function = self
+        frame.function, frame.entry = self, m.path
         frame.receiver = args.values[0] if args.values else None
         saved = m.frame, m.source, m.path, m.turn
         m.frame, m.source = frame, self.module.source

@@ -237,8 +237,8 @@ def _match(m: Machine, node: ast.Match) -> None:
 
 @handles(ast.Expr)
 def _expression(m: Machine, node: ast.Expr) -> None:
-    text = node.value.value if type(node.value) is ast.Constant else "-"
-    if isinstance(text, str) and text.startswith("-"):  # any other literal is a docstring
+    text = node.value.value if type(node.value) is ast.Constant else None
+    if not isinstance(text, str) or oddities.is_argument(text):  # any other is a docstring
         value = HANDLERS[type(node.value)](m, node.value)
         if value is not None:
             oddities.dropped(m, node.value, value)

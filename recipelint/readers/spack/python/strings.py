@@ -8,6 +8,7 @@ from string import Formatter
 from recipelint.model.conditions import ALWAYS
 from recipelint.model.spack import Oddity
 from recipelint.model.text import END, has_hole, hole, is_literal, literal_prefix, show, symbol
+from recipelint.readers.spack.python import oddities
 from recipelint.readers.spack.python.machine import Machine
 from recipelint.readers.spack.python.source import Node
 from recipelint.readers.spack.python.values import (
@@ -194,6 +195,7 @@ def join(m: Machine, separator: str, value: Value, node: Node) -> Value:
     if name := getattr(value, "stands_for", ""):
         return symbol(f"{name[:-1]},...}}" if separator == "," else name)
     items = value.members(m, node)
+    oddities.nested_lists(m, items)
     if sum(item.when is not ALWAYS for item in items) > _MAX_OPEN_MEMBERS:
         # Which of them are there is left open, but not that they may be.
         items = [
