@@ -50,6 +50,8 @@ class _Project:
         self._gaps: list[Gap] = []
         self._modules = {posixpath.basename(path).lower() for path in tree.texts}
         everything = [text for _, text in tree.named(_SCRIPTS)]
+        # Commands are paid for ahead, so that far too many are refused at once.
+        tree.spend(4 * sum(text.count("(") for text in everything))
         self._functions = {name.lower() for name in _first_words("function|macro", everything)}
         self._projects = _few(
             ["*" if "$" in name else name for name in _first_words("project", everything)]
@@ -85,7 +87,7 @@ class _Project:
         name, arguments = command.name, command.arguments
         if name in ("endfunction", "endmacro") and self._outer:
             self._owner, self._values = self._outer.pop()
-        self._tree.spend(4 + len(arguments))
+        self._tree.spend(len(arguments))
         if not arguments:
             return
         at = self._tree.place(path, command.offset)
