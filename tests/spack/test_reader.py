@@ -190,6 +190,11 @@ def test_what_would_never_end_is_passed_over(code):
     assert passed(package(hook(code + '\nargs.append("a")'))) == ["a"]
 
 
+def test_a_test_of_a_dependency_with_no_name():
+    text = package(hook('"+a" in spec["@1"]\nargs.append("a")', more="depends_on(str)"))
+    assert passed(text) == ["a"]
+
+
 def test_recipes_that_import_one_another():
     other = package("pass", "Beam", "Base", "from ..beam.package import Beam")
     text = package(DECLARED, "Base", top="from ..base.package import Base")

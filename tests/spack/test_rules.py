@@ -154,6 +154,7 @@ QUIET = [
     'f(f"{spec.prefix}/{{spec}}")',
     'name = g()\nf(g().format("{name}"))',
     'tool()(*[["a"], ["b"]])',
+    "spack_cc",
     'args.append(self.define("DISABLE_MPI", "~mpi" in spec))',
     'if "+mpi" in spec:\n  args += ["-DWITH_MPI=ON", "-DBUILD_MPI=OFF"]',
     'if "+mpi %gcc" in spec:\n  args.append("-DUSE_MPI=OFF")',
@@ -244,6 +245,12 @@ def test_other_build_systems_call_configure_args(base):
     assert findings(package(hook("pass", "configure_args"), base)) == []
 
 
+def test_an_old_recipe_may_wait_for_a_phase_that_is_gone():
+    text = package('@run_before("build")\ndef tidy(self):\n  pass', "PythonPackage")
+    assert findings(text, "dead-hook")
+    assert findings(text.replace("spack_repo", "")) == []
+
+
 def test_a_builder_class_silences_the_packages_hooks():
     text = (
         package(hook("pass")) + "class CMakeBuilder(CMakeBuilder):\n  def check(self):\n    pass\n"
@@ -332,7 +339,8 @@ def test_a_dependency_that_is_not_at_hand_leaves_it_undecided():
 
 def test_one_provider_of_a_virtual():
     def lint(code):
-        return findings(package(hook(code, more='depends_on("fftw-api")')))
+        fftw = package("pass", "Package", "Fftw")
+        return findings(package(hook(code, more='depends_on("fftw-api")')), others={"fftw": fftw})
 
     assert "any other provider" in lint('spec["fftw"]')[0].message
     assert lint('"^fftw" in spec and spec["fftw"]') == []
@@ -377,6 +385,7 @@ READ_ALL = (
         ('depends_on("xz", when="+zip")', READ_ALL + '\n"^xz" in spec', []),
         ('depends_on("zlib+big", when="+zip")', READ_ALL, []),
         ('patch("a", when="+zip")', READ_ALL, []),
+        ('variant("zip", default=False, description="Zip, for testing")', READ_ALL, []),
         ("", READ_ALL + "\nspec.variants[name()]", []),
         ('depends_on("xz", when=sys.platform == "darwin")', READ_ALL, ["warning"]),
         ('depends_on("xz", when="+zip")', 'args.append("-DUSE_ZIP=OFF")', ["warning"]),
@@ -397,6 +406,11 @@ def test_unused_variant(more, code, levels):
         ("", '"+cuda" in spec and which("nvcc")', ["warning"]),
         ("", 'args.append(self.define_from_variant("A", "cuda_arch"))', []),
         ('depends_on("xz cuda_arch=80", when="cuda_arch=80")', '"+cuda" in spec', []),
+        (
+            'def setup_run_environment(self, env):\n  env.set("JIT", "nvcc")',
+            '"+cuda" in spec',
+            ["note"],
+        ),
         ('depends_on("cub")', '"+cuda" in spec', ["warning"]),
         (
             'depends_on("xz cuda_arch=80", when="cuda_arch=80")',

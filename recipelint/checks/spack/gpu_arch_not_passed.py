@@ -48,6 +48,9 @@ def _compiles(
     recipe: SpackRecipe, usage: Usage, accelerator: Accelerator, knowledge: Knowledge
 ) -> bool:
     """Whether there is a sign of device code. Many packages only link to the vendor's libraries."""
+    # Who hands the compiler to the package's users compiles at run time, for the GPU at hand.
+    if any(accelerator.compiler in each.text for each in recipe.run_environment):
+        return False
     if accelerator.compiler in usage.words or _has_own_kernels(usage, accelerator):
         return True
     if not recipe.surroundings.dependency_names().isdisjoint(accelerator.device_libraries):
@@ -55,7 +58,9 @@ def _compiles(
     if recipe.surroundings.directives(accelerator.architectures):
         return True
     space = recipe.build.space
-    if not space.possible(~switch(accelerator.switch)):
+    # Working out all the conflicts takes long, and few recipes have one on the switch.
+    kinds = {kind for kind, _ in recipe.surroundings.directives(accelerator.switch)}
+    if kinds & {"conflicts", "requires"} and not space.possible(~switch(accelerator.switch)):
         return True
     # The same kernels are built for another vendor, and there the architectures are passed.
     return any(

@@ -52,7 +52,7 @@ def _values(space: Configurations) -> Iterator[Condition]:
 def _dependencies(space: Configurations) -> Iterator[Condition]:
     """What `depends_on` asks of a dependency, for those that some test looks into."""
     tested = {axis[1:].partition("@")[0].partition(" ")[0] for axis in space.axes if axis[0] == "^"}
-    for name in sorted(tested & space.package.dependencies.keys()):
+    for name in sorted(filter(None, tested & space.package.dependencies.keys())):
         for declaration in space.package.dependencies[name]:
             try:
                 root = parse_spec(declaration.values[0], space.package.legacy).root

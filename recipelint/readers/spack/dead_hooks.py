@@ -89,7 +89,9 @@ def _uncalled(function: Function, cls: Class, methods: Methods) -> Verdict:
             if is_there
             else (f"Spack takes it from {m.package.cls.name}, not from {cls.name}", "")
         )
-    if f"self.{name}" not in m.own.text and (phase := _missing_phase(function, served or builders)):
+    # Older versions of Spack had other phases.
+    phase = None if m.package.legacy else _missing_phase(function, served or builders)
+    if phase and f"self.{name}" not in m.own.text:
         return f"the build has no phase named {phase}", ""
     if function.decorators.keys() - {"when", "property"} or f".{name}" in m.own.text:
         return None

@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 _PLAIN_RANGE = re.compile(r"@(?:\d++(?:\.\d++)*+)?(?::(?:\d++(?:\.\d++)*+)?)?(?<!@)").fullmatch
 _SPEC_ARGUMENTS = {"conflicts": 1, "requires": None}
-_ADVISORY = re.compile("no-op|no effect|deprecated|ignored|unused|dummy", re.IGNORECASE)
+_ADVISORY = re.compile("no-op|no effect|deprecated|ignored|unused|dummy|for testing", re.IGNORECASE)
 _ROLES = {"build": Role.BUILD, "link": Role.HOST, "run": Role.RUN}
 
 

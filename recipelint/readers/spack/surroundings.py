@@ -104,12 +104,8 @@ class RecipeSurroundings:
         return self._neighbours.at_hand(dependencies)
 
     def is_unknown(self, name: str) -> bool:
-        neighbours, virtuals = self._neighbours, self._m.space.spack.virtuals
-        if (
-            not neighbours.whole
-            or name in virtuals
-            or any(name in each for each in virtuals.values())
-        ):
+        neighbours = self._neighbours
+        if not neighbours.whole or name in self._m.space.spack.virtuals:
             return False
         return neighbours.text(name) is None and not neighbours.providers(name)
 

@@ -59,7 +59,7 @@ def dropped(m: Machine, node: ast.expr, value: Value) -> None:
     """A statement that only computes a value."""
     if not m.frame.function:
         return
-    if type(node) is ast.Name and node.id not in m.frame.names:
+    if type(node) is ast.Name and type(value) is Native:
         m.note(Oddity.NOT_RUN, node)
     if type(value) is Unknown:
         return
