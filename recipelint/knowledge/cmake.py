@@ -20,6 +20,7 @@ class CMake:
     variables: frozenset[str]
     projects_own: frozenset[str]
     switches: frozenset[str]
+    first_words: tuple[str, ...]
     build_types: tuple[str, ...]
     values: Mapping[str, Values]
 
@@ -34,6 +35,7 @@ class CMake:
             names("variables"),
             names("projects_own"),
             names("switches"),
+            table.texts("first_words"),
             table.texts("build_types"),
             {n: Values(t.pattern("pattern"), t.text("expected")) for n, t in values.items()},
         )

@@ -55,6 +55,8 @@ class Conda:
     platforms: Mapping[str, Platform]
     defaults: Table
     exports: tuple[Export, ...]
+    #: Every variable that a builder or a compiler is known to give a script.
+    variable_names: tuple[str, ...]
     toolchain_variables: tuple[str, ...]
     read_by_tools: re.Pattern[str]
     common_programs: tuple[str, ...]
@@ -67,10 +69,12 @@ class Conda:
     def load(cls, table: Table) -> Conda:
         features, cuda = table.table("features"), table.table("cuda_packages")
         names = (stem + end for stem in cuda.texts("stems") for end in cuda.texts("suffixes"))
+        exports = tuple(map(_export, table.tables("exports")))
         return cls(
             {name: _platform(name, table) for name in table.table("platforms")},
             table.table("defaults"),
-            tuple(map(_export, table.tables("exports"))),
+            exports,
+            (*table.texts("builder_variables"), *(name for e in exports for name in e.symbols)),
             table.texts("toolchain_variables"),
             table.pattern("read_by_tools"),
             table.texts("common_programs"),

@@ -13,7 +13,7 @@ from recipelint.model.shell import Contents, Trace
 
 
 class Selector(NamedTuple):
-    """A `# [...]` comment, or an `if` or `skip` in recipe.yaml."""
+    """A `# [...]` comment, the test of an `{% if %}`, or an `if` or `skip` in recipe.yaml."""
 
     text: str
     at: Place
@@ -40,6 +40,8 @@ class CondaRecipe(Recipe):
     variants_known: bool
     #: Variables that the recipe passes to some script, in any variant.
     script_variables: frozenset[str]
+    #: The shell scripts in its folder, with those for tests and activation that no build runs.
+    folder_scripts: tuple[Contents, ...]
 
     @cached_property
     def traces(self) -> dict[Trace, tuple[str, ...]]:
@@ -52,3 +54,11 @@ class CondaRecipe(Recipe):
     @cached_property
     def scripts(self) -> tuple[Contents, ...]:
         return tuple(dict.fromkeys(script for trace in self.traces for script in trace.scripts))
+
+    @cached_property
+    def all_scripts(self) -> tuple[Contents, ...]:
+        return tuple(dict.fromkeys((*self.scripts, *self.folder_scripts)))
+
+    def variants_running(self, script: Contents) -> tuple[str, ...]:
+        running = (names for trace, names in self.traces.items() if script in trace.scripts)
+        return tuple(name for names in running for name in names)

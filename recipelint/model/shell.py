@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
-from recipelint.model.conditions import ALWAYS, Condition
+from recipelint.model.circumstances import circumstance
+from recipelint.model.conditions import ALWAYS, Condition, opaque
 from recipelint.model.flags import Call
 from recipelint.model.places import Gap, Place
-from recipelint.model.text import has_hole, symbol
+from recipelint.model.text import END, HOLE, PLACEHOLDER, has_hole, show, symbol
+
+# A variable of the environment, or what a program prints that only asks about the machine.
+_ASKS_MACHINE = re.compile(
+    r"""\$\w+$|(\$\(|`) *("?\$\{?[A-Z]|(python|uname|nproc|getconf|sysctl|which|conda)\b)"""
+)
 
 
 class Piece(NamedTuple):
@@ -58,6 +65,16 @@ class Fault(NamedTuple):
     at: Place
 
 
+class Written(NamedTuple):
+    """A simple command's source text."""
+
+    assignments: tuple[str, ...]
+    words: tuple[str, ...]
+    at: Place
+    #: The command just above, if this one is indented like one more of its continued lines.
+    continues: Place | None
+
+
 @dataclass(eq=False)
 class Contents:
     """What a script holds on all of its paths."""
@@ -67,6 +84,9 @@ class Contents:
     writes: set[str] = field(default_factory=set)
     mentions: list[Mention] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
+    commands: list[Written] = field(default_factory=list)
+    #: Only the operands that are literal have a value, and no outcome is known.
+    tests: list[Test] = field(default_factory=list)
     #: Whether some command's name comes from `$(...)`, and so could be `export` or `source`.
     computes_commands: bool = False
 
@@ -136,6 +156,8 @@ class UnsetRead(NamedTuple):
     when: Condition
     #: The variable being assigned, the test operator or the command that it was expanded for.
     purpose: str
+    #: Whether `set -u` makes it end the script.
+    is_fatal: bool
 
 
 @dataclass(eq=False)
@@ -155,6 +177,8 @@ class Trace:
     expanded: set[Place] = field(default_factory=set)
     #: Whether code went unread that may have set or used any variable.
     blind: bool = False
+    #: The `exit 1` that it certainly runs into, if all was read up to there.
+    failure: Place | None = None
     #: The starting value of each variable that it looked at; None for one that was unset.
     inputs: dict[str, Pieces | None] = field(default_factory=dict)
 
@@ -172,6 +196,15 @@ class Trace:
         pruning = (c for c in self.commands if c.words[0].text in ("rm", "mv", "find", "unlink"))
         return tuple(word.text for c in pruning for word in c.words[1:] if word.text[:1] != "-")
 
+    @cached_property
+    def is_readable(self) -> bool:
+        """Whether every use of a variable was seen."""
+        if self.blind or any("!" in s.reads or s.computes_commands for s in self.scripts):
+            return False
+        # An argument that was not understood may be where a variable goes.
+        words = (word.text for command in self.commands for word in command.words)
+        return all(is_circumstantial(w) for w in words if w[:1] == HOLE and w[-1] == END)
+
     def overwrites(self, name: str) -> list[Assignment]:
         """The assignments that certainly lose what the environment had in a variable."""
         original = symbol(f"${name}")
@@ -183,6 +216,16 @@ class Trace:
             and original not in (new := text_of(assignment.new))
             and not has_hole(new)
         ]
+
+
+def is_circumstantial(text: str) -> bool:
+    """Whether all that is unknown in it is the build machine's, and none of it the recipe's."""
+    holes = (found for found in PLACEHOLDER.findall(text) if found[0] == HOLE)
+    return all(_ASKS_MACHINE.match(show(found)) for found in holes)
+
+
+def undecided(test: str) -> Condition:
+    return (circumstance if is_circumstantial(test) else opaque)(show(test))
 
 
 def text_of(pieces: Pieces) -> str:

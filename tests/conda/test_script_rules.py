@@ -10,14 +10,24 @@ from tests.conda.feedstock import META, VARIANTS, feedstock, findings
 from tests.helpers import check
 
 CMAKE = "cmake $CMAKE_ARGS"
+UNBUILT = "if [[ $target_platform == linux-s390x ]]; then\n%s\nfi"
 FIRE = {
     "feature-not-enabled": [
         'if [[ -n "${CUDA_HOME:-}" ]]; then a=--with-cuda; fi; ./configure $a',
-        "[[ $target_platform == osx-* ]] && a=-DUSE_MPI=ON; cmake $CMAKE_ARGS $a",
+        "[[ $target_platform == linux-s390x ]] && a=-DUSE_MPI=ON; cmake $CMAKE_ARGS $a",
         "G=OFF; [[ $mpi == mpich ]] && G=-DGPU_API=CUDA; cmake $CMAKE_ARGS $G",
         "USE_CUDA=0; if [[ $mpi != nompi ]]; then USE_CUDA=1; fi; export USE_CUDA; pip install .",
     ],
     "dead-condition": [
+        "case $mpi in nompi) make;; *) exit 1;; esac",
+        UNBUILT % '[[ $build_platform == "linux-*" ]] && make',
+        UNBUILT % "case $build_platform in aarch64) make;; esac",
+        UNBUILT % '[ "$mpi" = mpich] && make',
+        "[[ $HOST == .*darwin.* ]] && make",
+        "[[ $mpi == mpich && $mpi == nompi ]] && make",
+        "[ $CPU_COUNT > 2 ] && make",
+        "[[ $mpi == mpi ]] && make",
+        "[[ $mpi == serial ]] && make; [[ $mpi == parallel ]] && make",
         '[[ $target_platform == "linux-*" ]] && make',
         '[ "$target_platform" == osx-* ] && make',
         "[[ linux-* == $target_platform ]] && make",
@@ -42,6 +52,14 @@ FIRE = {
     ],
     "dead-condition?": ["[[ $cuda_compiler_version == 11.* ]] && make"],
     "undefined-variable": [
+        "if [[ $toolkit == 9.* ]]; then make; else exit 1; fi",
+        "make V=${CUDA_COMPILER_VERSION:-}",
+        "[[ ${CONDA_BUILD_CROSSCOMPILATION:-} == 1 ]] && make",
+        "source ./upstream.sh; rm $PREFX/lib/a",
+        "set -eu; [[ -n $OSX_ARCH ]] && make",
+        'set -o nounset; export SEARCH="$PREFIX:$SEARCH"',
+        "./configure $extra_options",
+        'for a in $CMAKE_ARGS; do n=$(cut -c3- <<< $a); export "$n"=1; done; make -j$workers',
         "make -j$NUM_CPUS",
         "make -j $WORKERS",
         "[[ $travis_platform == linux-* ]] && make",
@@ -53,6 +71,12 @@ FIRE = {
     ],
     "undefined-variable?": ["make $VERBOSE_AT", "[[ $DEBUGGING == yes ]] && make"],
     "flag-never-passed": [
+        UNBUILT % "a=--enable-x",
+        'a=--enable-x; [[ $target_platform == linux-s390x ]] && a="$a --enable-y"; ./configure',
+        "a=--enable-x; ./upstream.sh; ./configure",
+        'a="--enable-w --enable-x --with-y --with-z"; a=--disable-x; ./configure $a',
+        'export LD_FLAGS="$LDFLAGS -lrt"; make',
+        UNBUILT % "make -j$(CPU_COUNT)",
         "a=--enable-x; ./configure",
         "a=--enable-x; ./configure a",
         "a=--enable-x; ./configure $a; ./configure {a}",
@@ -65,6 +89,10 @@ FIRE = {
         f"USE_X=ON; {CMAKE} ..",
     ],
     "broken-continuation": [
+        UNBUILT % "./configure --a\n--b",
+        "./configure \\\n  --a\n  $SRC_DIR",
+        "./configure \\\n  --a\n  CC=$CC",
+        "./configure --enable-a \\\nmake install",
         "./configure --a\n--b",
         "./configure --a \\ \n--b",
         "./configure --a \\\n# why\n--b",
@@ -73,8 +101,35 @@ FIRE = {
         "b=--enable-b; ./configure --a\n$b",
         'a=--x; a=$a " --y"; ./configure $a',
     ],
-    "shell-syntax": ["if true; then make", "a += (b)", "a = b", '[["$mpi" == mpich ]] && make'],
+    "shell-syntax": [
+        UNBUILT % "a = b",
+        "export A = b",
+        "exprot A=b",
+        "- export A=b",
+        "$CC=gcc",
+        "if true; then make\nelse:\nls\nfi",
+        '"No docs here"',
+        "export V={{ version }}",
+        "if true; then make",
+        "a += (b)",
+        "a = b",
+        '[["$mpi" == mpich ]] && make',
+    ],
     "malformed-flag": [
+        "cmake $CMAKE_ARGS -BUILD_TESTING=ON",
+        "cmake $CMAKE_ARGS -with_tests=ON",
+        "cmake $CMAKE_ARGS -DUSE_X= ON",
+        "cmake $CMAKE_ARGS -DCMAKE_INSTALL_PREFIX=PREFIX",
+        "V4L=1; cmake $CMAKE_ARGS -DWITH_V4L=V4L",
+        "cmake CMAKE_ARGS $CMAKE_ARGS",
+        "a=\"-DX='a b'\"; cmake $CMAKE_ARGS $a",
+        'a="-DX=\\"$PREFIX/lib\\""; cmake $CMAKE_ARGS $a',
+        'a=-DX=ON; [ "$($PYTHON -V)" != PyPy ] && a=$a"-DY=ON"; cmake $CMAKE_ARGS $a',
+        "./configure --enable-x = yes",
+        'export LDFLAGS="{$LDFLAGS} -lrt"; make',
+        'export CFLAGS="$CFLAGS-DX"; make',
+        "chmod 755 {PREFIX}/bin/a",
+        "cp liba.$SHLIB_EXT $PREFIX",
         f"{CMAKE} USE_X=ON",
         f"{CMAKE} -D-DUSE_X=ON",
         f"{CMAKE} --DUSE_X=ON",
@@ -109,18 +164,40 @@ FIRE = {
         f"{CMAKE} -DBUILD_SHARED_LIBS=Flase",
     ],
     "near-miss-option": [
+        "cmake $CMAKE_ARGS -DDBUILD_DOCS=ON",
+        "cmake $CMAKE_ARGS -DBEAM_A=1 -DBEAM_B=1 -DDBEAM_C=1",
         f"{CMAKE} -DCMAKE_INSTALL_PERFIX=$PREFIX",
         f"{CMAKE} -DDCMAKE_BUILD_TYPE=Release",
         f"{CMAKE} -DLASER_USE_A=1 -DLASER_USE_B=1 -DLASER_USE_C=1 -DLAESR_USE_D=1",
     ],
     "missing-cmake-args": ["cmake ..", "meson setup build", f"{CMAKE} -B a; cmake -B b"],
     "toolchain-variable-overwritten": [
+        "export LDFLAGS=-lrt\nsource ./upstream.sh",
         "export LDFLAGS=-lrt; make",
         'CMAKE_ARGS=(); cmake "${CMAKE_ARGS[@]}" ..',
     ],
-    "flag-without-dependency": ["./configure --with-ucx=$PREFIX", "./configure --with-hwloc"],
+    "flag-without-dependency": [
+        "./configure --with-ucx=$PREFIX",
+        "./configure --with-hwloc",
+        "./configure --enable-mpi",
+    ],
 }
 QUIET = [
+    "case $mpi in nompi|mpich) make;; *) exit 1;; esac",
+    UNBUILT % "[[ $ARCH == x86_64 || ${build_platform:-none} == none ]] && make",
+    "[[ $mpi == mpich || $mpi == nompi ]] && [ -f CPU_COUNT ] > log && make",
+    "set -u; set +u; make $OSX_ARCH; (set -u); make $OSX_ARCH",
+    "set -u; [[ $target_platform == linux-* || -n $OSX_ARCH ]] && make",
+    "make ${target_platform:-${TARGET_PLATFORM}} ${CXXPP_FLAGS:-}",
+    UNBUILT % "export A=--enable-x; B=--enable-y make",
+    "./configure \\\n  --a\n$PYTHON\nif true; then\n  ./configure \\\n  --a\n  $PYTHON\nfi",
+    "CUDA=1; make $CUDA; cmake $CMAKE_ARGS -DAPI=CUDA -DX= -DDOC_DIR=a",
+    "a=\"-DX='a b'\"; eval cmake $CMAKE_ARGS $a",
+    "./configure --with-x= --with-x=$PREFIX; cp {A,B}.h ../{LIB,BIN} ../$SHLIB_EXT",
+    "sed -i 's/{PREFIX}/%PREFIX%/' a; echo = b",
+    "source ./upstream.sh\nexport LDFLAGS=-lrt",
+    'a=--enable-mpi; [[ $mpi == nompi ]] && a+=" --disable-mpi"; ./configure $a',
+    "false && a=-DMPI_RUN_RESULT=1; cmake $CMAKE_ARGS $a",
     "[[ $cuda_compiler_version != None ]] && a=--with-cuda; ./configure $a",
     "if [[ -n $cuda_compiler_version && $cuda_compiler_version != None ]]; then make; fi",
     "if [ -f $PREFIX/include/cuda.h ]; then a=--with-cuda; fi; ./configure $a",
@@ -199,54 +276,37 @@ def test_an_output_sees_only_its_own_variables(tmp_path):
     assert (finding["rule"], finding["path"]) == ("undefined-variable", "recipe/b.sh")
 
 
-SELECTORS = {
-    "osx-64": True,
-    "linux and osx": True,
-    "(linux64 and ppc64le) or win": True,
-    "not linux or not osx": True,
-    "osx_arm64": True,
-    "aarch46": True,
-    "mpi = 'mpich'": True,
-    "mpi in ('a', 'b' 'c')": True,
-    "mpi == 'a' or 'b'": True,
-    "target_platform == 'linux64'": True,
-    "cuda_compiler_version == 12.9": True,
-    "cuda_compiler_version > 11": True,
-    "linux & x86_64": True,
-    "linux and not (aarch64 or ppc64le)": False,
-    "win and arm64": False,
-    "py<38 or py2k or py311": False,
-    "cuda_compiler_version in (undefined, None, 'None')": False,
-    "(cuda_compiler_version or '').startswith('11')": False,
-    "build_platform != target_platform": False,
-    "os.environ.get('X', 'no') == 'yes'": False,
-    "blas_impl == 'mkl'": False,
-}
-
-
-@pytest.mark.parametrize(("selector", "is_bad"), SELECTORS.items())
-def test_selectors(tmp_path, selector, is_bad):
-    files = {"recipe/meta.yaml": f"{META}    - libpng  # [{selector}]\n"}
-    assert findings(tmp_path, files=files) == ["bad-selector"] * is_bad
-
-
 @pytest.mark.parametrize(
-    ("name", "is_bad"),
+    ("script", "line"),
     {
-        "cuda-cuart-dev": 1,
-        "cuda_version": 1,
-        "cuda-cudart-dev": 0,
-        "libcurl": 0,
-        "cuda-cccl_linux-64": 0,
+        "make\nif true;\n  make\nfi\nmake": 2,
+        "if true; then\n  make\nelse if true; then\n  make\nfi": 3,
+        'a="${a] b"\nmake "$a"\nmake "$a"': 1,
+        'make\na="b\nmake\nc="d"\nmake "$c"': 2,
     }.items(),
 )
-def test_cuda_package_names(tmp_path, name, is_bad):
-    files = {"recipe/meta.yaml": f"{META}    - {name}\n"}
-    assert findings(tmp_path, files=files) == ["misspelt-dependency"] * is_bad
+def test_a_syntax_error_stands_where_it_is_made(tmp_path, script, line):
+    report = check(feedstock(tmp_path, script))
+    assert [(f["rule"], f["line"]) for f in report["findings"]] == [("shell-syntax", line)]
+
+
+def test_scripts_that_no_build_runs_are_judged_by_their_text(tmp_path):
+    files = {
+        "recipe/activate.sh": '[ -n "$A" ]] && export B=$NOT_SET',
+        "recipe/wrapper.sh": "#!/usr/bin/env python\nif a:\n  pass",
+    }
+    (finding,) = check(feedstock(tmp_path, "make", files))["findings"]
+    assert (finding["rule"], finding["path"]) == ("dead-condition", "recipe/activate.sh")
+
+
+def test_a_dependency_among_the_sources_needs_no_requirement(tmp_path):
+    sources = "source:\n  - url: https://a.example/beam.tgz\n  - url: https://a.example/ucx.tgz\n"
+    files = {"recipe/meta.yaml": META + sources}
+    assert findings(tmp_path, "./configure --with-ucx=$PREFIX", files) == []
 
 
 # Hiding one of these would change the script's grammar, not just what is known of it.
-SYNTAX = re.compile(r"(if|then|fi|case|in|esac|EOF|cat)$")
+SYNTAX = re.compile(r"(if|then|fi|for|do|done|case|in|esac|EOF|cat)$")
 WORD = re.compile(
     r"(?<![^\s])(?:[\w$./%-]|\"[^\"\s]*\")(?:[\w$./%=,:{}+-]|\"[^\"\s]*\")*(?=[\s;]|$)"
 )

@@ -1,7 +1,11 @@
 """Says why a branch was not taken."""
 
+import re
+from collections.abc import Collection
+
 from recipelint.model.conditions import ALWAYS, NEVER
 from recipelint.model.shell import Mention, Skip, Test, Trace
+from recipelint.model.spelling import nearest
 from recipelint.model.text import show
 
 
@@ -20,14 +24,28 @@ def _deciding(skip: Skip) -> list[Test]:
     return failed or [test for test in skip.tests if test.outcome is ALWAYS]
 
 
+def value_meant(wanted: str, values: Collection[str]) -> str | None:
+    """The variants' value that this one is a slip for, rather than a leftover beside."""
+    if wanted in values:
+        return None
+    if wanted[:1].isdigit():
+        return next((value for value in sorted(values) if value.startswith(f"{wanted}.")), None)
+    bare = {re.sub(r"[-_]", "", value): value for value in sorted(values)}
+    word = re.sub(r"[-_]", "", wanted)
+    meant = word if word in bare else nearest(word, bare, int(len(word) > 4 and wanted.isalpha()))
+    # A family's name, where each variant has that of a member.
+    members = [value for value in sorted(values) if len(wanted) > 2 and wanted in value]
+    return bare[meant] if meant else " or ".join(members) if len(members) > 1 else None
+
+
 def why(test: Test, trace: Trace) -> str:
     """As in "`-n "$CUDA_HOME"` is false, since nothing sets CUDA_HOME"."""
     verdict = f"`{test.source}` is {'true' if test.outcome is ALWAYS else 'false'}"
     if test.problem:
         return f"{verdict}: {test.problem}"
-    unset = {read.name for read in trace.unset_reads} | {
-        n for n, v in trace.inputs.items() if v is None
-    }
+    unset = {name for name, value in trace.inputs.items() if value is None}
+    unset -= {assignment.name for assignment in trace.assignments}
+    unset |= {read.name for read in trace.unset_reads}
     values = [
         f"nothing sets {operand.variable}"
         if not operand.value and operand.variable in unset

@@ -3,12 +3,15 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 
 from recipelint.checks import rule
+from recipelint.checks.conda._explain import value_meant
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.conda import Conda
 from recipelint.model.conda import CondaRecipe, Selector
 from recipelint.model.findings import Finding, Severity
+from recipelint.model.places import Place
 from recipelint.model.spelling import nearest
 
 Problem = tuple[str, str]
@@ -50,8 +53,10 @@ def _accident(node: ast.AST, platform_names: Collection[str]) -> Problem | None:
 
 def _unknown_name(name: str, known: Collection[str], conda: Conda) -> Problem | None:
     """The pinning has keys that the variant files leave out, so only a near miss is wrong."""
-    if name in known or re.fullmatch(r"(py|vc|np)\d+", name):
+    if re.fullmatch(r"(py|vc|np)\d\d+|vc9", name):
         return None
+    if name in ("py2", "py3"):
+        return f"{name} is no selector, so it is false", f"Write {name}k"
     platforms = (p for p in conda.platforms if p.replace("-", "") == name.replace("_", ""))
     meant = next((f'target_platform == "{platform}"' for platform in platforms), None)
     meant = meant or nearest(name, known, (len(name) > 4) + (len(name) > 11))
@@ -63,6 +68,40 @@ def _unknown_platform(name: str, constants: list[object], conda: Conda) -> Probl
         if constant not in (*conda.platforms, "noarch"):
             meant = nearest(str(constant), conda.platforms, 6) or "a full name, such as linux-64"
             return f"there is no platform {constant}", f"Write {meant}"
+    return None
+
+
+def _unknown_system(node: ast.AST, conda: Conda) -> Problem | None:
+    match node:
+        case ast.Call(ast.Attribute(ast.Name(name), "startswith"), [given]) if (
+            name in _PLATFORM_KEYS
+        ):
+            starts = (n.value for n in ast.walk(given) if isinstance(n, ast.Constant))
+            for start in map(str, starts):
+                if not any(known.startswith(start) for known in (*conda.platforms, "noarch")):
+                    return f"no platform starts with {start}", "Write linux, osx or win"
+    return None
+
+
+def _unknown_value(name: str, constants: list[object], values: Collection[str]) -> Problem | None:
+    """A value that no variant has may be a leftover, unless it is nearly one that they have."""
+    for text in (c for c in constants if isinstance(c, str) and c not in values):
+        if meant := value_meant(text, set(values) - set(constants)):
+            return f"{name} is never {text}", f"Compare it with {meant}"
+    return None
+
+
+def _two_values(node: ast.BoolOp) -> Problem | None:
+    is_or = isinstance(node.op, ast.Or)
+    seen: dict[str, object] = {}
+    for part in node.values:
+        match part:
+            case ast.Compare(ast.Name(name), [sign], [ast.Constant(value)]):
+                counts = isinstance(sign, ast.NotEq if is_or else ast.Eq)
+                if counts and seen.setdefault(name, value) != value:
+                    if is_or:
+                        return f"{name} always differs from one of them", "Join them with `and`"
+                    return f"{name} cannot have both values", "Join them with `or`"
     return None
 
 
@@ -104,6 +143,18 @@ def _constant(node: ast.BoolOp, conda: Conda) -> Problem | None:
     return None
 
 
+@lru_cache(maxsize=256)
+def _is_defined(name: str, text: str) -> bool:
+    """Whether the recipe's own templates may give the name a value."""
+    return bool(re.search(rf"(?m)\{{%-? *(set|for|macro) [^=%]*\b{name}\b|^  {name}:", text))
+
+
+def _is_set(name: str, text: str) -> bool:
+    """Whether Jinja sets it, and not merely as the default for a key of that name."""
+    values = re.findall(rf"\{{%-? *set {name} *=(.*?)%\}}", text)
+    return bool(values) and not any(name in value for value in values)
+
+
 def _problems(selector: Selector, recipe: CondaRecipe, conda: Conda) -> Iterator[Problem | None]:
     if selector.error:
         yield selector.error, "Correct the expression"
@@ -112,25 +163,32 @@ def _problems(selector: Selector, recipe: CondaRecipe, conda: Conda) -> Iterator
     if _JOINED_STRINGS.match(selector.text):
         yield "two strings with no comma between them are joined into one", "Add the comma"
     platform_names = conda.selectors("linux-64")
+    known, text = {*platform_names, *recipe.values}, recipe.sources[recipe.path]
     for node in ast.walk(tree):
-        yield _accident(node, platform_names)
+        yield _accident(node, platform_names) or _unknown_system(node, conda)
         if isinstance(node, ast.BoolOp):
-            yield _constant(node, conda)
-        if isinstance(node, ast.Name) and selector.is_comment:
-            yield _unknown_name(node.id, {*platform_names, *recipe.values}, conda)
+            yield _constant(node, conda) or _two_values(node)
+        if isinstance(node, ast.Name) and node.id not in known:
+            if not _is_defined(node.id, text):
+                yield _unknown_name(node.id, known, conda)
+            elif selector.is_comment and recipe.variants_known and _is_set(node.id, text):
+                reason = f"selectors are read before Jinja sets {node.id}, so it is false"
+                yield reason, "Use {% if %}, or test a key of the variants"
         if compared := _comparison(node):
             yield _unknown_platform(*compared, conda)
+        if compared and recipe.variants_known and not _is_defined(compared[0], text):
+            yield _unknown_value(*compared, recipe.values.get(compared[0], ()))
         if compared and selector.is_comment:
             yield _wrong_type(*compared, recipe.values.get(compared[0], ()))
 
 
 @rule("bad-selector", Severity.ERROR)
 def bad_selector(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
-    problems: dict[str, Problem | None] = {}
+    problems: dict[Selector, Problem | None] = {}
     for selector in recipe.selectors:
-        if selector.text not in problems:
-            found = _problems(selector, recipe, knowledge.conda)
-            problems[selector.text] = next(filter(None, found), None)
-        if problem := problems[selector.text]:
+        key = selector._replace(at=Place(""))
+        if key not in problems:
+            problems[key] = next(filter(None, _problems(selector, recipe, knowledge.conda)), None)
+        if problem := problems[key]:
             message = f"the selector `{selector.text}` cannot work: {problem[0]}"
             yield Finding(message, selector.at, problem[1])

@@ -2,9 +2,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import cache
 from typing import NamedTuple
 
 from recipelint.checks import rule
+from recipelint.checks.conda._explain import value_meant
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.conda import Conda
 from recipelint.model.circumstances import is_reached
@@ -17,6 +19,8 @@ from recipelint.model.spelling import nearest
 from recipelint.model.text import is_literal
 
 _EQUALITY = ("=", "==", "!=")
+_FILE_TESTS = ("-a", "-d", "-e", "-f", "-h", "-L", "-r", "-s", "-v", "-w", "-x")
+_DEFAULT = re.compile(r"-[^}]+\}")
 _OTHER_SYSTEMS = ("MINGW64_NT", "MSYS_NT", "CYGWIN_NT", "FreeBSD")
 
 
@@ -55,7 +59,7 @@ def _malformed(test: Test, variables: Collection[str]) -> Verdict | None:
             return Verdict(f"single quotes keep ${found[1]} unexpanded", "Use double quotes")
     if not all(operand.is_literal for operand in test.operands):
         return None
-    if test.outcome in (ALWAYS, NEVER) and test.operator and first.value in variables:
+    if test.operator and test.operator not in _FILE_TESTS and first.value in variables:
         return Verdict(f"it tests the word {first.value}, not the variable", "Add the $")
     # A template may have written the constant in an inline script.
     is_word = re.fullmatch(r"(?!true|false)[A-Za-z][\w*-]+|\d+\.\d+", first.value or "")
@@ -73,6 +77,8 @@ def _no_pattern(test: Test, fixed: Operand, other: Operand) -> Verdict | None:
         return Verdict("only the right side is a pattern", "Swap the two sides")
     if "*" in fixed.quoted:
         return Verdict("a quoted * matches only itself", "Move the * out of the quotes")
+    if re.match(r"\.\*\w", fixed.bare):
+        return Verdict("it takes a glob, in which . is a dot", "Use =~ for a regular expression")
     return None
 
 
@@ -93,12 +99,10 @@ def _no_such_value(name: str, wanted: str, domain: Collection[str]) -> Verdict:
 
 def _no_such_variant(name: str, wanted: str, values: Collection[str]) -> Verdict | None:
     reason = f"no variant has {name} {wanted}; they have {', '.join(sorted(values))}"
-    if wanted[:1].isdigit():
-        meant = next((value for value in sorted(values) if value.startswith(f"{wanted}.")), None)
-    else:
-        meant = nearest(wanted, values, int(len(wanted) > 4 and not re.search(r"\d", wanted)))
-    if meant:
+    if meant := value_meant(wanted, values):
         return Verdict(reason, f"Compare it with {meant}", Severity.WARNING)
+    if wanted == name and all(value[:1].isdigit() for value in values):
+        return Verdict(reason, f"{name} holds a version; use another key", Severity.WARNING)
     leftover = Verdict(reason, "Update the branch, or remove it", Severity.NOTE)
     return None if wanted == "None" else leftover
 
@@ -113,9 +117,14 @@ class _Tests:
             for test in filter(lambda test: is_reached(test.when), trace.tests):
                 self.runs[test.at, test.source].append(test)
                 self.variants[test.at].update(names)
+        for test in (test for script in recipe.all_scripts for test in script.tests):
+            # A test that no variant reaches is judged by its text alone.
+            if test.problem or (test.at, test.source) not in self.runs:
+                self.runs[test.at, test.source].insert(0, test)
         self._recipe = recipe
+        self._all_unknown = cache(self._matches_nothing)
         self._domains = _domains(conda)
-        self._assigned = {name for script in recipe.scripts for name in script.writes}
+        self._assigned = {name for script in recipe.all_scripts for name in script.writes}
         self._variables = {*self._assigned, *self._domains, *recipe.values}
         self._per_line = Counter(at[:2] for at, _ in self.runs)
         self._compared = {
@@ -139,15 +148,33 @@ class _Tests:
             return None
         name, wanted = other.variable, fixed.value
         never_equal = test.outcome is (ALWAYS if test.operator == "!=" else NEVER)
+        is_run = test.when is not NEVER
         if (verdict := _no_pattern(test, fixed, other)) or name in self._assigned:
             return verdict
         values = self._domains.get(name) or self._recipe.values.get(name)
-        if not (wanted and values and never_equal) or _can_match(test, fixed, values):
+        # Outside a build's script, or after an unread one, ARCH and its like may be anything.
+        may_differ = not never_equal if is_run else name.isupper() or _DEFAULT.search(other.source)
+        if not (wanted and values) or may_differ or _can_match(test, fixed, values):
             return None
         if name in self._domains:
             return _no_such_value(name, wanted, values)
         all_known = self._recipe.variants_known and is_literal("".join(values))
-        return _no_such_variant(name, wanted, values) if all_known else None
+        verdict = _no_such_variant(name, wanted, values) if all_known else None
+        if verdict and verdict.severity is Severity.NOTE and self._all_unknown(name):
+            return verdict._replace(fix="Compare it with those values", severity=Severity.WARNING)
+        return verdict if is_run or (verdict and verdict.severity is not Severity.NOTE) else None
+
+    def _matches_nothing(self, name: str) -> bool:
+        """Several names that are all unknown are no leftover: the variants are spelt otherwise."""
+        pairs = [
+            (test, test.operands[1])
+            for test, *_ in self.runs.values()
+            if len(test.operands) == 2 and test.operands[0].variable == name
+        ]
+        values = self._recipe.values[name]
+        names = {fixed.value for _, fixed in pairs}
+        named = len(names) > 1 and all(each and each[0].isalpha() for each in names)
+        return named and not any(_can_match(test, fixed, values) for test, fixed in pairs)
 
     def _emptiness(self, runs: Sequence[Test]) -> Verdict | None:
         """A key that is switched off has the value None, and so is still set."""

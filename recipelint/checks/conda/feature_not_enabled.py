@@ -1,6 +1,6 @@
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache, partial
 
 from recipelint.checks import Outcome, rule
@@ -8,9 +8,10 @@ from recipelint.checks.conda._explain import deciding_tests, why
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.conda import Feature
 from recipelint.model.builds import Role
+from recipelint.model.circumstances import is_reached
 from recipelint.model.conda import CondaRecipe, Run
 from recipelint.model.findings import Finding, Related, Severity, Undecided
-from recipelint.model.flags import split_flag
+from recipelint.model.flags import Call, Flag, split_flag
 from recipelint.model.places import Place
 from recipelint.model.shell import Mention, Trace, text_of
 from recipelint.model.text import has_hole
@@ -19,7 +20,7 @@ _TRUE = re.compile(r"(?i)on|true|yes|1|enabled")
 _NEGATIVE = re.compile(r"(?i)(?<![a-z])(disable|no|without|skip)(?![a-z])")
 # Options that qualify a feature or its tests, and do not switch it on.
 _DETAIL = re.compile(
-    r"(?i)test|thread|level|jobs|dir|path|root|home|lib$|include|arch|static|version"
+    r"(?i)test|thread|level|jobs|dir|path|root|home|lib$|include|arch|static|version|result"
 )
 
 
@@ -65,9 +66,20 @@ def _gets(trace: Trace, feature: Feature) -> bool:
     )
 
 
-def _has(run: Run, feature: Feature) -> bool:
-    needs = (d.name for d in run.build.dependencies if d.role in (Role.BUILD, Role.HOST))
-    return any(map(feature.dependency.fullmatch, needs))
+def _having(recipe: CondaRecipe, feature: Feature) -> list[Run]:
+    """The runs that have the feature's dependency. Most variants share their list of them."""
+    lists = {id(run.build.dependencies): run.build.dependencies for run in recipe.runs}
+    having = {
+        key
+        for key, dependencies in lists.items()
+        for d in dependencies
+        if feature.dependency.fullmatch(d.name) and d.role in (Role.BUILD, Role.HOST)
+    }
+    return [run for run in recipe.runs if id(run.build.dependencies) in having]
+
+
+def _builds(trace: Trace, configures: bool) -> bool:
+    return any(is_reached(c.when) for c in trace.commands if c.call or not configures)
 
 
 def _hidden(trace: Trace, feature: Feature) -> Place | None:
@@ -105,6 +117,30 @@ def _missed(trace: Trace, feature: Feature, variant: str) -> Iterator[Outcome]:
         )
 
 
+@rule("flag-without-dependency", Severity.WARNING)
+def enabled_without_feature(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """The reverse: the flag reaches a variant that lacks what the other variants have."""
+    for feature in knowledge.conda.features if recipe.variants_known else ():
+        having = {run.build.variant for run in _having(recipe, feature)}
+        for build in recipe.builds if having else ():
+            needs = (d.name for d in build.dependencies)
+            if build.variant in having or any(map(feature.switch.search, needs)):
+                continue
+            for flag in (flag for call in build.calls for flag in _last_words(call)):
+                named = feature.name.lower() in flag.option.lower()
+                if named and _turns_on(flag.text, feature) and build.label(flag.when):
+                    yield Finding(
+                        f"{flag.name} is passed in a variant that has no {feature.name}",
+                        flag.at,
+                        f"Pass it only where {feature.name} is a requirement",
+                        variants=(build.variant,),
+                    )
+
+
+def _last_words(call: Call) -> Iterable[Flag]:
+    return () if call.unknown_flags else {flag.key: flag for flag in call.flags}.values()
+
+
 @rule("feature-not-enabled", Severity.ERROR)
 def feature_not_enabled(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Outcome]:
     """The build succeeds, and a package named for the feature ships without it."""
@@ -114,13 +150,9 @@ def feature_not_enabled(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[O
     configures = any(trace.calls for trace in recipe.traces)
     for feature in knowledge.conda.features:
         gets = cache(partial(_gets, feature=feature))
-        for variant, runs in by_variant.items():
-            # A variant that leaves before building, such as a stand-in package, lacks nothing.
-            building = (
-                run for run in runs if (run.trace.calls if configures else run.trace.commands)
-            )
-            having = [run.trace for run in building if _has(run, feature)]
-            # One output may do the work for the others.
-            if having and not any(gets(run.trace) for run in runs):
-                for trace in having:
-                    yield from _missed(trace, feature, variant)
+        for build, trace in _having(recipe, feature):
+            # A variant that leaves before building, such as a stand-in package, lacks nothing;
+            # and one output may do the work for the others.
+            others = by_variant[build.variant]
+            if _builds(trace, configures) and not any(gets(run.trace) for run in others):
+                yield from _missed(trace, feature, build.variant)

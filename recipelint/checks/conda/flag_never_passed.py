@@ -12,8 +12,15 @@ from recipelint.model.conditions import ALWAYS
 from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.flags import split_flag
 from recipelint.model.places import Place
-from recipelint.model.shell import Assignment, Field, Piece, Pieces, Trace, text_of
-from recipelint.model.text import END, HOLE, has_hole
+from recipelint.model.shell import (
+    Assignment,
+    Field,
+    Piece,
+    Pieces,
+    Trace,
+    text_of,
+)
+from recipelint.model.text import has_hole
 
 _FLAG = re.compile(r"--(with|without|enable|disable)-\w|-D\w+(:\w+)?=|(?<![\w-])[A-Z]\w+_[\w-]+=")
 _SWITCH_VALUE = re.compile(r"(?i)on|off|true|false|yes|no")
@@ -53,24 +60,28 @@ class _Fates:
             for piece in set(_flags(assignment.old)) - set(kept):
                 self.overwritten[piece.at] = assignment
         self._conda = conda
-        self.is_readable = _is_readable(trace)
 
     def arrived(self, at: Place) -> bool:
         if at in self.trace.used:
             return True
         inherited = (self._conda.read_by_tools.fullmatch(name) for name in self.holders[at])
-        return at in self.trace.exported and (not self.trace.calls or any(inherited))
+        is_unseen = not self.trace.calls or bool(self.trace.gaps)
+        return at in self.trace.exported and (is_unseen or any(inherited))
 
     def reads(self, at: Place) -> list[Place]:
         names = set(self.holders[at])
-        return [p for script in self.trace.scripts for n in names for p in script.reads.get(n, ())]
+        # Adding to a variable passes nothing on.
+        own = {m.at[:2] for m in self.trace.mentions if m.variable in names and not m.text}
+        found = (p for script in self.trace.scripts for n in names for p in script.reads.get(n, ()))
+        return [place for place in found if place[:2] not in own]
 
     def loss(self, at: Place) -> Finding | None:
         """Why a flag that did not arrive was lost, unless that looks deliberate."""
         name = self.holders[at][-1]
         if later := self.overwritten.get(at):
             old, new = _words(_flags(later.old)), _words(_flags(later.new))
-            replaces = not new or any(a in b or b in a for a in old for b in new)
+            kept = [a for a in old if any(a in b or b in a for b in new)]
+            replaces = not new or len(kept) * 3 >= len(old)
             if replaces or later.when is not ALWAYS or has_hole(text_of(later.new)):
                 return None
             fix = f'Append instead: {later.name}="${later.name} ..."'
@@ -83,21 +94,13 @@ class _Fates:
         return Finding(f"no command gets it from {name}", at, fix)
 
 
-def _is_readable(trace: Trace) -> bool:
-    if trace.blind or any("!" in s.reads or s.computes_commands for s in trace.scripts):
-        return False
-    # A command or an argument that was not understood may be where the flags go.
-    words = (word.text for command in trace.commands for word in command.words)
-    return not trace.gaps and not any(word[:1] == HOLE and word[-1] == END for word in words)
-
-
 @rule("flag-never-passed", Severity.WARNING)
 def lost_flags(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     runs = [(_Fates(trace, knowledge.conda), names) for trace, names in recipe.traces.items()]
-    arrived = {at for f, _ in runs for at in f.holders if f.arrived(at) or not f.is_readable}
+    arrived = {at for f, _ in runs for at in f.holders if f.arrived(at) or not f.trace.is_readable}
     for fates, variants in runs:
         reasons = set()
-        for at, piece in fates.flags.items() if fates.is_readable else ():
+        for at, piece in fates.flags.items() if fates.trace.is_readable else ():
             is_lost = at not in arrived or (at in fates.overwritten and not fates.arrived(at))
             if is_lost and (loss := fates.loss(at)) and loss.message not in reasons:
                 reasons.add(loss.message)
@@ -106,10 +109,30 @@ def lost_flags(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
 
 
 @rule("flag-never-passed", Severity.WARNING)
+def never_expanded(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """The same for a variable that is filled only in a branch that no variant takes."""
+    if not all(trace.is_readable for trace in recipe.traces):
+        return
+    excused = {name for script in recipe.all_scripts for name in script.reads}
+    excused |= {assignment.name for trace in recipe.traces for assignment in trace.assignments}
+    for command in (command for script in recipe.scripts for command in script.commands):
+        handed = (*command.assignments, *command.words) if command.words else ()
+        excused.update(word.rstrip("=") for word in handed)
+    for script in recipe.scripts:
+        for text, at, name in script.mentions:
+            if not name or name in excused or knowledge.conda.read_by_tools.fullmatch(name):
+                continue
+            if _FLAG.match(text):
+                excused.add(name)
+                message = f"{split_flag(text).name} never reaches the tool: nothing expands {name}"
+                yield Finding(message, at, f"Pass ${name}", (), recipe.variants_running(script))
+
+
+@rule("flag-never-passed", Severity.WARNING)
 def unused_switch(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """A variable that is worked out as ON or OFF, and then neither expanded nor exported."""
     for trace, variants in recipe.traces.items():
-        if not trace.commands or not _is_readable(trace):
+        if not trace.commands or not trace.is_readable:
             continue
         lasting = (a for a in trace.assignments if is_reached(a.when) and not a.temporary)
         unused = {a.name for a in lasting if _SWITCH_VALUE.fullmatch(text_of(a.new))}

@@ -22,6 +22,9 @@ def flag_without_dependency(recipe: CondaRecipe, knowledge: Knowledge) -> Iterat
             in_prefix = show(flag.value or "$PREFIX").startswith(("$PREFIX", "$BUILD_PREFIX"))
             if not in_prefix or any(map(packages.fullmatch, host)) or not build.label(flag.when):
                 continue
+            # A recipe that fetches it among its sources builds it into the prefix itself.
+            if any(flag.option in url.lower() for url in build.urls[1:]):
+                continue
             misplaced = [d for d in build.dependencies if packages.fullmatch(d.name)]
             yield Finding(
                 f"{flag.name} is passed, but {flag.option} is no host dependency",

@@ -3,30 +3,46 @@ from collections.abc import Iterator
 
 from recipelint.checks import rule
 from recipelint.knowledge import Knowledge
-from recipelint.model.circumstances import is_reached
 from recipelint.model.conda import CondaRecipe
 from recipelint.model.findings import Finding, Severity
-from recipelint.model.shell import Command, Slip
-from recipelint.model.text import show
+from recipelint.model.shell import Slip, Written
+from recipelint.model.spelling import edit_distance
+
+_FOREIGN_KEYWORD = re.compile(r"(else|then|fi|do|done):|else?if|end(if|for)")
 
 
-def _not_a_command(command: Command) -> tuple[str, str] | None:
+def _not_a_command(command: Written) -> tuple[str, str] | None:
     """Lines that do parse, but as a command that nobody meant."""
-    name, second, *_ = (*(show(word.text) for word in command.words[:2]), "")
-    if name.startswith("["):
-        return "a test needs a blank after its bracket", "Add the blank"
-    if name.isidentifier() and name != "expr" and re.match(r"\+?=(?![=~])", second):
+    name, second, *_ = (*command.words[:2], "", "")
+    if name.startswith("[") and name != "[":
+        return f"a test needs a blank after its bracket, in {name}", "Add the blank"
+    if name == "export" and command.words[2:3] in (("=",), ("+=",)):
+        return f"this assigns nothing to {second}", "Remove the blanks around ="
+    if name.isidentifier() and name not in ("expr", "echo") and re.match(r"\+?=(?![=~])", second):
         return f"this runs {name} as a command, and assigns nothing", "Remove the blanks around ="
+    if found := re.match(r"\$\{?(\w+)\}?\+?=", name):
+        return f"this is run as a command, and assigns nothing to {found[1]}", "Remove the $"
+    if "}}" in command.words:
+        return "script files are not templates, so {{ }} stays as it is", "Use a shell variable"
+    if _FOREIGN_KEYWORD.fullmatch(name):
+        return f"{name} is no keyword, and is run as a command", "Write else, elif or fi alone"
+    if name == "-":
+        return f"the dash before {second} is run as a command", "Remove it; this is not YAML"
+    if re.fullmatch(r"""["'][A-Z][a-z]*( [\w.,:!]+)+["']""", name):
+        return f"the text {name} is run as a command", "Put echo before it"
+    if re.match(r"\w+=", second) and edit_distance(name, "export", 1) == 1:
+        return f"there is no command {name}, so {second.partition('=')[0]} is not set", "Use export"
     return None
 
 
 @rule("shell-syntax", Severity.ERROR)
 def shell_syntax(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
-    for trace, variants in recipe.traces.items():
-        for fault in (fault for script in trace.scripts for fault in script.faults):
+    for script in recipe.all_scripts:
+        variants = recipe.variants_running(script)
+        for fault in script.faults:
             if fault.slip is Slip.SYNTAX:
                 message = f"bash cannot parse this: {fault.detail}"
                 yield Finding(message, fault.at, "Check it with `bash -n`", variants=variants)
-        for command in trace.commands:
-            if is_reached(command.when) and (problem := _not_a_command(command)):
+        for command in script.commands:
+            if problem := _not_a_command(command):
                 yield Finding(problem[0], command.at, problem[1], variants=variants)

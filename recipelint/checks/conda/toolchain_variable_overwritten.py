@@ -5,8 +5,16 @@ from recipelint.knowledge import Knowledge
 from recipelint.model.circumstances import is_reached
 from recipelint.model.conda import CondaRecipe
 from recipelint.model.findings import Finding, Severity
-from recipelint.model.shell import text_of
+from recipelint.model.places import Place
+from recipelint.model.shell import Trace, text_of
 from recipelint.model.text import symbol
+
+
+def _follows_unread_code(trace: Trace, at: Place) -> bool:
+    earlier = (
+        gap for gap in trace.gaps if gap.at.path != at.path or (gap.at.line or 0) <= (at.line or 0)
+    )
+    return trace.blind and (not trace.gaps or any(earlier))
 
 
 @rule("toolchain-variable-overwritten", Severity.WARNING)
@@ -14,8 +22,8 @@ def toolchain_variable_overwritten(recipe: CondaRecipe, knowledge: Knowledge) ->
     for trace, variants in recipe.traces.items():
         for name in knowledge.conda.toolchain_variables:
             original = symbol(f"${name}")
-            for assignment in () if trace.blind else trace.overwrites(name):
-                saved = any(
+            for assignment in trace.overwrites(name):
+                saved = _follows_unread_code(trace, assignment.at) or any(
                     a.name != name and original in text_of(a.new) for a in trace.assignments
                 )
                 # Emptying the compiler flags is a way of switching them off.

@@ -31,8 +31,13 @@ def _near_miss(name: str, known: set[str], conda: Conda) -> str | None:
 
 def _is_optional(read: UnsetRead, recipe: CondaRecipe) -> bool:
     """Whether it is used as a knob that someone building by hand might set."""
+    if read.is_fatal and read.when is ALWAYS:
+        return False
     if read.purpose in _HARMLESS:
         return True
+    # What is set from outside has a name in capitals.
+    if read.name.islower():
+        return False
     line = recipe.sources[read.at.path].split("\n")[(read.at.line or 1) - 1]
     start = (read.at.column or 1) - 1
     before, after = line[:start], line[start + read.at.width :]
@@ -57,12 +62,14 @@ def _set_nowhere(recipe: CondaRecipe, conda: Conda) -> Iterator[tuple[Trace, Uns
     unread = {
         trace.scripts[0]
         for trace in recipe.traces
-        if trace.scripts and (trace.blind or any(s.computes_commands for s in trace.scripts))
+        if (trace.blind and trace.scripts and not trace.failure)
+        or any(script.computes_commands for script in trace.scripts)
     }
     for trace in recipe.traces:
         for read in trace.unset_reads if unread.isdisjoint(trace.scripts) else ():
             unset = read.name not in settable[trace.scripts[0]] and read.name not in elsewhere
-            if unset and read.purpose != read.name and is_reached(read.when):
+            stops = read.is_fatal and read.when is ALWAYS and read.name not in elsewhere
+            if stops or (unset and read.purpose != read.name and is_reached(read.when)):
                 yield trace, read
 
 
@@ -71,15 +78,19 @@ def undefined_variable(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Fi
     exports = knowledge.conda.exports
     exported = {name for export in exports for name in export.symbols}
     by_platform = {name for export in exports if not export.dependency for name in export.symbols}
-    known = exported | set(recipe.values) | {name for s in recipe.scripts for name in s.writes}
+    known = {*knowledge.conda.variable_names, *recipe.values}
+    known |= {name for script in recipe.scripts for name in script.writes}
     reads: dict[tuple[str, str], dict[UnsetRead, set[str]]] = defaultdict(lambda: defaultdict(set))
     for trace, read in _set_nowhere(recipe, knowledge.conda):
-        if read.name not in by_platform:
+        if read.is_fatal or read.name not in by_platform:
             reads[read.name, read.at.path][read].update(recipe.traces[trace])
     for (name, _), found in reads.items():
         read = min(found, key=lambda read: (_is_optional(read, recipe), read.at.line or 0))
         meant = None if name in known else _near_miss(name, known, knowledge.conda)
-        if name in exported:
+        stops = read.is_fatal and read.when is ALWAYS and not meant
+        if stops:
+            fix = f"Set it in every variant, or write ${{{name}:-}}"
+        elif name in exported:
             fix = "No dependency of this build exports it; set it, or use something else"
         elif name in known or name in recipe.script_variables:
             fix = "Another output's script has it; each script sees only its own variables"
@@ -89,7 +100,8 @@ def undefined_variable(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Fi
             )
         is_slight = not meant and name not in recipe.script_variables and _is_optional(read, recipe)
         yield Finding(
-            f"nothing sets {name}" + (f"; did you mean {meant}?" if meant else ""),
+            f"nothing sets {name}"
+            + (f"; did you mean {meant}?" if meant else ", so `set -u` ends the script" * stops),
             read.at,
             fix,
             variants=tuple(found[read]),

@@ -21,6 +21,9 @@ def _overruled(call: Call, build: Build) -> Iterator[tuple[Flag, Flag]]:
         if len({flag.at for flag in flags}) < 2 or len(flags) > MAX_REPEATS:
             continue
         for index, flag in enumerate(flags):
+            # An empty value only holds a place, and says nothing that could be contradicted.
+            if flag.value == "":
+                continue
             opposites = [
                 later
                 for later in flags[index + 1 :]

@@ -7,7 +7,7 @@ from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Build
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.flags import Tool, split_flag
-from recipelint.model.text import END, PLACEHOLDER, has_hole, is_literal
+from recipelint.model.text import END, PLACEHOLDER, SYMBOL, has_hole, is_literal, show
 
 Problem = tuple[str, str]
 
@@ -19,15 +19,16 @@ _CARRIES_FLAGS = re.compile(
     r"compiler|command|cmd|launch|exec|^-*(cc|cxx|cpp|fc|f77|f90|nvcc|mpi\w+)$|gencode|param"
 )
 _TAKES_NEXT_WORD = re.compile(r"-[A-Za-z]|--[a-z-]+")
-BATCH_VARIABLE = re.compile(r"(?:^|[=:;,]|^-[IL])(%[A-Z][A-Z_]{2,}%)")
+_BATCH_VARIABLE = re.compile(r"(?:^|[=:;,]|^-[IL])(%[A-Z][A-Z_]{2,}%)")
 _LOST_DOLLAR = re.compile(r"(?<![$@{\\])\{([A-Z][A-Z_0-9]{2,})(?![\w,.])")
-# A dash and a capital may also be one of CMake's short options, with its value attached.
-_WITHOUT_D = re.compile(r"([A-Za-z_][\w-]*|-(d|(?![DUBSCGTAW]))[A-Z]\w*_\w+)(:[A-Z]+)?=")
+_WITHOUT_D = re.compile(r"([A-Za-z_][\w-]*|-(d|(?!D))[A-Z]\w*_\w+|-[a-z]\w\w+)(:[A-Z]+)?=")
 
 
 def _prefix_problem(tool: Tool, text: str) -> Problem | None:
     if re.match(r"[\u2010-\u2015\u2212]", text):
         return "starts with a typographic dash", "Retype the dashes as -"
+    if text.startswith("="):
+        return "is cut off from its option by a blank", "Remove the blanks around the ="
     if tool is Tool.CONFIGURE:
         if re.match(r"(with|without|disable)-\w|-{3,}\w|--(with|enable|disable)\s", text):
             return "is not spelt as an option", "Write it as --with-NAME or --enable-NAME"
@@ -76,9 +77,12 @@ def _run_together(text: str) -> Problem | None:
     return None
 
 
-def _unexpanded(tool: Tool, text: str) -> Problem | None:
+def unexpanded(text: str, tool: Tool | None = None) -> Problem | None:
     literal = PLACEHOLDER.sub(" ", text)
-    if found := BATCH_VARIABLE.search(literal):
+    if found := re.search(rf"(?<![$\\])\{{({SYMBOL}[^{END}]*{END})\}}", text):
+        name = show(found[1]).lstrip("$")
+        return f"holds ${name} within literal braces", f"Write ${{{name}}}"
+    if found := _BATCH_VARIABLE.search(literal):
         return f"holds {found[1]}, which only Windows expands", f"Write ${found[1].strip('%')}"
     if found := _LOST_DOLLAR.search(literal):
         return f"holds the literal text {found[0]}", f"Write ${{{found[1]}}}"
@@ -98,7 +102,7 @@ def _problem(tool: Tool, text: str) -> Problem | None:
         _prefix_problem(tool, text)
         or _run_together(text)
         or (_define_problem(text) if is_define else None)
-        or _unexpanded(tool, text)
+        or unexpanded(text, tool)
     )
 
 
@@ -108,12 +112,16 @@ def malformed_flag(build: Build, knowledge: Knowledge) -> Iterator[Finding]:
     reported = set()
     for call in build.calls:
         for index, flag in enumerate(call.flags):
+            before = call.flags[index - 1] if index else None
             problem = _problem(call.tool, flag.text)
+            if before and before.text.endswith("=") and flag.text in ("ON", "OFF"):
+                problem = f"is cut off from {before} by a blank", "Remove the blank"
             if not problem or (flag.at, problem) in reported:
                 continue
-            before = call.flags[index - 1] if index else None
             is_value = before and (_TAKES_NEXT_WORD.fullmatch(before.text) or before.is_unknown)
-            if (is_value and flag.text[0] != "-") or not (label := build.label_if_reached(flag)):
+            if (is_value and flag.text[0] not in "-=") or not (
+                label := build.label_if_reached(flag)
+            ):
                 continue
             reported.add((flag.at, problem))
             yield Finding(f"{flag} {problem[0]}", flag.at, problem[1], variants=(label,))

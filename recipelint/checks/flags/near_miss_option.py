@@ -30,11 +30,15 @@ def _own_variable(name: str, cmake: CMake) -> str | None:
 def _is_slip(prefix: str, other: str) -> bool:
     if prefix.lower() == other.lower():
         return prefix != other
-    return len(other) > 4 and (prefix + other).isalpha() and edit_distance(prefix, other, 1) == 1
+    return (
+        len(prefix + other) > 6
+        and (prefix + other).isalpha()
+        and edit_distance(prefix, other, 1) == 1
+    )
 
 
 @lru_cache(maxsize=64)
-def _strays(names: frozenset[str]) -> dict[str, str]:
+def _strays(names: frozenset[str], cmake: CMake) -> dict[str, str]:
     """Each name whose first part stands alone against its siblings', and the name meant."""
     split = [name.split("_", 2) for name in names if name.count("_") >= 2]
     families = Counter((first, second) for first, second, _ in split)
@@ -46,6 +50,12 @@ def _strays(names: frozenset[str]) -> dict[str, str]:
             meant = f"{other}_{second}_{rest}"
             if shared == second and _is_slip(first, other) and meant not in names:
                 found[f"{first}_{second}_{rest}"] = meant
+    for name in names:
+        first = name.partition("_")[0]
+        # The D of -D, typed twice.
+        is_usual = firsts[first] < firsts[first[1:]] or first[1:] in cmake.first_words
+        if first[:1] == "D" and first != name and is_usual and name[1:] not in names:
+            found[name] = name[1:]
     return found
 
 
@@ -56,7 +66,7 @@ def near_miss_option(build: Build, knowledge: Knowledge) -> Iterator[Finding]:
         if call.tool is not Tool.CMAKE:
             continue
         defines = [f for f in call.flags if f.text.startswith("-D") and is_literal(f.name)]
-        strays = _strays(frozenset(flag.option for flag in defines))
+        strays = _strays(frozenset(flag.option for flag in defines), knowledge.cmake)
         for flag in defines:
             if meant := _own_variable(flag.option, knowledge.cmake):
                 reason = "is not CMake's own"

@@ -32,6 +32,7 @@ def builder_variables(values: Mapping[str, str], conda: Conda) -> dict[str, str]
         "uname -m": builder.machine,
         "PY_VER": ".".join(python),
         "CONDA_PY": "".join(python),
+        "PY3K": str(int(python[0] == "3")) if python else "",
     }
     crossing = {"CONDA_BUILD_CROSS_COMPILATION": "1" if target != builder else ""}
     return {name: value for name, value in variables.items() if value} | crossing

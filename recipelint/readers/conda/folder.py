@@ -2,10 +2,12 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from recipelint.model.places import InputError, Place
-from recipelint.model.shell import Fault, Slip
+from recipelint.model.shell import Contents, Fault, Slip
 from recipelint.readers.conda.documents import Documents
 from recipelint.readers.files import Files, join, read_text
 from recipelint.readers.shell.parser import parse_script
@@ -74,6 +76,14 @@ class RecipeFolder:
             at = Place(path, data.count(b"\n", 0, found.start()) + 1)
             script.contents.faults.insert(0, Fault(Slip.CARRIAGE_RETURN, "", at))
         return script
+
+    def all_scripts(self) -> Iterator[Contents]:
+        for name in self.files.names(self.path):
+            # One that no build runs must not make the recipe unreadable.
+            with suppress(InputError):
+                text = name.endswith(".sh") and self.text(join(self.path, name), own=False)
+                if text and _is_shell("", text) and (script := self.script_file(name)):
+                    yield script.contents
 
     def script(self, path: str, text: str, origins: tuple[int, ...]) -> Script:
         key = (path, text, origins)

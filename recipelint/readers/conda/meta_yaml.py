@@ -8,6 +8,7 @@ from jinja2 import FunctionLoader, Template
 
 from recipelint.knowledge.conda import Conda
 from recipelint.model.conda import Selector
+from recipelint.model.places import Place
 from recipelint.readers.conda.environment import builder_variables
 from recipelint.readers.conda.folder import RecipeFolder
 from recipelint.readers.conda.nodes import Node
@@ -25,6 +26,7 @@ from recipelint.readers.files import join
 _TAG = re.compile(r"\{\{.*?(?:\}\}|\Z)|\{%.*?(?:%\}|\Z)|\{#.*?(?:#\}|\Z)", re.DOTALL)
 _SELF_CONTAINED = re.compile(r"\{\{[^-\n].*[^-]\}\}|\{% *set [\w, ]+=.*[^-]%\}")
 _UNREAD = re.compile(r"( {0,6})(test|about|extra):$")
+_IF = re.compile(r"\{%-? *(?:el)?if ++([^%]{0,999}[^%\s-]) *+-?%\}")
 _ANCHOR = re.compile(r"[-:] +&\w")
 
 
@@ -75,7 +77,14 @@ class MetaYaml:
 
     @property
     def selectors(self) -> list[Selector]:
-        return self._selected.selectors
+        tests = [
+            Selector(
+                found[1], Place(self._folder.main, row, found.start(1) + 1, len(found[1])), False
+            )
+            for row, line in enumerate(self._selected.lines, 1)
+            if "{%" in line.content and (found := _IF.search(line.content))
+        ]
+        return self._selected.selectors + tests
 
     def _template(self, kept: list[bool]) -> Template:
         key = tuple(kept[row] for row in self._structural)

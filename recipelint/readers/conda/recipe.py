@@ -98,6 +98,7 @@ def read_conda_recipe(
         {key: frozenset(found) for key, found in values.items()},
         not assumed,
         frozenset(filter(None, map("".join, _VARIABLE_ENTRY.findall(text)))),
+        () if variant_file else tuple(folder.all_scripts()),
     )
 
 

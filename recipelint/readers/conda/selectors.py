@@ -14,6 +14,8 @@ from recipelint.model.places import Place
 
 MAX_SELECTOR_LENGTH = 1_000
 _BRACKETS = re.compile(r"\[([^\[\]]+)\]")
+_UNCLOSED = re.compile(r"\s# *\[([^\[\]]{0,999}[^\[\]\s])\s*$")
+_NESTED = "of brackets within brackets, conda-build reads only the inner pair"
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
@@ -152,7 +154,11 @@ class SelectedText:
             self.lines.append(line)
             if column:
                 at = Place(path, number, column, len(line.selector))
-                self._comments.append(Selector(line.selector, at, True))
+                error = _NESTED if raw.rstrip().endswith("]]") else ""
+                self._comments.append(Selector(line.selector, at, True, error))
+            elif line.content and (found := _UNCLOSED.search(raw)):
+                at = Place(path, number, found.start(1) + 1, len(found[1]))
+                self._comments.append(Selector(found[1], at, True, "it has no closing ]"))
         self._distinct = {line.selector for line in self.lines if line.selector}
 
     def outcomes(self, names: Mapping[str, object]) -> dict[str, bool]:
@@ -172,4 +178,4 @@ class SelectedText:
 
     @property
     def selectors(self) -> list[Selector]:
-        return [found._replace(error=self._errors.get(found.text, "")) for found in self._comments]
+        return [s._replace(error=s.error or self._errors.get(s.text, "")) for s in self._comments]

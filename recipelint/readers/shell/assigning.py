@@ -15,6 +15,7 @@ from recipelint.readers.shell.syntax import Assign, Word
 from recipelint.readers.shell.values import BLANKS, as_fields, select, split_fields
 
 DECLARERS = ("export", "declare", "typeset", "local", "readonly")
+_RELAYED = re.compile(r'"?\$\{?\w+\}?"?(=|$)')
 _KEYED = re.compile(r"\[([^\]]*)\]=")
 
 
@@ -86,7 +87,15 @@ class Assigner:
                 if name.startswith("-"):
                     options += name
                 elif has_hole(name):
-                    state.gap(f"{builtin} sets a variable whose name is not known", word.at, True)
+                    # A loop that passes settings on to tools makes upper-case names only.
+                    relays = (
+                        builtin == "export"
+                        and isinstance(word, Word)
+                        and _RELAYED.match(word.source)
+                    )
+                    state.has_unknown_exports = True
+                    reason = f"{builtin} sets a variable whose name is not known"
+                    state.gap(reason, word.at, not relays)
                 elif name.isidentifier():
                     self._prepare(name, options, local)
                     if equals:

@@ -1,24 +1,24 @@
 """Runs simple commands: builtins, functions, other scripts and programs."""
 
-import posixpath
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from recipelint.model.circumstances import circumstance
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, opaque
-from recipelint.model.shell import Command, Field, Piece, Pieces, Trace, text_of
-from recipelint.model.text import HOLE, PLACEHOLDER, has_hole, is_literal, show
+from recipelint.model.shell import Field, Piece, Pieces, Trace, is_circumstantial
+from recipelint.model.text import HOLE, has_hole, is_literal, show
 from recipelint.readers.shell import syntax as sh
 from recipelint.readers.shell.assigning import DECLARERS, Assigner
-from recipelint.readers.shell.calls import program_name, recognise, unwrapped
+from recipelint.readers.shell.calls import program_name, unwrapped
 from recipelint.readers.shell.evaluator import UNHEARD, Evaluator
+from recipelint.readers.shell.folders import Folders, Loader
 from recipelint.readers.shell.parser import parse_script
 from recipelint.readers.shell.paths import both, either
 from recipelint.readers.shell.programs import printed
+from recipelint.readers.shell.recording import record
 from recipelint.readers.shell.source import Source
 from recipelint.readers.shell.state import (
-    NOWHERE,
     UNSET,
     Budget,
     Environment,
@@ -28,14 +28,10 @@ from recipelint.readers.shell.state import (
 )
 from recipelint.readers.shell.values import only, select
 
-#: Finds a script by the path that a command gives for it, if it is part of the recipe.
-Loader = Callable[[str], sh.Script | None]
-
 # Programs that are run for their status. Any other is taken to succeed unless an `if` asks.
 _PROBES = re.compile(r"[ef]?grep|which|type|hash|command|pkg-config|diff|cmp|ls|read")
 _SHELLS = ("bash", "sh")
 _QUIET_BUILTINS = (":", "true", "shopt", "trap", "wait", "umask", "ulimit", "alias")
-_LOG_HINT = "pass a build log with --log to see its flags"
 
 
 def follow(script: sh.Script, environment: Environment, load: Loader, budget: Budget) -> Trace:
@@ -53,10 +49,8 @@ def follow(script: sh.Script, environment: Environment, load: Loader, budget: Bu
 class _Shell(Evaluator):
     def __init__(self, state: State, load: Loader) -> None:
         super().__init__(state)
-        self._load = load
         self._assigner = Assigner(state, self.expander)
-        self._folders: list[Pieces] = []
-        self._copied: dict[str, str] = {}
+        self._folders = Folders(state, load)
 
     def script(self, script: sh.Script) -> Condition:
         trace = self.state.trace
@@ -77,7 +71,7 @@ class _Shell(Evaluator):
             return ALWAYS
         words = [word for word in command.words if isinstance(word, sh.Word)]
         if words and words[0].source in ("[", "test"):
-            return self.decider.single(words[1:], command.at, words[0].source == "[")
+            return self.decider.single(words)
         self.expander.purpose = words[0].source if words else ""
         fields = self.expander.fields(words)
         self.expander.purpose = ""
@@ -139,7 +133,7 @@ class _Shell(Evaluator):
         if name == "eval":
             return self._evaluate(words)
         if name in ("cd", "pushd", "popd"):
-            self._change_folder(name, [word for word in words if word.text[:1] != "-"])
+            self._folders.change(name, [word for word in words if word.text[:1] != "-"])
         elif name == "unset":
             self._assigner.unset(() if "-f" in texts else words)
         elif name in ("read", "mapfile", "readarray", "getopts"):
@@ -155,12 +149,18 @@ class _Shell(Evaluator):
             count = self.expander.calculate(texts[0] if texts else "1", state.at) or 0
             state.positional = select(state.when, state.positional[count:], state.positional)
         elif name == "set":
-            if "--" in texts or (texts and texts[0][:1] not in "-+"):
-                start = texts.index("--") + 1 if "--" in texts else 0
-                state.positional = select(state.when, tuple(words[start:]), state.positional)
+            self._set(words, texts)
         elif name not in _QUIET_BUILTINS:
             return NEVER if name == "false" else None
         return ALWAYS
+
+    def _set(self, words: Sequence[Field], texts: list[str]) -> None:
+        state = self.state
+        if "--" in texts or (texts and texts[0][:1] not in "-+"):
+            start = texts.index("--") + 1 if "--" in texts else 0
+            state.positional = select(state.when, tuple(words[start:]), state.positional)
+        elif found := re.search(r"(?<!\S)([-+])([a-z]*u|[a-z]*o nounset)", " ".join(texts)):
+            state.stops_on_unset = found[1] == "-" and state.when is ALWAYS
 
     def _leave(self, kind: str, texts: Sequence[str]) -> Condition:
         state, targets = self.state, self.exits[kind]
@@ -169,6 +169,7 @@ class _Shell(Evaluator):
             if state.settled(state.when) is not ALWAYS:
                 state.assume_not_here()
                 return NEVER
+            state.trace.failure = None if state.trace.gaps else state.at
             state.gap("the script fails here, so the rest of it was not followed", state.at, True)
         levels = int(code[:3]) if kind in ("break", "continue") and code.isdecimal() else 1
         if targets:
@@ -188,31 +189,9 @@ class _Shell(Evaluator):
         state.positional = outer
         return status
 
-    def _change_folder(self, name: str, words: Sequence[Field]) -> None:
-        state = self.state
-        here = state.get("PWD").pieces
-        target = unknown("a folder", NOWHERE)
-        if name == "popd":
-            target = self._folders.pop() if self._folders else target
-        elif len(words) == 1 and all(piece.when is ALWAYS for piece in here):
-            target = (Piece(self._resolve(words[0].text), NOWHERE),)
-        if name == "pushd":
-            self._folders.append(here)
-        old = state.stored("PWD")
-        state.variables["PWD"] = old._replace(pieces=select(state.when, target, old.pieces))
-
-    def _resolve(self, path: str) -> str:
-        if PLACEHOLDER.match(path) or path.startswith("/"):
-            return path
-        joined = posixpath.join(text_of(self.state.get("PWD").pieces), path)
-        return joined if len(joined) > 500 else posixpath.normpath("/" + joined)[1:] or joined
-
-    def _find(self, word: Field) -> sh.Script | None:
-        return self._load(self._copied.get(program_name(word)) or self._resolve(word.text))
-
     def _source(self, words: Sequence[Field]) -> Condition:
         state = self.state
-        script = self._find(words[0]) if words else None
+        script = self._folders.script(words[0]) if words else None
         if script is None:
             name = show(words[0].text) if words else "nothing"
             state.gap(f"{name} is sourced, but is not in the recipe", state.at, True)
@@ -245,6 +224,7 @@ class _Shell(Evaluator):
         state.hand_over_environment()
         state.variables = {n: v if v.exported else UNSET for n, v in state.variables.items()}
         state.positional, state.frames, self.functions = tuple(arguments), [], {}
+        state.stops_on_unset = False
         # It is a script in its own right, so its assignments are no passing change.
         outer, state.subshells = state.subshells, 0
         status = self.script(script)
@@ -268,40 +248,13 @@ class _Shell(Evaluator):
             if options and inner[options - 1].text.endswith("c"):
                 return self.in_subshell(partial(self._evaluate, inner[options : options + 1]))
             inner = inner[options:]
-        if (by_shell or "/" in inner[0].text) and (script := self._find(inner[0])):
+        if (by_shell or "/" in inner[0].text) and (script := self._folders.script(inner[0])):
             settings = [word for word in words[: -len(inner)] if re.match(r"\w+=", word.text)]
             return self.in_subshell(partial(self._child_script, script, settings, inner[1:]))
-        self._record(words, inner, assigned, by_shell)
-        if self.testing or _PROBES.fullmatch(name):
+        if program_name(inner[0]) == "cp":
+            self._folders.note_copies(words[1:-1])
+        record(state, words, inner, assigned, by_shell)
+        if self.testing or _PROBES.fullmatch(name) or not is_circumstantial(name):
             unread = any(has_hole(word.text) for word in words)
             return (opaque if unread else circumstance)(f"{show(name)} on line {at.line} succeeds")
         return ALWAYS
-
-    def _record(
-        self,
-        words: Sequence[Field],
-        inner: Sequence[Field],
-        assigned: tuple[str, ...],
-        by_shell: bool,
-    ) -> None:
-        state, at = self.state, self.state.at
-        name = program_name(inner[0])
-        for word in words:
-            state.use(word.pieces)
-        state.hand_over_environment()
-        if name == "cp":
-            scripts = (word.text for word in words[1:-1] if word.text.endswith(".sh"))
-            self._copied |= {posixpath.basename(path): path for path in scripts}
-        # A hole in front may be empty, or a wrapper such as an emulator.
-        call = recognise(inner[1:] if has_hole(name) and len(inner) > 1 else inner, state)
-        computed = has_hole(name) and ("(" in show(name) or "`" in show(name))
-        if computed or (has_hole(name) and not call):
-            state.gap(f"the command {show(name)} is not known; {_LOG_HINT}", at, computed)
-        elif not call and (by_shell or name.endswith(".sh")) and "autogen" not in name:
-            state.gap(f"{show(inner[0].text)} is not in the recipe; {_LOG_HINT}", at)
-        alone = len(words) == 1 and state.subshells > 0 and state.output is not None
-        names_variable = alone and name.isidentifier() and state.stored(name).is_set is not NEVER
-        folder = text_of(state.get("PWD").pieces)
-        when = state.settled(state.when)
-        command = Command(tuple(words), at, when, folder, assigned, names_variable, call)
-        state.trace.commands.append(command)

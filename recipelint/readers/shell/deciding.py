@@ -3,45 +3,33 @@
 import operator
 import re
 from collections.abc import Sequence
+from functools import reduce
 
-from recipelint.model.circumstances import circumstance
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, opaque
 from recipelint.model.places import Place
-from recipelint.model.shell import Field, Operand, Piece, Pieces, Test, text_of
-from recipelint.model.text import has_hole, is_literal, show
+from recipelint.model.shell import Field, Piece, Pieces, text_of, undecided
+from recipelint.model.text import has_hole, is_literal
 from recipelint.readers.shell.brackets import BadTest, parse_test
 from recipelint.readers.shell.expansion import Expander, not_empty
 from recipelint.readers.shell.paths import both, either
 from recipelint.readers.shell.patterns import compile_regex, glob_matches, glob_of, regex_of
 from recipelint.readers.shell.state import State, unknown
-from recipelint.readers.shell.syntax import Literal, Logic, Parameter, Primary, Substitution, Word
+from recipelint.readers.shell.syntax import Literal, Logic, Primary, Word
 from recipelint.readers.shell.values import alternatives
+from recipelint.readers.shell.written import describe, parse_single, rejected
 
 _NUMERIC = {f"-{name}": getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
 
 
 def _truth(answer: bool | None, label: str) -> Condition:
-    return opaque(show(label)) if answer is None else ALWAYS if answer else NEVER
+    if answer is None:
+        # With nothing left to the build, it is a limit of ours that stopped the answer.
+        return opaque(label) if is_literal(label) else undecided(label)
+    return ALWAYS if answer else NEVER
 
 
-def _operand(word: Word, value: Pieces) -> Operand:
-    literals = [part for part in word.parts if isinstance(part, Literal)]
-    variable = ""
-    if len(word.parts) == 1:
-        part = word.parts[0]
-        if isinstance(part, Parameter) and part.operator in ("", ":-", "-") and not part.prefix:
-            variable = part.name
-        elif isinstance(part, Substitution):
-            variable = part.source.strip("$()` ")
-    certain = all(piece.when is ALWAYS for piece in value)
-    return Operand(
-        word.source,
-        text_of(value) if certain else None,
-        variable,
-        len(literals) == len(word.parts),
-        "".join(part.text for part in literals if part.quoted),
-        "".join(part.text for part in literals if not part.quoted),
-    )
+def _certain(value: Pieces) -> str | None:
+    return text_of(value) if all(piece.when is ALWAYS for piece in value) else None
 
 
 def _as_word(field: Field) -> Word:
@@ -60,41 +48,24 @@ class Decider:
             values = [self._expander.value(word) for word in expression.operands]
             self._expander.purpose = ""
             return self.primary(expression, values, form)
-        outcomes = [self.conditional(part, form) for part in expression.parts]
+        outcomes = [self.conditional(expression.parts[0], form)]
         if expression.operator == "!":
             return ~outcomes[0]
-        if expression.operator == "||":
-            self._note_tautology(expression.parts)
-        result = outcomes[0]
-        for outcome in outcomes[1:]:
-            result = (both if expression.operator == "&&" else either)(result, outcome)
-        return result
+        # Bash may not get as far as the others.
+        stops, self._state.stops_on_unset = self._state.stops_on_unset, False
+        outcomes += [self.conditional(part, form) for part in expression.parts[1:]]
+        self._state.stops_on_unset = stops
+        return reduce(both if expression.operator == "&&" else either, outcomes)
 
-    def _note_tautology(self, parts: Sequence[Primary | Logic]) -> None:
-        if not all(isinstance(part, Primary) and part.operator == "!=" for part in parts):
-            return
-        tests = self._state.trace.tests[-len(parts) :]
-        sides = [test.operands for test in tests]
-        plain = all(right.is_literal and "*" not in right.source for _, right in sides)
-        subjects = {left.variable for left, _ in sides}
-        if plain and subjects != {""} and len(subjects) == 1 < len({r.value for _, r in sides}):
-            problem = "joined by ||, one of these != tests is always true; && was probably meant"
-            self._state.trace.tests[-1] = tests[-1]._replace(problem=problem)
-
-    def single(self, words: Sequence[Word], at: Place, needs_bracket: bool) -> Condition:
+    def single(self, command: Sequence[Word]) -> Condition:
         """`[ ... ]` or `test`. Bash parses these after expansion, so an empty word vanishes."""
-        source = " ".join(["[" if needs_bracket else "test", *(word.source for word in words)])
-        if needs_bracket:
-            if not words or words[-1].source != "]":
-                return self._reject(source, at, "[ has no closing ] with a blank before it")
-            words = words[:-1]
-        names = [w._replace(source=re.sub(r"^\\([()<>!])$", r"\1", w.source)) for w in words]
         try:
-            written = parse_test(names, "-a", "-o") if names else None
+            written = parse_single(command[0].source, command[1:])
         except BadTest as error:
-            if all(isinstance(p, Literal) or p.quoted for word in words for p in word.parts):
-                return self._reject(source, at, str(error))
-            written = None
+            when = self._state.settled(self._state.when)
+            self._state.trace.tests.append(rejected(command, error)._replace(when=when))
+            return NEVER
+        words = command[1:-1] if command[0].source == "[" else command[1:]
         self._expander.purpose = next((w.source for w in words if w.source[0] == "-"), "=")
         expanded = [self._expander.fields([word]) for word in words]
         self._expander.purpose = ""
@@ -103,7 +74,7 @@ class Decider:
         if written and all(len(found) == 1 and found[0].when is ALWAYS for found in expanded):
             return outcome
         if any(field.when is not ALWAYS or has_hole(field.text) for field in fields):
-            return opaque(source)
+            return opaque(" ".join(word.source for word in command))
         recorded = len(self._state.trace.tests)
         try:
             return self.conditional(parse_test([*map(_as_word, fields)], "-a", "-o"), "[")
@@ -112,11 +83,6 @@ class Decider:
         finally:
             del self._state.trace.tests[recorded:]
 
-    def _reject(self, source: str, at: Place, problem: str) -> Condition:
-        when = self._state.settled(self._state.when)
-        self._state.trace.tests.append(Test(source, at, "[", "", (), NEVER, when, problem))
-        return NEVER
-
     def primary(self, test: Primary, values: Sequence[Pieces], form: str) -> Condition:
         state, sign, words = self._state, test.operator, test.operands
         for value in values:
@@ -124,7 +90,6 @@ class Decider:
         problem = ""
         if len(values) == 1:
             outcome = self._unary(sign, values[0], words[0].at)
-            source = f"{sign} {words[0].source}".strip()
         else:
             outcome = NEVER
             for left, left_when in alternatives(values[0]):
@@ -132,15 +97,10 @@ class Decider:
                     state.spend(4)
                     answer = self._binary(sign, text_of(left), right, form, words[0].at)
                     outcome = either(outcome, both(both(left_when, right_when), answer))
-            source = f"{words[0].source} {sign} {words[1].source}"
             problem = _not_a_number(values) if sign in _NUMERIC else ""
-            problem = "single brackets have no =~" if (form, sign) == ("[", "=~") else problem
-        at = words[-1].at if form == "case" else words[0].at
-        if form != "case" and at.width and at.line == words[-1].at.line:
-            at = at._replace(width=len(source) - (len(sign) + 1 if sign and len(words) == 1 else 0))
-        operands = tuple(map(_operand, words, values))
-        when = state.settled(state.when)
-        state.trace.tests.append(Test(source, at, form, sign, operands, outcome, when, problem))
+        record = describe(test, form, [*map(_certain, values)])
+        when, problem = state.settled(state.when), problem or record.problem
+        state.trace.tests.append(record._replace(outcome=outcome, when=when, problem=problem))
         return outcome
 
     def _unary(self, sign: str, value: Pieces, at: Place) -> Condition:
@@ -149,8 +109,7 @@ class Decider:
         text = text_of(value)
         if sign == "-v" and text.isidentifier():
             return self._state.get(text).is_set
-        label = f"{sign} {show(text)} on line {at.line}"
-        return opaque(label) if has_hole(text) else circumstance(label) if text else NEVER
+        return undecided(f"{sign} {text} on line {at.line}") if text else NEVER
 
     def _binary(self, sign: str, left: str, right: Pieces, form: str, at: Place) -> Condition:
         text = text_of(right)

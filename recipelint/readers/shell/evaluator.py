@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, opaque
-from recipelint.model.shell import Field, Piece, Pieces, Skip
-from recipelint.model.text import has_hole, show
+from recipelint.model.shell import Field, Piece, Pieces, Skip, undecided
+from recipelint.model.text import has_hole
 from recipelint.readers.shell import syntax as sh
 from recipelint.readers.shell.deciding import Decider
 from recipelint.readers.shell.expansion import Expander
@@ -231,7 +231,7 @@ class Evaluator:
         for item in items:
             if _is_open_ended(item):
                 pieces = item.pieces if has_hole(item.text) else unknown(item.text, item.at)
-                some = both(item.when, opaque(f"{show(item.text)} lists something"))
+                some = both(item.when, undecided(f"{item.text} lists something"))
                 self._any_number_of_times(some, partial(once, pieces))
             else:
                 self.under(item.when, partial(once, item.pieces))

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
-from recipelint.model.conditions import ALWAYS, NEVER, Condition, opaque
+from recipelint.model.conditions import ALWAYS, NEVER, Condition
 from recipelint.model.places import Place
-from recipelint.model.shell import Field, Piece, Pieces, UnsetRead, text_of
-from recipelint.model.text import PLACEHOLDER, SYMBOL, has_hole, is_literal, show
+from recipelint.model.shell import Field, Piece, Pieces, UnsetRead, text_of, undecided
+from recipelint.model.text import PLACEHOLDER, SYMBOL, has_hole, is_literal
 from recipelint.readers.shell import editing
 from recipelint.readers.shell.arithmetic import calculate, integer
 from recipelint.readers.shell.braces import expand_braces
@@ -24,7 +24,7 @@ def not_empty(pieces: Iterable[Piece]) -> Condition:
         if SYMBOL in piece.text or PLACEHOLDER.sub("", piece.text):
             result = either(result, piece.when)
         elif piece.text:
-            result = either(result, both(piece.when, opaque(f"-n {show(piece.text)}")))
+            result = either(result, both(piece.when, undecided(f"-n {piece.text}")))
     return result
 
 
@@ -134,7 +134,8 @@ class Expander:
             return self._fallback(part, variable, pieces)
         if variable.is_set is NEVER and items is None and part.name.isidentifier():
             when = self._state.settled(self._state.when)
-            self._state.trace.unset_reads.append(UnsetRead(part.name, part.at, when, self.purpose))
+            read = UnsetRead(part.name, part.at, when, self.purpose, self._state.stops_on_unset)
+            self._state.trace.unset_reads.append(read)
             return (Piece("", part.at, ALWAYS, part.quoted, part.name),)
         if part.operator:
             edited = self._edit(part, pieces) if items is None else self._edit_each(part, items)

@@ -3,19 +3,29 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from recipelint.model.shell import Mention
+from recipelint.model.places import Place
+from recipelint.model.shell import Contents, Written
 from recipelint.readers.shell import syntax as sh
 from recipelint.readers.shell.source import Source
+from recipelint.readers.shell.written import describe, single_tests, tests_in
 
 #: The kind of the `in` of a `for`.
 LIST_OPENER = "in list"
-_OPENERS = {"if": "fi", "case": "esac", "do": "done", "{": "}", "(": ")"}
+_OPENERS = {
+    "if": "then",
+    "elif": "then",
+    "then": "fi",
+    "case": "esac",
+    "do": "done",
+    "{": "}",
+    "(": ")",
+}
 _TERMINATORS = (";;", ";&", ";;&")
 
 
@@ -46,24 +56,24 @@ def _stand_in(token: Token, before: Token | None) -> str:
     return {"word": "w ", ">": "> w ", "\n": "\n"}.get(token.kind, token.kind + " ")
 
 
-def parse_tokens(tokens: Sequence[Token], mentions: Sequence[Mention]) -> sh.Block:
+def parse_tokens(tokens: Sequence[Token], contents: Contents) -> sh.Block:
     if not tokens:
         return sh.Block(())
     stand_ins = [_stand_in(*pair) for pair in zip(tokens, (None, *tokens), strict=False)]
     root = _parser().parse(("".join(stand_ins) + "\n").encode()).root_node
-    builder = _Builder(tokens, [0, *accumulate(map(len, stand_ins))], mentions)
+    builder = _Builder(tokens, [0, *accumulate(map(len, stand_ins))], contents)
     if root.has_error:
         raise builder.first_error(root)
     return builder.block(root.named_children)
 
 
 class _Builder:
-    def __init__(
-        self, tokens: Sequence[Token], starts: list[int], mentions: Sequence[Mention]
-    ) -> None:
+    def __init__(self, tokens: Sequence[Token], starts: list[int], contents: Contents) -> None:
         self._tokens = tokens
         self._starts = starts
-        self._mentions = mentions
+        self._contents = contents
+        #: Where the last command and its last token stood.
+        self._previous: tuple[Place, Token] | None = None
 
     def _token(self, byte: int) -> Token:
         return self._tokens[min(bisect_right(self._starts, byte), len(self._tokens)) - 1]
@@ -78,18 +88,26 @@ class _Builder:
         open_blocks: list[Token] = []
         for token in self._tokens:
             expected = _OPENERS[open_blocks[-1].kind] if open_blocks else ""
-            if token.kind in _OPENERS:
-                open_blocks.append(token)
-            elif token.kind == expected:
+            if token.kind == expected or (token.kind, expected) == ("elif", "fi"):
                 open_blocks.pop()
+            elif token.kind in ("fi", "esac", "done", "}", "else", "elif") and expected == "then":
+                break
             elif token.kind in ("fi", "esac", "done", "}"):
                 return self._error(token)
+            if token.kind in _OPENERS:
+                open_blocks.append(token)
         if open_blocks:
-            kind = open_blocks[-1].kind
-            return self._error(open_blocks[-1], f"{kind} has no {_OPENERS[kind]}")
+            return self._unclosed(open_blocks[-1])
         while inner := next((child for child in node.children if child.has_error), None):
             node = inner
         return self._error(self._token(node.start_byte))
+
+    def _unclosed(self, opener: Token) -> sh.ShellSyntaxError:
+        for before, token in pairwise(self._tokens if opener.kind == "then" else ()):
+            if (before.kind, token.kind) == ("else", "if"):
+                return self._error(before, "`else if` needs a fi of its own; elif does not")
+        name = "if" if opener.kind == "then" else opener.kind
+        return self._error(opener, f"{name} has no {_OPENERS[opener.kind]}")
 
     def _word(self, node: Node) -> sh.Word:
         token = self._token(node.start_byte)
@@ -105,7 +123,9 @@ class _Builder:
             return sh.Block(())
         first = self._token(nodes[0].start_byte).mentions[0]
         last = self._token(nodes[-1].end_byte - 1).mentions[1]
-        return sh.Block(tuple(map(self._statement, nodes)), tuple(self._mentions[first:last]))
+        return sh.Block(
+            tuple(map(self._statement, nodes)), tuple(self._contents.mentions[first:last])
+        )
 
     def _statement(self, node: Node) -> sh.Statement:
         children = node.named_children
@@ -129,7 +149,7 @@ class _Builder:
             case "if_statement":
                 return self._if(node)
             case "case_statement":
-                return sh.Case(self._word(children[0]), tuple(map(self._case_arm, children[1:])))
+                return self._case(self._word(children[0]), children[1:])
             case "for_statement":
                 return self._for(node)
             case "while_statement":
@@ -141,6 +161,8 @@ class _Builder:
         first = bisect_right(self._starts, node.start_byte) - 1
         tokens = self._tokens[first : bisect_right(self._starts, node.end_byte - 1)]
         if len(tokens) == 1 and isinstance(tokens[0].value, sh.Conditional | sh.Calculation):
+            if isinstance(tokens[0].value, sh.Conditional):
+                self._contents.tests += tests_in(tokens[0].value.expression, "[[")
             return tokens[0].value
         assignments: list[sh.Assign] = []
         words: list[sh.Word | sh.Assign] = []
@@ -155,7 +177,20 @@ class _Builder:
             else:
                 raise self._error(token)
         at = words[0].at if words else tokens[0].source.place(tokens[0].offset)
+        if words and isinstance(words[0], sh.Word) and words[0].source in ("[", "test"):
+            plain = [word for word in words if isinstance(word, sh.Word)]
+            self._contents.tests += single_tests(plain, redirects)
+        sources = tuple(w.source if isinstance(w, sh.Word) else f"{w.name}=" for w in words)
+        names = tuple(assignment.name for assignment in assignments)
+        self._contents.commands.append(Written(names, sources, at, self._continued(tokens[0])))
+        self._previous = at, tokens[-1]
         return sh.Simple(tuple(assignments), tuple(words), tuple(redirects), at)
+
+    def _continued(self, first: Token) -> Place | None:
+        if self._previous is None:
+            return None
+        at, last = self._previous
+        return at if first.source.lines_up(last.offset, first.offset) else None
 
     def _chain(self, node: Node) -> sh.Chain:
         rest = []
@@ -173,6 +208,12 @@ class _Builder:
             test = self.block([c for c in own if c.start_byte < then]) if then else None
             arms.append((test, self.block([c for c in own if c.start_byte > then], clause)))
         return sh.If(tuple(arms))
+
+    def _case(self, subject: sh.Word, nodes: Sequence[Node]) -> sh.Case:
+        arms = tuple(map(self._case_arm, nodes))
+        for pattern in (pattern for arm in arms for pattern in arm.patterns):
+            self._contents.tests.append(describe(sh.Primary("==", (subject, pattern)), "case"))
+        return sh.Case(subject, arms)
 
     def _case_arm(self, node: Node) -> sh.CaseArm:
         patterns = node.children_by_field_name("value")

@@ -49,7 +49,7 @@ class Lexer(WordScanner):
             if not self.at(closer):
                 raise self.error(f"no closing {closer}", start)
             self.position += 1
-        return parse_tokens(tokens, self.contents.mentions)
+        return parse_tokens(tokens, self.contents)
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         found = pattern.match(self.text, self.position, self.end)

@@ -38,6 +38,21 @@ class Source:
         # The column must tell apart the words of one line even where a template wrote them.
         return Place(self.path, line, *((start + 1, len(span)) if start >= 0 else (column + 1, 0)))
 
+    def lines_up(self, above: int, offset: int) -> bool:
+        """Whether `offset` starts a line indented like the continued line just above it."""
+        row = bisect_right(self._starts, offset) - 1
+        if row < 2 or not self._starts[row - 1] <= above < self._starts[row]:
+            return False
+        indent, start = self.text[self._starts[row] : offset], self._starts[row - 1]
+        if not (indent.isspace() and self.text.endswith("\\\n", 0, start)):
+            return False
+        top = row - 2
+        while top and self.text.endswith("\\\n", 0, self._starts[top]):
+            top -= 1
+        own = self.text.startswith
+        is_level = own(indent, start) and not self.text[start + len(indent)].isspace()
+        return is_level and not own(indent, self._starts[top])
+
 
 def _without_closers(span: str) -> str:
     span = span.rstrip("\\;")

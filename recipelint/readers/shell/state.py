@@ -73,6 +73,9 @@ class State:
         self.output: list[Piece] | None = None
         self.at = NOWHERE
         self.subshells = 0
+        #: Whether `set -u` is certainly in force.
+        self.stops_on_unset = False
+        self.has_unknown_exports = False
         self._environment = environment
         self._budget = budget
         self._steps = 0
@@ -118,7 +121,8 @@ class State:
         """A variable as the present path sees it."""
         variable = self.stored(name)
         is_set = self.seen_here(variable.is_set)
-        if is_set is NEVER and self.trace.blind and name != "IFS":
+        is_open = self.trace.blind or (self.has_unknown_exports and name.isupper())
+        if is_set is NEVER and is_open and name != "IFS":
             return Variable(unknown(f"${name}", NOWHERE), opaque(f"${name} is set"))
         items = variable.items and self._visible(variable.items)
         return Variable(
@@ -180,6 +184,7 @@ class State:
     @contextmanager
     def subshell(self) -> Iterator[None]:
         saved = self.variables, self.positional, self.frames, self.when
+        stops_on_unset = self.stops_on_unset
         self.spend(1 + len(self.variables) // 20)
         self.variables, self.frames = dict(self.variables), [dict(f) for f in self.frames]
         self.subshells += 1
@@ -187,6 +192,7 @@ class State:
             yield
         finally:
             self.subshells -= 1
+            self.stops_on_unset = stops_on_unset
             self.variables, self.positional, self.frames, self.when = saved
 
 

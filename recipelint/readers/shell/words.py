@@ -25,6 +25,7 @@ _RUNS = re.compile(r"\s+|\S+")
 _ANSI_STRING = re.compile(r"\$'((?:[^'\\]|\\.)*)'", re.DOTALL)
 _BACKTICKS = re.compile(r"`(?:[^`\\]|\\.)*`", re.DOTALL)
 _TRAILING_BLANKS = re.compile(r"\\[ \t]+(#.*)?$", re.MULTILINE)
+_OPENS_STRING = re.compile(r'(?<=[=\s])"[\w$/-]')
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"'}
 
 
@@ -39,6 +40,7 @@ class WordScanner:
         self.contents = contents
         self.position = 0
         self.end = len(source.text)
+        self._runaway = 0
 
     def commands(self, closer: str) -> Block:
         """The commands from here to `closer`, or to `end` if there is none."""
@@ -144,7 +146,12 @@ class WordScanner:
             self._add(parts, "", start, True)
         self._scan(parts, '"', True)
         if not self.at('"'):
-            raise self.error('no closing "', start)
+            raise self.error('no closing "', self._runaway or start)
+        # One lost quote turns every later string inside out, so the first such is to blame.
+        if "\n" in self.text[start : self.position] and _OPENS_STRING.match(
+            self.text, self.position
+        ):
+            self._runaway = self._runaway or start
         self.position += 1
 
     def _backticks(self, parts: list[Part], quoted: bool) -> None:
@@ -212,6 +219,8 @@ class WordScanner:
             subscript = self.enclosed("]", nests="[]")
         if found := _OPERATOR.match(self.text, self.position, self.end):
             operator, self.position = found[0], found.end()
+        if name and not operator and self.at("]", ")", '"'):
+            raise self.error(f"${{{name} has no closing }}", start)
         if operator.endswith("="):
             self.contents.writes.add(name)
         arguments = []

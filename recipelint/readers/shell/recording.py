@@ -1,0 +1,39 @@
+"""Writes a program's run into the trace, with a gap if it may hide a call."""
+
+from collections.abc import Sequence
+
+from recipelint.model.conditions import NEVER
+from recipelint.model.shell import Command, Field, text_of
+from recipelint.model.text import has_hole, show
+from recipelint.readers.shell.calls import program_name, recognise
+from recipelint.readers.shell.state import State
+
+_LOG_HINT = "pass a build log with --log to see its flags"
+
+
+def record(
+    state: State,
+    words: Sequence[Field],
+    inner: Sequence[Field],
+    assigned: tuple[str, ...],
+    by_shell: bool,
+) -> None:
+    """`inner` is the command without wrappers such as `env` or `bash`."""
+    at = state.at
+    name = program_name(inner[0])
+    for word in words:
+        state.use(word.pieces)
+    state.hand_over_environment()
+    # A hole in front may be empty, or a wrapper such as an emulator.
+    call = recognise(inner[1:] if has_hole(name) and len(inner) > 1 else inner, state)
+    computed = has_hole(name) and ("(" in show(name) or "`" in show(name))
+    if computed or (has_hole(name) and not call):
+        state.gap(f"the command {show(name)} is not known; {_LOG_HINT}", at, computed)
+    elif not call and (by_shell or name.endswith(".sh")) and "autogen" not in name:
+        state.gap(f"{show(inner[0].text)} is not in the recipe; {_LOG_HINT}", at)
+    alone = len(words) == 1 and state.subshells > 0 and state.output is not None
+    names_variable = alone and name.isidentifier() and state.stored(name).is_set is not NEVER
+    folder = text_of(state.get("PWD").pieces)
+    when = state.settled(state.when)
+    command = Command(tuple(words), at, when, folder, assigned, names_variable, call)
+    state.trace.commands.append(command)
