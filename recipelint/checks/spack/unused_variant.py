@@ -15,8 +15,8 @@ from recipelint.model.spack import SpackRecipe, Variant
 from recipelint.model.text import is_literal
 
 #: A variant that only directives use stands out once this many, and this share, reach the build.
-_SIBLINGS = 2
-_SHARE = 0.5
+_SIBLINGS = 3
+_SHARE = 0.7
 _SWAYS_BUILD = ("patch", "resource", "provides", "extends", "variant", "build_system")
 
 
