@@ -76,3 +76,10 @@ def test_selectors_among_templates(tmp_path, lines, is_bad):
 def test_cuda_package_names(tmp_path, name, is_bad):
     files = {"recipe/meta.yaml": f"{META}    - {name}\n"}
     assert findings(tmp_path, files=files) == ["misspelt-dependency"] * is_bad
+
+
+@pytest.mark.parametrize(("selector", "is_bad"), {"linux": 1, "unix": 0}.items())
+def test_a_flag_for_a_library_that_only_other_variants_require(tmp_path, selector, is_bad):
+    files = {"recipe/meta.yaml": f"{META}    - libopus  # [{selector}]\n"}
+    found = findings(tmp_path, "./configure --enable-libopus --enable-libother", files)
+    assert found == ["flag-without-dependency"] * is_bad

@@ -71,6 +71,8 @@ FIRE = {
     ],
     "undefined-variable?": ["make $VERBOSE_AT", "[[ $DEBUGGING == yes ]] && make"],
     "flag-never-passed": [
+        'v=3; a="-DPYTHON${v}_LIBRARY=x"; cmake $CMAKE_ARGS',
+        UNBUILT % 'my_args="$(my_args) --enable-x"' + "; ./configure $my_args",
         UNBUILT % "a=--enable-x",
         'a=--enable-x; [[ $target_platform == linux-s390x ]] && a="$a --enable-y"; ./configure',
         "a=--enable-x; ./upstream.sh; ./configure",
@@ -170,8 +172,14 @@ FIRE = {
         f"{CMAKE} -DDCMAKE_BUILD_TYPE=Release",
         f"{CMAKE} -DLASER_USE_A=1 -DLASER_USE_B=1 -DLASER_USE_C=1 -DLAESR_USE_D=1",
     ],
-    "missing-cmake-args": ["cmake ..", "meson setup build", f"{CMAKE} -B a; cmake -B b"],
+    "missing-cmake-args": [
+        "while true; do sleep 30; done &\ncmake ..",
+        "cmake ..",
+        "meson setup build",
+        f"{CMAKE} -B a; cmake -B b",
+    ],
     "toolchain-variable-overwritten": [
+        "source activate $CONDA_DEFAULT_ENV\nexport LDFLAGS=-lrt; make",
         "export LDFLAGS=-lrt\nsource ./upstream.sh",
         "export LDFLAGS=-lrt; make",
         'CMAKE_ARGS=(); cmake "${CMAKE_ARGS[@]}" ..',
@@ -306,7 +314,7 @@ def test_a_dependency_among_the_sources_needs_no_requirement(tmp_path):
 
 
 # Hiding one of these would change the script's grammar, not just what is known of it.
-SYNTAX = re.compile(r"(if|then|fi|for|do|done|case|in|esac|EOF|cat)$")
+SYNTAX = re.compile(r"(if|then|fi|for|while|do|done|case|in|esac|EOF|cat)$")
 WORD = re.compile(
     r"(?<![^\s])(?:[\w$./%-]|\"[^\"\s]*\")(?:[\w$./%=,:{}+-]|\"[^\"\s]*\")*(?=[\s;]|$)"
 )

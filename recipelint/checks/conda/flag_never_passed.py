@@ -22,7 +22,7 @@ from recipelint.model.shell import (
 )
 from recipelint.model.text import has_hole
 
-_FLAG = re.compile(r"--(with|without|enable|disable)-\w|-D\w+(:\w+)?=|(?<![\w-])[A-Z]\w+_[\w-]+=")
+_FLAG = re.compile(r"--(with|without|enable|disable)-\w|-D[A-Za-z]\w+|(?<![\w-])[A-Z]\w+_[\w-]+=")
 _SWITCH_VALUE = re.compile(r"(?i)on|off|true|false|yes|no")
 
 
@@ -114,7 +114,12 @@ def never_expanded(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Findin
     if not all(trace.is_readable for trace in recipe.traces):
         return
     excused = {name for script in recipe.all_scripts for name in script.reads}
-    excused |= {assignment.name for trace in recipe.traces for assignment in trace.assignments}
+    excused |= {
+        assignment.name
+        for trace in recipe.traces
+        for assignment in trace.assignments
+        if _flags(assignment.new)
+    }
     for command in (command for script in recipe.scripts for command in script.commands):
         handed = (*command.assignments, *command.words) if command.words else ()
         excused.update(word.rstrip("=") for word in handed)

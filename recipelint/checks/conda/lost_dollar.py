@@ -33,10 +33,14 @@ def name_as_command(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Findi
     """On lines that no run reaches, or where it stands outside `$(...)`."""
     run = {c.at for trace in recipe.traces for c in trace.commands if c.names_variable}
     for script in recipe.scripts:
+        holders = {
+            m.variable for m in script.mentions if m.text[:2] in ("--", "-D") and "_" in m.variable
+        }
         for command in script.commands:
             name = command.words[0] if len(command.words) == 1 else ""
             is_variable = name in script.writes or name in knowledge.conda.variable_names
-            if is_variable and name.isupper() and len(name) > 4 and command.at not in run:
+            unlike_program = (name.isupper() and len(name) > 4) or name in holders
+            if is_variable and unlike_program and command.at not in run:
                 message = f"{name} is run as a command; the variable {name} is not expanded"
                 variants = recipe.variants_running(script)
                 yield Finding(message, command.at, f"Write ${{{name}}}", variants=variants)

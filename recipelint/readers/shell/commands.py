@@ -192,6 +192,9 @@ class _Shell(Evaluator):
     def _source(self, words: Sequence[Field]) -> Condition:
         state = self.state
         script = self._folders.script(words[0]) if words else None
+        if script is None and words and program_name(words[0]) == "activate":
+            # It gives the environment that the script is taken to start with.
+            return ALWAYS
         if script is None:
             name = show(words[0].text) if words else "nothing"
             state.gap(f"{name} is sourced, but is not in the recipe", state.at, True)

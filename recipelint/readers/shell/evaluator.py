@@ -242,11 +242,13 @@ class Evaluator:
             if holds is not ALWAYS or self.state.when is NEVER:
                 self._any_number_of_times(holds, partial(self._iteration, loop.body))
                 return
-            before = self.state.when
+            before, first = self.state.when, len(self.state.trace.commands)
             self._iteration(loop.body)
             if loop.step:
                 self.run(loop.step)
-            if self.state.when != before:
+            # A loop that sleeps is waiting for something outside the script.
+            waits = any(c.words[0].text == "sleep" for c in self.state.trace.commands[first:])
+            if waits or self.state.when != before:
                 return
 
     def _any_number_of_times(self, condition: Condition, action: Callable[[], Condition]) -> None:
