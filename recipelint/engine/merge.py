@@ -7,6 +7,7 @@ from recipelint.model.places import Place
 from recipelint.model.printable import printable
 
 _CAUSES_OF = {
+    "flag-never-passed": ("feature-not-enabled",),
     "malformed-flag": ("missing-comma",),
     "near-miss-option": ("wrong-case-option", "unknown-option"),
 }

@@ -87,7 +87,9 @@ class Build:
 
     def label_if_reached(self, flag: Flag) -> str | None:
         """The same for a slip that is one wherever it is passed, even if only by circumstance."""
-        return self.label(ALWAYS if self.variant and is_reached(flag.when) else flag.when)
+        if self.variant:
+            return self.label(ALWAYS if is_reached(flag.when) else flag.when)
+        return self.label(flag.when) or (self.name if self.space.possible(flag.when) else None)
 
 
 @dataclass(frozen=True)

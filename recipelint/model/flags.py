@@ -44,7 +44,8 @@ def split_flag(text: str) -> Parts:
         return Parts(name, key, option, value, None if unknown else rest not in ("no", "0"))
     if not name.startswith("-D"):
         return Parts(name, name, name.lstrip("-"), value, None)
-    name = re.sub(r"(:[A-Z]*)+$", "", name)
+    # A CMake type goes; the name after a Meson subproject's colon stays.
+    name = re.sub(r"(:([A-Z]*|Bool|bool|String|string))+$", "", name)
     word = rest.strip().lower()
     state = None if value is None or has_hole(word) or word == "auto" else word not in _FALSE
     return Parts(name, name, name[2:], value, state)

@@ -269,6 +269,13 @@ def test_a_hidden_argument_leaves_the_feature_undecided(tmp_path):
     assert [(u["rule"], u["line"]) for u in report["undecided"]] == [("feature-not-enabled", 2)]
 
 
+def test_a_feature_whose_flag_is_never_passed_is_one_finding(tmp_path):
+    script = "[[ $cuda_compiler_version != None ]] && GPU=--with-cuda\n./configure"
+    assert [f["rule"] for f in check(feedstock(tmp_path, script))["findings"]] == [
+        "feature-not-enabled"
+    ]
+
+
 def test_cuda_home_is_missed_only_where_the_compiler_no_longer_sets_it(tmp_path):
     variants = {v: VARIANTS["linux_cuda"] | {"cuda_compiler_version": v} for v in ("11.8", "12.9")}
     report = check(feedstock(tmp_path, "./configure --with-cuda=$CUDA_HOME", variants=variants))

@@ -11,7 +11,7 @@ from recipelint.model.text import END, PLACEHOLDER, SYMBOL, has_hole, is_literal
 
 Problem = tuple[str, str]
 
-_DEFINE = r"-D[A-Za-z_][\w-]*(?::[A-Z]+)?="
+_DEFINE = r"-D[A-Za-z_][\w-]*(?::[A-Za-z]+)?="
 _SWITCH = r"--(?:with|without|enable|disable)-\w"
 # Options whose value is itself a list of flags, or free text.
 _CARRIES_FLAGS = re.compile(
@@ -21,7 +21,7 @@ _CARRIES_FLAGS = re.compile(
 _TAKES_NEXT_WORD = re.compile(r"-[A-Za-z]|--[a-z-]+")
 _BATCH_VARIABLE = re.compile(r"(?:^|[=:;,]|^-[IL])(%[A-Z][A-Z_]{2,}%)")
 _LOST_DOLLAR = re.compile(r"(?<![$@{\\])\{([A-Z][A-Z_0-9]{2,})(?![\w,.])")
-_WITHOUT_D = re.compile(r"([A-Za-z_][\w-]*|-(d|(?!D))[A-Z]\w*_\w+|-[a-z]\w\w+)(:[A-Z]+)?=")
+_WITHOUT_D = re.compile(r"([A-Za-z_][\w-]*|-(d|(?!D))[A-Z]\w*_\w+|-[a-z]\w\w+)(:[A-Za-z]+)?=")
 
 
 def _prefix_problem(tool: Tool, text: str) -> Problem | None:
@@ -52,7 +52,7 @@ def _define_problem(text: str) -> Problem | None:
         return "has a blank in its name", "Remove the blank"
     if value.startswith("="):
         return "has == for =", "Write = once"
-    if re.fullmatch(r"(?i)(on|off|true|false)[,\\]", value):
+    if re.fullmatch(r"""(?i)(on|off|true|false)[,\\"']""", value):
         return f"has a stray {value[-1]} in its value, which makes it true", "Remove it"
     return None
 
