@@ -68,6 +68,8 @@ class Context:
     #: Work that readers share between the inputs of one run, each under a key of its own.
     shared: dict[str, object] = field(default_factory=dict)
     track: Tracker = untracked
+    #: With `--base`, the same run over each repository as it was.
+    bases: tuple["Context", ...] = ()
 
     def check(self, group: str, subject: object, sources: Mapping[str, str]) -> Report:
         """Run a group of checks, keeping the text of the files that they point at."""

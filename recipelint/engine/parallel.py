@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from recipelint.engine import GC_THRESHOLD
@@ -73,7 +74,8 @@ def _in_workers(
     can_fork = sys.platform == "linux" and threading.active_count() == 1
     method = multiprocessing.get_context("fork" if can_fork else "spawn")
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(workers, method, _start, (context.options, context.files)) as pool:
+    sides = [(each.options, each.files) for each in (context, *context.bases)]
+    with ProcessPoolExecutor(workers, method, _start, (sides,)) as pool:
         try:
             # The largest first, so that no core is left alone with it at the end.
             order = sorted(range(len(batches)), key=lambda index: -batches[index][1])
@@ -89,13 +91,15 @@ def _in_workers(
             raise
 
 
-def _start(options: Options, files: Files) -> None:
+def _start(sides: list[tuple[Options, Files]]) -> None:
     global _worker_context
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     gc.freeze()
     gc.set_threshold(GC_THRESHOLD)
-    _worker_context = Context(options, Knowledge(options.rules), files)
+    knowledge = Knowledge(sides[0][0].rules)
+    own, *bases = (Context(options, knowledge, files) for options, files in sides)
+    _worker_context = replace(own, bases=tuple(bases))
 
 
 def _end_with_parent() -> None:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 
 from recipelint.engine.context import Context, Options, Tracker, failures_into, untracked
 from recipelint.engine.inputs import Input, owners
@@ -15,6 +16,9 @@ from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Recipe
 from recipelint.model.findings import Report
 
+#: The base's report on a recipe; None if today's recipe has nothing to compare with it.
+_AtBase = dict[Input, Report | None]
+
 
 def run_check(options: Options, track: Tracker = untracked) -> tuple[Options, Report]:
     """The options with the repository's settings joined to them, and the report."""
@@ -23,12 +27,12 @@ def run_check(options: Options, track: Tracker = untracked) -> tuple[Options, Re
         options = with_settings(options)
         context = Context(options, Knowledge(options.rules), track=track)
         with targets_of(context, report) as targets:
-            quiet = _lint(targets, context, report)
+            done = _lint(targets, context, report)
             report = _settled(report, targets.recipes, context)
             if targets.earlier and (report.findings or report.undecided):
                 from recipelint.engine.known import only_new
 
-                report = only_new(report, _lint_earlier(targets.earlier, quiet, report))
+                report = only_new(report, _lint_earlier(targets.earlier, done, report))
         if options.baseline:
             from recipelint.engine.known import without_baseline
             from recipelint.readers.baseline import read_baseline
@@ -43,15 +47,15 @@ def _settled(report: Report, recipes: Sequence[Input], context: Context) -> Repo
     return merge(apply_suppressions(merge(without_symptoms(report)), recipes, context))
 
 
-def _lint(targets: Targets, context: Context, report: Report) -> set[Input]:
-    """Returns the recipes known to have nothing to report."""
+def _lint(targets: Targets, context: Context, report: Report) -> _AtBase:
+    """Returns the base's reports, as far as they were made on the way."""
     options = context.options
     recipes: list[Recipe] = []
-    quiet: set[Input] = set()
+    done: _AtBase = {}
     if options.has_evidence or targets.built:
         recipes = _lint_and_keep(targets.recipes, context, report)
     else:
-        quiet = _lint_all(targets.recipes, context, report)
+        done = _lint_all(targets.recipes, context, report, targets.earlier)
 
     if built := [*targets.built, *options.built]:
         from recipelint.engine.built import lint_built
@@ -68,20 +72,34 @@ def _lint(targets: Targets, context: Context, report: Report) -> set[Input]:
 
         with failures_into(report, options.source):
             report.add(lint_source(options.source, recipes, context))
-    return quiet
+    return done
 
 
-def _lint_all(inputs: Sequence[Input], context: Context, report: Report) -> set[Input]:
-    quiet = set()
+def _lint_all(
+    inputs: Sequence[Input], context: Context, report: Report, sides: Sequence[Earlier] = ()
+) -> _AtBase:
+    """Returns the base's report on each recipe that one of `sides` has."""
     for kind in {found.kind for found in inputs}:
         preload(kind)
-    costs = costs_of(inputs, context.files)
-    results = map_in_order(read_and_lint, inputs, context, "recipes", costs)
-    for found, each in zip(inputs, results, strict=True):
-        report.add(each)
-        if not (each.findings or each.undecided or each.sources):
-            quiet.add(found)
-    return quiet
+    side_of = {found: index for index, side in enumerate(sides) for found in side.recipes}
+    context = replace(context, bases=tuple(side.context for side in sides))
+    items = [(found, side_of.get(found)) for found in inputs]
+    results = map_in_order(_lint_both, items, context, "recipes", costs_of(inputs, context.files))
+    earlier = {}
+    for found, (now, before) in zip(inputs, results, strict=True):
+        report.add(now)
+        if found in side_of:
+            earlier[found] = before
+    return earlier
+
+
+def _lint_both(item: tuple[Input, int | None], context: Context) -> tuple[Report, Report | None]:
+    """One after the other in one process, where the second finds much of its work done."""
+    found, side = item
+    now = read_and_lint(found, context)
+    if side is None or not (now.findings or now.undecided or now.sources):
+        return now, None
+    return now, read_and_lint(found, context.bases[side])
 
 
 def _lint_and_keep(inputs: Sequence[Input], context: Context, report: Report) -> list[Recipe]:
@@ -100,7 +118,7 @@ def _lint_and_keep(inputs: Sequence[Input], context: Context, report: Report) ->
     return recipes
 
 
-def _lint_earlier(sides: list[Earlier], quiet: set[Input], now: Report) -> Report:
+def _lint_earlier(sides: list[Earlier], done: _AtBase, now: Report) -> Report:
     """What cannot be read at the base excuses nothing, and is no fault of this change."""
     before = Report()
     paths = {finding.at.path for finding in now.findings} | {u.at.path for u in now.undecided}
@@ -108,8 +126,13 @@ def _lint_earlier(sides: list[Earlier], quiet: set[Input], now: Report) -> Repor
         context = side.context
         # A new recipe may inherit an old fault from one that did not change.
         parents = {found for p in paths & now.sources.keys() for found in owners(p, context.files)}
-        recipes = sorted(side.recipes - quiet | parents)
-        report = Report()
-        _lint_all(recipes, context, report)
+        recipes = sorted(side.recipes | parents)
+        report, left = Report(), []
+        for found in recipes:
+            if (made := done.get(found)) is not None:
+                report.add(made)
+            elif found in parents or found not in done:
+                left.append(found)
+        _lint_all(left, context, report)
         before.add(_settled(report, recipes, context))
     return merge(before)

@@ -69,8 +69,8 @@ class Neighbours:
         if text is None:
             return None
         bases = list(filter(None, map(self._spack.bases.get, base_classes(text))))
-        off = [str(v["name"]) for base in bases for v in base.variants if v["default"] is False]
-        needs = runtime_dependencies(text, off)
+        off = tuple(str(v["name"]) for b in bases for v in b.variants if v["default"] is False)
+        needs = list(runtime_dependencies(text, off))
         for parent in parents(text):
             needs += runtime_dependencies(self.text(parent) or b"", off)
         for base in bases:

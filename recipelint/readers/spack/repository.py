@@ -6,7 +6,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -182,7 +182,8 @@ def _imports(text: bytes) -> Iterator[str]:
             yield package_name(parts[-1])
 
 
-def runtime_dependencies(text: bytes, inherited: Iterable[str]) -> list[Need]:
+@lru_cache(maxsize=512)  # Both sides of a comparison search the same recipes.
+def runtime_dependencies(text: bytes, inherited: tuple[str, ...]) -> tuple[Need, ...]:
     """What a recipe's text may depend on, other than only to build or test.
 
     `inherited` names the switches that its base classes leave off.
@@ -203,7 +204,7 @@ def runtime_dependencies(text: bytes, inherited: Iterable[str]) -> list[Need]:
             asked = turned_on(spec.decode(errors="replace"))
             switches = turned_on(whens)
             needs.append(Need(name.decode(), asked, switches & off, switches))
-    return needs
+    return tuple(needs)
 
 
 def turned_on(spec: str) -> frozenset[str]:
