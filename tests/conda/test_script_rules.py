@@ -284,6 +284,12 @@ def test_cuda_home_is_missed_only_where_the_compiler_no_longer_sets_it(tmp_path)
     ]
 
 
+def test_cuda_home_is_not_missed_where_there_is_no_cuda(tmp_path):
+    meta = "package: {name: beam}\nbuild:\n  script_env:\n    - CUDA_HOME  # [linux]\n"
+    script = '[[ -n "$CUDA_HOME" ]] && cuda=--with-cuda\n./configure $cuda'
+    assert findings(tmp_path, script, {"recipe/meta.yaml": meta}) == []
+
+
 def test_an_output_sees_only_its_own_variables(tmp_path):
     meta = META + "build:\n  script_env: \n    - MODE=a\noutputs:\n  - name: b\n    script: b.sh\n"
     files = {"recipe/meta.yaml": meta, "recipe/b.sh": "make $MODE"}

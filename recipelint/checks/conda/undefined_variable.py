@@ -46,17 +46,25 @@ def _is_optional(read: UnsetRead, recipe: CondaRecipe) -> bool:
     return bool(_STARTS_ARGUMENT.search(before) and re.match(r"\"?([\s);]|$)", after))
 
 
+def _is_outgrown(name: str, trace: Trace, recipe: CondaRecipe, conda: Conda) -> bool:
+    """That an older compiler exported it is no excuse for the variants that have the newer."""
+    dated = [e.dependency for e in conda.exports if e.settings and name in e.symbols]
+    if not dated or any(name in script.writes for script in trace.scripts):
+        return False
+    builds = (run.build for run in recipe.runs if run.trace is trace)
+    needs = {each.name for build in builds for each in build.dependencies}
+    return any(pattern and pattern.fullmatch(need) for pattern in dated for need in needs)
+
+
 def _set_nowhere(recipe: CondaRecipe, conda: Conda) -> Iterator[tuple[Trace, UnsetRead]]:
     """Reads of variables that the same script has in no variant."""
     settable: dict[Contents, set[str]] = defaultdict(set)
     given = set()
-    # That an older compiler exported one is no excuse for the variants that have the newer.
-    dated = {name for e in conda.exports if e.dependency and e.settings for name in e.symbols}
     for trace in recipe.traces:
         inherited = {name for name, value in trace.inputs.items() if value is not None}
         given |= inherited
         for script in trace.scripts:
-            settable[trace.scripts[0]] |= (inherited - dated) | script.writes
+            settable[trace.scripts[0]] |= inherited | script.writes
     # One that the recipe passes in no Unix variant is passed in a variant that we do not read.
     elsewhere = set(recipe.values) | (recipe.script_variables - given)
     unread = {
@@ -67,7 +75,10 @@ def _set_nowhere(recipe: CondaRecipe, conda: Conda) -> Iterator[tuple[Trace, Uns
     }
     for trace in recipe.traces:
         for read in trace.unset_reads if unread.isdisjoint(trace.scripts) else ():
-            unset = read.name not in settable[trace.scripts[0]] and read.name not in elsewhere
+            is_set = read.name in settable[trace.scripts[0]] and not (
+                _is_outgrown(read.name, trace, recipe, conda)
+            )
+            unset = not is_set and read.name not in elsewhere
             stops = read.is_fatal and read.when is ALWAYS and read.name not in elsewhere
             if stops or (unset and read.purpose != read.name and is_reached(read.when)):
                 yield trace, read
