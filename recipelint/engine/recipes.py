@@ -61,7 +61,7 @@ def lint_recipe(kind: Kind, recipe: Recipe, context: Context) -> Report:
         for group in BUILD_GROUPS:
             report.add(context.check(group, build, recipe.sources))
     report.undecided += [Undecided(gap.reason, gap.at, NOT_READ) for gap in recipe.gaps]
-    report.summary.update(recipes=1, variants=recipe.variant_count)
+    report.summary["recipes"], report.summary["variants"] = 1, recipe.variant_count
     # A file's text is wanted for excerpts, and wherever it may hold a suppression.
     unread = {item.at.path for item in report.undecided}
     report.sources |= {p: t for p, t in recipe.sources.items() if p in unread or MARKER in t}

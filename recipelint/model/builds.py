@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from recipelint.model.circumstances import is_reached
 from recipelint.model.conditions import ALWAYS, VERSION, Condition, one_of, opaque
@@ -23,8 +24,7 @@ class Role(StrEnum):
     OPTIONAL = "optional"
 
 
-@dataclass(frozen=True, slots=True)
-class Dependency:
+class Dependency(NamedTuple):
     """A conda compiler is named as in `compiler:cuda`. An unread name is a hole."""
 
     name: str

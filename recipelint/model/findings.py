@@ -82,7 +82,8 @@ class Report:
         self.findings += other.findings
         self.undecided += other.undecided
         self.errors += other.errors
-        self.summary.update(other.summary)
+        for key, number in other.summary.items():
+            self.summary[key] += number
         self.sources |= other.sources
         self.variants_read |= other.variants_read
 

@@ -116,11 +116,15 @@ class Space:
 
     def preferred(self) -> Choice:
         """A value for every listed axis: its default, unless a constraint forbids that."""
-        try:
-            forced = self._solve(ALWAYS, guess=False) or {}
-        except (_TooHard, RecursionError):
-            forced = {}
+        forced = self._forced
         return {**{name: axis.values[0] for name, axis in self.axes.items()}, **forced}
+
+    @cached_property
+    def _forced(self) -> Choice:
+        try:
+            return self._solve(ALWAYS, guess=False) or {}
+        except (_TooHard, RecursionError):
+            return {}
 
     def axis(self, name: str) -> Axis:
         return self.axes.get(name, _SWITCH)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple, Protocol
 
 from recipelint.model.builds import Build, Recipe
@@ -13,7 +13,7 @@ from recipelint.model.flags import Flag
 from recipelint.model.places import Place
 
 
-class Oddity(Enum):
+class Oddity(IntEnum):
     """Each comment gives a slip's subject, then its detail."""
 
     BAD_SPEC = auto()  # the spec; why it does not parse

@@ -18,6 +18,10 @@ _CARRIES_FLAGS = re.compile(
     r"(?i)flag|arg|opt(s|ions|ion)?\b|opt(s|ions)_|def(s|ine|init)|libs\b|libraries|extra|config|"
     r"compiler|command|cmd|launch|exec|^-*(cc|cxx|cpp|fc|f77|f90|nvcc|mpi\w+)$|gencode|param"
 )
+# Most flags are this plain, and need none of the closer looks.
+_PLAINLY_RIGHT = re.compile(
+    r"-D\w+(:[A-Z]+)?=\w+|--(with|without|enable|disable)(-\w+)+(=\w+)?", re.ASCII
+)
 _TAKES_NEXT_WORD = re.compile(r"-[A-Za-z]|--[a-z-]+")
 _BATCH_VARIABLE = re.compile(r"(?:^|[=:;,]|^-[IL])(%[A-Z][A-Z_]{2,}%)")
 _LOST_DOLLAR = re.compile(r"(?<![$@{\\])\{([A-Z][A-Z_0-9]{2,})(?![\w,.])")
@@ -97,6 +101,8 @@ def unexpanded(text: str, tool: Tool | None = None) -> Problem | None:
 
 @lru_cache(maxsize=4096)
 def _problem(tool: Tool, text: str) -> Problem | None:
+    if _PLAINLY_RIGHT.fullmatch(text) and (tool is Tool.CONFIGURE) == (text[1] == "-"):
+        return None
     is_define = tool is not Tool.CONFIGURE and text.startswith("-D")
     return (
         _prefix_problem(tool, text)

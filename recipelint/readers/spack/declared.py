@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from recipelint.model.builds import Dependency, Patch, Role
@@ -52,10 +52,14 @@ def strings_in(value: Value) -> list[str]:
     return [text for each in listed for _, text in options(each) if isinstance(text, str)]
 
 
-def roles(dependency: Declaration) -> set[Role]:
-    types = dependency.keywords.get("type") or "build link"
-    listed = types if type(types) is str else " ".join(strings_in(types)) or "build link"
-    return {role for kind, role in _ROLES.items() if kind in listed}
+def roles(dependency: Declaration) -> tuple[Role, ...]:
+    types = dependency.keywords.get("type") or ""
+    return _roles_in(types if type(types) is str else " ".join(strings_in(types)))
+
+
+@lru_cache(maxsize=64)
+def _roles_in(types: str) -> tuple[Role, ...]:
+    return tuple(role for kind, role in _ROLES.items() if kind in (types or "build link"))
 
 
 class Declared:
@@ -134,7 +138,7 @@ class Declared:
             for each in declarations:
                 at, when = self._place(each), self._space.when(each)
                 constraint = each.values[0].removeprefix(name).strip() if name else ""
-                for role in sorted(roles(each)):
+                for role in roles(each):
                     yield Dependency(name or hole("dependency"), role, at, constraint, when)
 
     def patches(self) -> Iterator[Patch]:

@@ -98,10 +98,10 @@ class Evaluation(Machine):
             allowed = value in (*self.space.spack.platforms, *self.space.spack.other_platforms)
         elif any(each.is_switch for each in self.package.variants[name]):
             allowed = isinstance(value, bool) or not self.space.is_switch(name)
+        elif (values := self.space.values(name)) and isinstance(value, str):
+            allowed = value in values
         else:
-            values = self.space.values(name)
             allowed = values is None or str(value).lower() in map(str.lower, values)
-            allowed = value in values if values and isinstance(value, str) else allowed
         if not allowed and value != "*":
             self.note(Oddity.UNKNOWN_VALUE, node, name, str(value))
 

@@ -73,6 +73,8 @@ class Modules:
         self._shared: dict[str, Module | None] = {}
         self._recipes: dict[str, Module | None] = {}
         self._bases: dict[str, Class] = {}
+        self._builders = {"Builder", "BaseBuilder", "BuilderWithDefaults"}
+        self._builders.update(system.builder for system in spack.build_systems.values())
         self._found: dict[tuple[str | None, ...], Value] = {}
         self._depth = 0
 
@@ -185,8 +187,7 @@ class Modules:
         if name not in self._bases:
             base = self._spack.bases.get(name)
             if base is None:
-                builders = (system.builder for system in self._spack.build_systems.values())
-                if name not in ("Builder", "BaseBuilder", "BuilderWithDefaults", *builders):
+                if name not in self._builders:
                     return None
                 return self._bases.setdefault(name, Class(name, []))
             cls = self._bases[name] = Class(name, [])

@@ -91,7 +91,7 @@ class RecipeSurroundings:
         fixed = {}
         for dependency, declarations in self._m.package.dependencies.items():
             plain = [d for d in declarations if not d.whens and d.guard is ALWAYS]
-            if any(roles(each) - {Role.BUILD} for each in plain):
+            if any(role is not Role.BUILD for each in plain for role in roles(each)):
                 # A switch that some specs turn off may be what brings it along.
                 others = " ".join(str(d.values[0]) for d in declarations).replace("+", " ")
                 fixed[dependency] = " ".join((*(str(d.values[0]) for d in plain), others))

@@ -18,6 +18,7 @@ class Source:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.text = text
+        self._places: dict[Node, Place] = {}
         if len(text) > MAX_LINE_LENGTH and max(map(len, self.lines)) > MAX_LINE_LENGTH:
             raise InputError(
                 path, f"has a line longer than the limit of {MAX_LINE_LENGTH:,} characters"
@@ -44,6 +45,11 @@ class Source:
         return offset if text.isascii() else len(text.encode()[:offset].decode(errors="ignore"))
 
     def place(self, node: Node) -> Place:
+        if (place := self._places.get(node)) is None:
+            place = self._places[node] = self._locate(node)
+        return place
+
+    def _locate(self, node: Node) -> Place:
         start = self._column(node.lineno, node.col_offset)
         if node.end_lineno == node.lineno and node.end_col_offset:
             end = self._column(node.lineno, node.end_col_offset)
