@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.measure import Bench, Cost, Row, typical
@@ -35,8 +36,13 @@ def feedstocks(folder: Path, smithy: str, bench: Bench) -> tuple[Row, Row]:
 
 def spack(root: Path, smithy: Cost, bench: Bench) -> Iterator[Row]:
     packages = Path("repos/spack_repo/builtin/packages")
-    ours, read = bench.lint(cwd=root)
-    floor = bench.peer(sys.executable, FLOORS, "parse", packages, cwd=root)
+    # In turn, since a shared machine's speed drifts over runs as long as these.
+    once, costs, floors = replace(bench, repeat=1), [], []
+    for _ in range(bench.repeat):
+        cost, read = once.lint(cwd=root)
+        costs.append(cost)
+        floors.append(once.peer(sys.executable, FLOORS, "parse", packages, cwd=root))
+    ours, floor = typical(costs), typical(floors)
     yield Row(f"All {read['recipes']:,} Spack recipes", ours, "reading and `ast.parse`", floor, 3)
 
     peer = f"{SMITHY} on the median feedstock"
