@@ -29,10 +29,9 @@ _QUOTED_NAME = re.compile(rb"""["'](\w[\w-]*)""")
 _IMPORT = re.compile(
     rb"^[ \t]*(?:from[ \t]+(\S+)[ \t]+import[ \t]+(\([^)]*\)|.*)|import[ \t]+(\S+))", re.M
 )
-_INHERITS = re.compile(rb"packages\.|spack\.pkg\.|from \.\.")
 _SHARED = "build_systems"
 
-#: For each recipe's folder, the virtuals that it provides and the recipes that it imports.
+#: By folder, the virtuals that a recipe provides and the recipes that it imports, if it has any.
 _Scan = dict[str, tuple[list[str], list[str]]]
 #: Making one reads every recipe, so all who use one `Files` share it.
 _SCANS: WeakKeyDictionary[Files, dict[str, _Scan]] = WeakKeyDictionary()
@@ -128,7 +127,8 @@ class Repository:
             known = Repository(others, self.root)._scan()
         else:
             folders, known = self._folders(), {}
-        scans[self.root] = known | {name: _facts(self._read(self._path(name))) for name in folders}
+        found = known | {name: _facts(self._read(self._path(name))) for name in folders}
+        scans[self.root] = {name: facts for name, facts in found.items() if any(facts)}
         return scans[self.root]
 
     @cached_property
@@ -164,7 +164,8 @@ def _facts(text: bytes) -> tuple[list[str], list[str]]:
     listed = _PROVIDES.findall(text) if b"provides(" in text else ()
     virtuals = [name.decode() for each in listed for name in _QUOTED_NAME.findall(each)]
     head = text[: text.find(b"\nclass ")]
-    return virtuals, list(_imports(head)) if _INHERITS.search(head) else []
+    inherits = b"packages." in head or b"spack.pkg." in head or b"from .." in head
+    return virtuals, list(_imports(head)) if inherits else []
 
 
 def _imports(text: bytes) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import ast
 import re
 import warnings
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from recipelint.model.places import InputError, Place
 
@@ -12,6 +12,14 @@ Node = ast.expr | ast.stmt
 MAX_LINE_LENGTH = 5_000
 _LABEL_WIDTH = 60
 _STRING = re.compile(r"""#.*|[a-zA-Z]{0,2}(\"\"\"|'''|"|')((?:\\.|\\\n|[^\\])*?)\1""")
+
+
+@lru_cache(maxsize=8)  # Both sides of a comparison have the same base classes.
+def _parse(text: str) -> ast.Module:
+    if "\\" not in text:
+        return ast.parse(text)
+    with warnings.catch_warnings(action="ignore"):  # of stray escapes
+        return ast.parse(text)
 
 
 class Source:
@@ -24,11 +32,7 @@ class Source:
                 path, f"has a line longer than the limit of {MAX_LINE_LENGTH:,} characters"
             )
         try:
-            if "\\" in text:
-                with warnings.catch_warnings(action="ignore"):  # of stray escapes
-                    self.tree = ast.parse(text)
-            else:
-                self.tree = ast.parse(text)
+            self.tree = _parse(text)
         except SyntaxError as error:
             raise InputError(path, f"not valid Python: {error.msg}", error.lineno) from error
         except ValueError as error:
