@@ -43,10 +43,10 @@ def parse_arguments() -> argparse.Namespace:
 
 def real_rows(args: argparse.Namespace, bench: Bench) -> Iterator[Row]:
     if args.feedstocks:
-        median, largest = real.feedstocks(args.feedstocks.resolve(), args.conda_smithy, bench)
-        yield from (median, largest)
+        *rows, smithy = real.feedstocks(args.feedstocks.resolve(), args.conda_smithy, bench)
+        yield from rows
         if args.spack:
-            yield from real.spack(args.spack.resolve(), median.theirs, bench)
+            yield from real.spack(args.spack.resolve(), smithy, bench)
     if args.environment:
         yield real.environment(args.environment.resolve(), bench)
     if args.archives:

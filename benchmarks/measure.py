@@ -5,8 +5,8 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -55,6 +55,17 @@ class Bench:
         )
         return cost, json.loads((self.scratch / "stdout").read_text())["summary"]
 
+    def in_turn(
+        self, cwd: Path, args: Sequence[object], peer: "Peer"
+    ) -> tuple[Cost, Cost, dict[str, int]]:
+        """Our cost, the peer's and the summary. They alternate, since a machine's speed drifts."""
+        once, ours, theirs = replace(self, repeat=1), [], []
+        for _ in range(self.repeat):
+            cost, read = once.lint(*args, cwd=cwd)
+            ours.append(cost)
+            theirs.append(peer(once))
+        return typical(ours), typical(theirs), read
+
     def _once(self, command: list[str], cwd: Path, env: Mapping[str, str]) -> tuple[Cost, int]:
         with open(self.scratch / "stdout", "w") as out, open(self.scratch / "stderr", "w") as err:
             start = time.perf_counter()
@@ -66,3 +77,6 @@ class Bench:
         process.returncode = os.waitstatus_to_exitcode(status)
         seconds = usage.ru_utime + usage.ru_stime if self.counts_cpu else wall
         return Cost(seconds, usage.ru_maxrss * 1024 / 1e6), process.returncode
+
+
+Peer = Callable[[Bench], Cost]

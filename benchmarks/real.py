@@ -4,10 +4,10 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from benchmarks.measure import Bench, Cost, Row, typical
+from benchmarks.measure import Bench, Cost, Peer, Row, typical
 
 FLOORS = Path(__file__).with_name("floors.py")
 SMITHY = "`conda-smithy recipe-lint`"
@@ -15,39 +15,40 @@ SMITHY = "`conda-smithy recipe-lint`"
 EDITED = ("openmpi", "kokkos", "hdf5", "mpich", "trilinos")
 
 
-def feedstocks(folder: Path, smithy: str, bench: Bench) -> tuple[Row, Row]:
+def _smithy(program: str, feedstock: Path, bench: Bench) -> Cost:
     # Without a local schema conda-smithy would ask the network for one.
     schema = bench.scratch / "schema.json"
     schema.write_text("{}")
     offline = {"CONDA_SMITHY_BOT_SCHEMA_URI": schema.as_uri()}
+    return bench.peer(program, "recipe-lint", "recipe", cwd=feedstock, env=offline)
+
+
+def feedstocks(folder: Path, smithy: str, bench: Bench) -> tuple[Row, Row, Peer]:
+    """Two lines, and conda-smithy on its median feedstock as a peer for others."""
     runs = []
     for feedstock in sorted(recipe.parent for recipe in folder.glob("*/recipe")):
-        ours, _ = bench.lint(cwd=feedstock)
-        theirs = bench.peer(smithy, "recipe-lint", "recipe", cwd=feedstock, env=offline)
-        runs.append((len(list(feedstock.glob(".ci_support/*.yaml"))), ours, theirs))
-    _, all_ours, all_theirs = zip(*runs, strict=True)
+        ours, theirs, _ = bench.in_turn(feedstock, (), partial(_smithy, smithy, feedstock))
+        runs.append((theirs, ours, len(list(feedstock.glob(".ci_support/*.yaml"))), feedstock))
+    all_theirs, all_ours, _, _ = zip(*runs, strict=True)
     work = f"A feedstock, every variant (median of {len(runs)})"
-    variants, ours, theirs = max(runs)
+    theirs, ours, variants, _ = max(runs, key=lambda run: run[2])
     return (
         Row(work, typical(all_ours), SMITHY, typical(all_theirs), 0.5),
         Row(f"The feedstock with {variants} variants", ours, SMITHY, theirs, 3),
+        partial(_smithy, smithy, sorted(runs)[len(runs) // 2][3]),
     )
 
 
-def spack(root: Path, smithy: Cost, bench: Bench) -> Iterator[Row]:
+def spack(root: Path, smithy: Peer, bench: Bench) -> Iterator[Row]:
     packages = Path("repos/spack_repo/builtin/packages")
-    # In turn, since a shared machine's speed drifts over runs as long as these.
-    once, costs, floors = replace(bench, repeat=1), [], []
-    for _ in range(bench.repeat):
-        cost, read = once.lint(cwd=root)
-        costs.append(cost)
-        floors.append(once.peer(sys.executable, FLOORS, "parse", packages, cwd=root))
-    ours, floor = typical(costs), typical(floors)
+    ours, floor, read = bench.in_turn(
+        root, (), lambda once: once.peer(sys.executable, FLOORS, "parse", packages, cwd=root)
+    )
     yield Row(f"All {read['recipes']:,} Spack recipes", ours, "reading and `ast.parse`", floor, 3)
 
     peer = f"{SMITHY} on the median feedstock"
-    ours, _ = bench.lint(packages / EDITED[0], cwd=root)
-    yield Row(f"One Spack recipe ({EDITED[0]})", ours, peer, smithy, 0.5)
+    ours, theirs, _ = bench.in_turn(root, (packages / EDITED[0],), smithy)
+    yield Row(f"One Spack recipe ({EDITED[0]})", ours, peer, theirs, 0.5)
 
     clone = shutil.copytree(root, bench.scratch / "spack", ignore=shutil.ignore_patterns(".git"))
     git = ["git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid"]
@@ -58,9 +59,9 @@ def spack(root: Path, smithy: Cost, bench: Bench) -> Iterator[Row]:
         recipe = clone / packages / name / "package.py"
         recipe.write_bytes(b"# Every line has moved.\n" + recipe.read_bytes())
     subprocess.run([*git, "commit", "-qam", "change"], cwd=clone, check=True)
-    ours, read = bench.lint("--base", "HEAD~", cwd=clone)
+    ours, theirs, read = bench.in_turn(clone, ("--base", "HEAD~"), smithy)
     work = f"`--base` over {len(EDITED)} edited Spack recipes ({read['recipes']} with their heirs)"
-    yield Row(work, ours, peer, smithy, 1)
+    yield Row(work, ours, peer, theirs, 1)
 
 
 def environment(prefix: Path, bench: Bench) -> Row:
