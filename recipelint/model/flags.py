@@ -128,16 +128,6 @@ class Call:
                 later.append(_is_really(flag, key))
         return found[::-1]
 
-    def turns(self, key: str, state: bool) -> Condition:
-        """When the call ends up with the option on, or off."""
-        read = (
-            when & opaque(f"{flag} is {state}") if flag.state is None else when
-            for flag, when in self.settings(key)
-            if flag.state in (state, None)
-        )
-        hidden = (_is_really(flag, key) for flag in self.unknown_flags if flag.could_be(key))
-        return any_of((*read, *hidden))
-
     def lacks(self, key: str) -> Condition:
         """When the call is made without any flag for the option."""
         named = (~flag.when for flag in self.flags if flag.key == key)
