@@ -36,6 +36,7 @@ def _matched(new: Sequence[Known], old: Sequence[Known], *looser: Likeness) -> s
     """The positions in `new` of those that `old` accounts for."""
     matched: set[int] = set()
     exists = cache(os.path.exists)
+    # `_moved` comes last, since it drops the old findings whose files still exist.
     for likeness in (*_LIKENESSES, *looser, _moved):
         pool: dict[Hashable, list[Known]] = defaultdict(list)
         for known in old:

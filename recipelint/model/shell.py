@@ -159,6 +159,10 @@ class UnsetRead(NamedTuple):
     #: Whether `set -u` makes it end the script.
     is_fatal: bool
 
+    @property
+    def always_stops(self) -> bool:
+        return self.is_fatal and self.when is ALWAYS
+
 
 @dataclass(eq=False)
 class Trace:

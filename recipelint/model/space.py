@@ -116,8 +116,7 @@ class Space:
 
     def preferred(self) -> Choice:
         """A value for every listed axis: its default, unless a constraint forbids that."""
-        forced = self._forced
-        return {**{name: axis.values[0] for name, axis in self.axes.items()}, **forced}
+        return {**{name: axis.values[0] for name, axis in self.axes.items()}, **self._forced}
 
     @cached_property
     def _forced(self) -> Choice:

@@ -31,7 +31,7 @@ def _near_miss(name: str, known: set[str], conda: Conda) -> str | None:
 
 def _is_optional(read: UnsetRead, recipe: CondaRecipe) -> bool:
     """Whether it is used as a knob that someone building by hand might set."""
-    if read.is_fatal and read.when is ALWAYS:
+    if read.always_stops:
         return False
     if read.purpose in _HARMLESS:
         return True
@@ -79,7 +79,7 @@ def _set_nowhere(recipe: CondaRecipe, conda: Conda) -> Iterator[tuple[Trace, Uns
                 _is_outgrown(read.name, trace, recipe, conda)
             )
             unset = not is_set and read.name not in elsewhere
-            stops = read.is_fatal and read.when is ALWAYS and read.name not in elsewhere
+            stops = read.always_stops and read.name not in elsewhere
             if stops or (unset and read.purpose != read.name and is_reached(read.when)):
                 yield trace, read
 
@@ -98,7 +98,7 @@ def undefined_variable(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Fi
     for (name, _), found in reads.items():
         read = min(found, key=lambda read: (_is_optional(read, recipe), read.at.line or 0))
         meant = None if name in known else _near_miss(name, known, knowledge.conda)
-        stops = read.is_fatal and read.when is ALWAYS and not meant
+        stops = read.always_stops and not meant
         if stops:
             fix = f"Set it in every variant, or write ${{{name}:-}}"
         elif name in exported:
@@ -109,10 +109,10 @@ def undefined_variable(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Fi
             fix = (
                 f"Write ${meant}" if meant else f"Set it, or write ${{{name}:-}} if it is optional"
             )
+        hint = f"; did you mean {meant}?" if meant else ""
         is_slight = not meant and name not in recipe.script_variables and _is_optional(read, recipe)
         yield Finding(
-            f"nothing sets {name}"
-            + (f"; did you mean {meant}?" if meant else ", so `set -u` ends the script" * stops),
+            f"nothing sets {name}" + (", so `set -u` ends the script" if stops else hint),
             read.at,
             fix,
             variants=tuple(found[read]),

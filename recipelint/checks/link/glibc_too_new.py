@@ -39,8 +39,9 @@ def glibc_too_new(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
         tuple(Related(f"needs {needs[binary].version}", binary.at) for binary in binaries),
         severity=Severity.WARNING if all(map(built.is_plugin, binaries)) else None,
     )
-    words = [re.escape(floor.name) + r"\b", r"stdlib\(.c.\)"]
-    yield blamed(built, finding, words=words[floor.name == libc.version_key :])
+    # A floor from the variant's key has no dependency of its name.
+    named = [] if floor.name == libc.version_key else [re.escape(floor.name) + r"\b"]
+    yield blamed(built, finding, words=[*named, r"stdlib\(.c.\)"])
 
 
 def _version(need: VersionNeed, libc: LibcVersions) -> tuple[int, ...]:

@@ -83,12 +83,9 @@ def _uncalled(function: Function, cls: Class, methods: Methods) -> Verdict:
     if name == FOR_DEPENDENTS or any(_calls(builder, name) for builder in served):
         return None
     if name in _ON_THE_PACKAGE:
-        is_there = cls in m.package.cls.lineage or f".{name}" in m.own.text
-        return (
-            None
-            if is_there
-            else (f"Spack takes it from {m.package.cls.name}, not from {cls.name}", "")
-        )
+        if cls in m.package.cls.lineage or f".{name}" in m.own.text:
+            return None
+        return f"Spack takes it from {m.package.cls.name}, not from {cls.name}", ""
     # Older versions of Spack had other phases.
     phase = None if m.package.legacy else _missing_phase(function, served or builders)
     if phase and f"self.{name}" not in m.own.text:

@@ -155,13 +155,10 @@ class Methods:
             code = function.module.source.segment(function.node)
             named = [name for name in COMPILER_FLAGS if name in code] or COMPILER_FLAGS[:3]
             # Unless it ends in a return, it is also tried on a kind of flags that it does not name.
-            ends = (
-                type(function.node) is ast.FunctionDef
-                and type(function.node.body[-1]) is ast.Return
-            )
-            for name in (
-                named if ends else (*named, *[n for n in COMPILER_FLAGS if n not in named][:1])
-            ):
+            node = function.node
+            ends = type(node) is ast.FunctionDef and type(node.body[-1]) is ast.Return
+            unnamed = [] if ends else [name for name in COMPILER_FLAGS if name not in named]
+            for name in (*named, *unnamed[:1]):
                 returns, rest = self._follow(function, m.package.cls, when, [name, Items([])])
                 m.source, m.path = function.module.source, rest
                 if rest is not NEVER:
