@@ -14,6 +14,9 @@ inputs:
   prefixes:
     description: Where its dependencies are installed, one path a line.
     default: ""
+  previous:
+    description: The last release's packages or prefixes, one path or pattern a line.
+    default: ""
   logs:
     description: Build logs, one path or pattern a line.
     default: ""
@@ -22,6 +25,9 @@ inputs:
     default: ""
   variant:
     description: Only the conda variants whose names match this pattern.
+    default: ""
+  variant-configs:
+    description: A channel's pinning, for recipes with no .ci_support, one path a line.
     default: ""
   spack-repos:
     description: The repositories that a Spack site repository builds on, one path a line.
@@ -77,6 +83,8 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # In a container this Python does not find its own libraries otherwise.
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         cd "$RUNNER_TEMP"
         "$PYTHON" -I -m venv recipelint-venv
         recipelint-venv/bin/python -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
@@ -85,12 +93,15 @@ runs:
       name: Lint
       shell: bash
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_BUILT: ${{ inputs.built }}
         INPUT_PREFIXES: ${{ inputs.prefixes }}
+        INPUT_PREVIOUS: ${{ inputs.previous }}
         INPUT_LOGS: ${{ inputs.logs }}
         INPUT_SOURCE: ${{ inputs.source }}
         INPUT_VARIANT: ${{ inputs.variant }}
+        INPUT_VARIANT_CONFIGS: ${{ inputs.variant-configs }}
         INPUT_SPACK_REPOS: ${{ inputs.spack-repos }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
@@ -99,4 +110,5 @@ runs:
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_SARIF: ${{ inputs.sarif }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$RUNNER_TEMP/recipelint-venv/bin/python" -I -m recipelint.cli.action

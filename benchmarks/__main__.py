@@ -26,7 +26,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--feedstocks", type=Path, metavar="DIR", help="a folder of feedstocks")
     add("--spack", type=Path, metavar="DIR", help="a copy of spack-packages")
-    add("--environment", type=Path, metavar="DIR", help="a conda environment that you trust to ldd")
+    add("--environment", type=Path, nargs="+", metavar="DIR", help="conda's, trusted to ldd")
     add("--archives", type=Path, nargs="+", metavar="FILE", help=".conda packages")
     add("--large-log", action="store_true", help="also a generated log, with 1 GB of scratch")
     add("--conda-smithy", default="conda-smithy", metavar="PROGRAM", help="the peer for recipes")
@@ -47,10 +47,10 @@ def real_rows(args: argparse.Namespace, bench: Bench) -> Iterator[Row]:
         yield from rows
         if args.spack:
             yield from real.spack(args.spack.resolve(), smithy, bench)
-    if args.environment:
-        yield real.environment(args.environment.resolve(), bench)
+    for prefix in args.environment or ():
+        yield real.environment(prefix.resolve(), bench)
     if args.archives:
-        yield real.archives([path.resolve() for path in args.archives], bench)
+        yield from real.archives([path.resolve() for path in args.archives], bench)
     if args.large_log:
         yield logs.row(bench)
 

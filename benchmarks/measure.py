@@ -11,6 +11,8 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+RECIPELINT = (sys.executable, "-m", "recipelint", "check")
+
 
 class Cost(NamedTuple):
     seconds: float
@@ -50,9 +52,7 @@ class Bench:
 
     def lint(self, *args: object, cwd: Path) -> tuple[Cost, dict[str, int]]:
         """The cost, and the report's summary of what was read."""
-        cost = self.peer(
-            sys.executable, "-m", "recipelint", "check", *args, "--format=json", cwd=cwd
-        )
+        cost = self.peer(*RECIPELINT, *args, "--format=json", cwd=cwd)
         return cost, json.loads((self.scratch / "stdout").read_text())["summary"]
 
     def in_turn(

@@ -25,10 +25,11 @@ requirements:
     - backports.zstd >=1.0
     - jinja2 >=3.1.6
     - pyelftools >=0.32
+    - rapidfuzz >=3.9
     - rich >=13.7
     - ruamel.yaml >=0.19
-    - tree_sitter >=0.25
-    - tree-sitter-bash >=0.25,<0.26
+    - shtab >=1.7
+    - webencodings >=0.5.1
 
 tests:
   - python:
@@ -39,4 +40,4 @@ tests:
       - recipelint explain underlinked
 
 about:
-  summary: Lint Spack and conda build recipes, holding their flags against intent and built ELF files
+  summary: Lint Spack and conda build recipes, holding their flags against their requirements and the built files

@@ -8,11 +8,11 @@ recipelint=$(command -v "${1:-recipelint}") || { echo "not found: ${1:-recipelin
 recipelint=$(cd "$(dirname "$recipelint")" && pwd)/$(basename "$recipelint")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-cp -R "$samples/missing-lcuda-meta-yaml/faulty/." "$scratch"
+cp -R "$samples/underlinked/missing-lcuda-meta-yaml/faulty/." "$scratch"
 cd "$scratch"
 
 bash "$samples/_src/build.sh" recipe/build.sh
-echo "Built sample_recipes/missing-lcuda-meta-yaml/faulty. The compiler and the linker were content."
+echo "Built sample_recipes/underlinked/missing-lcuda-meta-yaml/faulty. The compiler and the linker were content."
 echo
 echo "\$ recipelint check recipe --built out"
 status=0

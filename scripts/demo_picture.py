@@ -20,7 +20,7 @@ from rich.text import Text
 
 ROOT = Path(__file__).resolve().parent.parent
 PICTURE = ROOT / "docs" / "demo.svg"
-CASE = "missing-lcuda-meta-yaml"
+CASE = "feature-not-built/one-of-three"
 COLUMNS = 100
 # rich's own template fetches a font, which an image in a README may not do.
 TEMPLATE = """\
@@ -55,11 +55,12 @@ def picture(name: str = CASE) -> str:
         case = tomllib.loads((samples / name / "case.toml").read_text())
         folder = samples / name / "faulty"
         subprocess.run(["bash", "-ec", case.get("build", "")], cwd=folder, check=True)
-        args = ["check", *case.get("args", [])]
-        output = on_terminal(args, folder)
+        commands = [[command, *case.get("args", [])] for command in ("flags", "check")]
+        outputs = [on_terminal(args, folder) for args in commands]
     console = Console(file=io.StringIO(), record=True, width=COLUMNS)
-    console.print(Text(f"$ recipelint {shlex.join(args)}"))
-    console.print(Text.from_ansi(output.rstrip("\n")))
+    for args, output in zip(commands, outputs, strict=True):
+        console.print(Text(f"$ recipelint {shlex.join(args)}"))
+        console.print(Text.from_ansi(output.rstrip("\n")), end="\n\n")
     svg = console.export_svg(title="", theme=MONOKAI, code_format=TEMPLATE, unique_id="demo")
     return re.sub(r' clip-path="[^"]*"', "", svg)
 

@@ -2,21 +2,40 @@
 
 from pathlib import Path
 
-from recipelint.checks import rules_in
+from recipelint.checks import (
+    comments,
+    conda,
+    contents,
+    environments,
+    flags,
+    link,
+    logs,
+    projects,
+    releases,
+    requirements,
+    source,
+    spack,
+    unparsed,
+)
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.pages import read_page
 
 INDEX = Path(__file__).resolve().parent.parent / "docs" / "rules.md"
 #: The groups of checks. A rule that is in several is listed under the first.
 SECTIONS = {
-    "flags": "Flags, in conda and Spack recipes",
-    "conda": "conda recipes and their scripts",
-    "spack": "Spack recipes",
-    "projects": "What is known of a project's versions",
-    "link": "Built files (`--built`, or a package as the input)",
-    "logs": "Build logs (`--log`)",
-    "source": "Upstream source (`--source`)",
-    "comments": "Suppression comments",
+    flags.CHECKS: "Flags, in conda and Spack recipes",
+    conda.CHECKS: "conda recipes and their scripts",
+    unparsed.CHECKS: "Recipes that do not parse",
+    requirements.CHECKS: "What a conda build uses, against its requirements",
+    spack.CHECKS: "Spack recipes",
+    environments.CHECKS: "Spack environments",
+    projects.CHECKS: "What is known of a project's versions",
+    link.CHECKS: "Built files (`--built`, or a package as the input)",
+    contents.CHECKS: "What must not be in a package",
+    releases.CHECKS: "Against the last release (`--previous`)",
+    logs.CHECKS: "Build logs (`--log`)",
+    source.CHECKS: "Upstream source (`--source`)",
+    comments.CHECKS: "Suppression comments",
 }
 OPENING = """\
 # Rules
@@ -26,8 +45,8 @@ one off. This index is made from the pages by `python scripts/rule_index.py`.
 
 | Level | Means | By default |
 |---|---|---|
-| error | certainly not what the author meant, or the package will not load | fails the run |
-| warning | very likely wrong | is shown |
+| error | the build fails, or the package will not load or is not as asked | fails the run |
+| warning | very likely a mistake, or one that does no harm today | is shown |
 | note | worth a look, often deliberate | is counted, and listed by `--show-notes` |
 | undecided | something that could not be read blocked a check | is shown, and fails `--strict` |
 
@@ -37,7 +56,7 @@ The level below is the rule's usual one. Its page says when a finding is graver 
 
 def index() -> str:
     left = dict(Knowledge().pages)
-    groups = {title: {rule.id for rule in rules_in(group)} for group, title in SECTIONS.items()}
+    groups = {title: set(group.ids) for group, title in SECTIONS.items()}
     lines = [OPENING]
     for title, names in (groups | {"Any input": set(left)}).items():
         if pages := [read_page(left.pop(name)) for name in sorted(names) if name in left]:

@@ -9,6 +9,8 @@ import sys
 import textwrap
 from pathlib import Path
 
+import pytest
+
 from recipelint.cli import main
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -63,3 +65,14 @@ def rules_of(report):
     """The rule of each finding, for a report in which every input was read."""
     assert report["errors"] == []
     return [finding["rule"] for finding in report["findings"]]
+
+
+def cases(names, table):
+    """Parametrize a test from {what the case shows: its values}."""
+    return pytest.mark.parametrize(names, table.values(), ids=list(table))
+
+
+def edited(text, finding):
+    for edit in reversed(finding["edits"]):
+        text = text[: edit["start"]] + edit["text"] + text[edit["end"] :]
+    return text

@@ -112,5 +112,5 @@ def test_the_picture_shows_real_output():
         return " ".join(ElementTree.fromstring(svg).itertext()).split("}")[-1].split()
 
     drawn = words(demo_picture.PICTURE.read_text(encoding="utf-8"))
-    assert "error[underlinked]:" in drawn
+    assert {"confirmed", "error[feature-not-built]:"} <= set(drawn)
     assert drawn == words(demo_picture.picture()), "run `python scripts/demo_picture.py`"

@@ -52,7 +52,7 @@ jobs:
         continue-on-error: true
         uses: ./
         with:
-          paths: sample_recipes/suppression-as-selector/faulty
+          paths: sample_recipes/bad-suppression/suppression-as-selector/faulty
           base: none
       - name: It failed, and for its finding
         env:

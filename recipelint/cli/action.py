@@ -9,12 +9,19 @@ from collections.abc import Iterator, Mapping
 from recipelint.cli import guarded
 from recipelint.cli.arguments import parse_arguments
 from recipelint.cli.commands import emit, exit_code, run_as_asked
-from recipelint.cli.output import append, write_atomically
-from recipelint.engine.changes import merged_into
+from recipelint.engine.changes import contains, merged_into
+from recipelint.engine.writing import append, write_atomically
 from recipelint.model.findings import Severity
 from recipelint.model.places import InputError
 
-_PATH_LISTS = {"built": "built", "prefixes": "prefix", "logs": "log", "spack-repos": "spack-repo"}
+_PATH_LISTS = {
+    "built": "built",
+    "prefixes": "prefix",
+    "previous": "previous",
+    "logs": "log",
+    "spack-repos": "spack-repo",
+    "variant-configs": "variant-config",
+}
 _SINGLE = ("source", "variant", "fail-on", "config")
 _SWITCHES = ("strict", "show-notes")
 
@@ -40,8 +47,15 @@ def _base(environment: Mapping[str, str]) -> str | None:
         event = json.load(file)
     if not (pull_request := event.get("pull_request")):
         return str(event["merge_group"]["base_sha"]) if "merge_group" in event else None
+    head = pull_request["head"]["sha"]
+    if environment.get("GITHUB_EVENT_NAME") == "pull_request_target" and not contains(head):
+        raise InputError(
+            "pull_request_target",
+            "this event checks out the base, which would be compared with itself; use the "
+            "pull_request event, or check out the pull request's head",
+        )
     # The event's own base commit can be older than the one that GitHub merged the change into.
-    return merged_into(pull_request["head"]["sha"]) or str(pull_request["base"]["sha"])
+    return merged_into(head) or str(pull_request["base"]["sha"])
 
 
 def _command_line(environment: Mapping[str, str]) -> Iterator[str]:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, TextIO, TypeVar
 
 from recipelint.model.findings import Failure
-from recipelint.reports.lines import Line, plain
+from recipelint.reports.lines import Line, patch_lines, plain
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -77,6 +78,16 @@ class Terminal:
         except BrokenPipeError:
             # The reader, such as `head`, has seen enough. Python would try again as it exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
+
+    def write_bytes(self, data: bytes) -> None:
+        """A file's own bytes for a pipe, and text that can do no harm for a screen or a CI log."""
+        is_shown = self._stream.isatty() or os.environ.get("GITHUB_ACTIONS") == "true"
+        if is_shown or not isinstance(self._stream, io.TextIOWrapper):
+            self.show(patch_lines(data))
+        else:
+            with suppress(BrokenPipeError):
+                self._stream.buffer.write(data)
+                self._stream.flush()
 
 
 def _has_command(text: str) -> bool:

@@ -11,14 +11,12 @@ from recipelint.model.conditions import (
     Condition,
     Junction,
     all_of,
-    is_opaque,
 )
 from recipelint.model.flags import Call, Flag
 from recipelint.model.listing import Argument, ListedCall
 from recipelint.model.places import Gap
 from recipelint.model.printable import printable
 from recipelint.model.space import Space
-from recipelint.model.text import has_hole
 
 _MOST_AXES_SIMPLIFIED = 12
 
@@ -31,7 +29,9 @@ def calls_made(build: Build, with_defaults: bool) -> list[Call]:
     space = build.space
     # What a dependency or a compiler turns out to be is for the concretizer to say.
     preferred = space.preferred() if with_defaults else {}
-    settled = {n: value for n, value in preferred.items() if n[0] not in "%^" and not is_opaque(n)}
+    settled = {
+        a: value for a, value in preferred.items() if not (a.is_left_to_solver or a.is_opaque)
+    }
     calls = []
     for call in build.calls:
         if (when := _simplified(call.when.given(settled), space)) is not NEVER:
@@ -72,7 +72,7 @@ def _described(condition: Condition, space: Space) -> str:
 
 def argument(flag: Flag, space: Space) -> Argument:
     condition = _described(flag.when, space)
-    return Argument(printable(flag.text), flag.at, condition, not has_hole(flag.text))
+    return Argument(printable(str(flag)), flag.at, condition, not flag.text.has_hole)
 
 
 def listed(call: Call, space: Space) -> ListedCall:

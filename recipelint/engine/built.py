@@ -1,37 +1,49 @@
 """Holds built files against the loader, and against the recipe that made them."""
 
 import os
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from recipelint.checks import contents, link, projects, releases
 from recipelint.engine.built_inputs import read_files, read_packages
 from recipelint.engine.carried import as_installed, carried_recipe
 from recipelint.engine.context import Context, failures_into
 from recipelint.engine.pairing import candidates, makes, pair
-from recipelint.engine.recipes import NOT_READ
+from recipelint.engine.previous import last_releases
+from recipelint.engine.shelf import Shelf
+from recipelint.engine.unread import gaps_in, unusable
 from recipelint.loader.built import Built, Pairing
+from recipelint.loader.releases import Release
 from recipelint.loader.site import Site
-from recipelint.model.binaries import Binary, Corrupt, Other
+from recipelint.model.binaries import Format, Other, format_of
 from recipelint.model.builds import Build, Recipe
-from recipelint.model.findings import Failure, Report, Undecided
-from recipelint.model.packages import Origin, Package
+from recipelint.model.findings import NOT_READ, Report, Undecided
+from recipelint.model.packages import Origin, Package, Requirement
 from recipelint.model.places import InputError, Place
 
+_COUNTS = {Format.ELF: "elf_files", Format.MACHO: "macho_files", Format.PE: "pe_files"}
 
-def lint_built(paths: Sequence[str], recipes: Sequence[Recipe], context: Context) -> Report:
+
+def lint_built(paths: Sequence[str], recipes: Shelf, context: Context) -> Report:
     report = Report()
     given = read_packages(paths, context, report, with_records=True)
     checked = _to_check(given, recipes)
     is_checked = set(checked)
     others = [package for package in given if package not in is_checked]
-    others += read_packages(context.options.prefixes, context, report)
-    read_files(checked, context, {p for p in checked if recipes or not p.installed})
-    report.errors += _unusable(paths, given, checked, report)
+    others += _as_externals(read_packages(context.options.prefixes, context, report), checked)
+    read_files(
+        checked,
+        context,
+        {p for p in checked if recipes or context.options.previous or not p.installed},
+    )
+    report.errors += unusable(paths, checked, report.errors)
 
-    site = Site(checked, others, context.knowledge.libraries)
+    site = Site(checked, others, context.knowledge)
+    previous = last_releases(site, context, report) if context.options.previous else {}
     for package in context.track(iter(checked), len(checked), "checks"):
         with failures_into(report, package.at.path):
-            report.add(_lint_package(package, site, recipes, context))
+            report.add(_lint_package(package, site, recipes, context, previous.get(package)))
     return report
 
 
@@ -48,58 +60,59 @@ def recipes_in(path: str, context: Context) -> list[Recipe]:
     return recipes
 
 
-def _to_check(given: list[Package], recipes: Sequence[Recipe]) -> list[Package]:
+def _as_externals(prefixes: list[Package], users: Sequence[Package]) -> Iterator[Package]:
+    """A folder that is the prefix of one Spack external, and of no other, is that package."""
+    externals: dict[str, dict[str, Requirement]] = defaultdict(dict)
+    for each in (each for user in users for each in user.requires if each.external):
+        externals[os.path.normpath(each.external)][each.hash] = each
+    for package in prefixes:
+        alike = next((externals[root] for root in package.tree.roots if root in externals), {})
+        if package.origin is Origin.PLAIN and len(alike) == 1:
+            ((key, own),) = alike.items()
+            package = replace(
+                package, origin=Origin.SPACK, name=own.name, version=own.constraint, build_id=key
+            )
+        yield package
+
+
+def _to_check(given: list[Package], recipes: Shelf) -> list[Package]:
     """Of an environment that holds the recipe's packages, the rest are their dependencies."""
-    builds = [build for recipe in recipes for build in recipe.builds]
-    ours = {p for p in given if p.installed and any(makes(build, p) for build in builds)}
+    ours = {p for p in given if p.installed and _makers(p, recipes)}
     environments = {package.tree for package in ours}
     return [package for package in given if package in ours or package.tree not in environments]
 
 
-def _unusable(
-    paths: Sequence[str], given: list[Package], checked: list[Package], report: Report
-) -> list[Failure]:
-    """The paths that hold nothing to check, and files named outright that cannot be read."""
-    failures = []
-    used = [error.path for error in report.errors]
-    for package in checked:
-        if package.has_metadata or any(entry is not Other.DATA for _, entry in package.entries()):
-            used.append(package.tree.shown)
-        for path, entry in package.entries() if package.origin is Origin.LOOSE else ():
-            if isinstance(entry, Corrupt):
-                reason = f"cannot be read as ELF: {entry.reason}"
-                failures.append(Failure(package.tree.place(path).path, reason))
-    folders = {os.path.realpath(path) + os.sep for path in used}
-    for path in paths:
-        start = os.path.realpath(path) + os.sep
-        # Among many files named by a shell pattern, one that is no binary is no fault.
-        is_beside = os.path.isfile(path) and os.path.dirname(start[:-1]) + os.sep in folders
-        if not is_beside and not any(folder.startswith(start) for folder in folders):
-            failures.append(Failure(path, "nothing to lint: no recipe, package or ELF file"))
-    return failures
+def _makers(package: Package, recipes: Shelf) -> list[Recipe]:
+    named = recipes.making(package.name)
+    return [recipe for recipe in named if any(makes(build, package) for build in recipe.builds)]
 
 
 def _lint_package(
-    package: Package, site: Site, recipes: Sequence[Recipe], context: Context
+    package: Package, site: Site, recipes: Shelf, context: Context, before: Built | None
 ) -> Report:
     report = Report()
     entries = [entry for _, entry in package.entries()]
-    report.summary.update(
-        +Counter(
-            packages=int(package.has_metadata),
-            elf_files=sum(isinstance(entry, Binary) or entry is Other.INERT for entry in entries),
-            not_checked=entries.count(Other.FOREIGN),
-        )
-    )
-    if not package.has_code:
-        return report
-    pairing = _pairing(package, site, recipes, context, report)
-    report.add(context.check("link", Built(package, site, pairing), pairing.sources))
+    report.summary.update(_COUNTS[kind] for kind in map(format_of, entries) if kind)
+    is_described = package.has_metadata or bool(package.wheel_tags)
+    report.summary += Counter(packages=int(is_described), not_checked=entries.count(Other.FOREIGN))
+    built = Built(package, site)
+    if package.has_code or (recipes and package.installed):
+        built = Built(package, site, _pairing(package, site, recipes, context, report))
+    if package.has_code:
+        report.add(context.check(link.CHECKS, built, built.pairing.sources))
+    report.add(context.check(contents.CHECKS, built, built.pairing.sources))
+    if before:
+        report.add(context.check(releases.CHECKS, Release(built, before), built.pairing.sources))
+        report.summary.update(previous_packages=1)
+    elif context.options.previous and package.has_code and not package.installed:
+        reason = "no --previous is an earlier build of this package"
+        report.undecided.append(Undecided(reason, package.at, NOT_READ))
+    report.undecided += [Undecided(*gap, NOT_READ) for gap in gaps_in(built)]
     return report
 
 
 def _pairing(
-    package: Package, site: Site, recipes: Sequence[Recipe], context: Context, report: Report
+    package: Package, site: Site, recipes: Shelf, context: Context, report: Report
 ) -> Pairing:
     """A recipe that was given comes before the one that the package carries."""
     recipe, builds = _given_recipe(package, recipes, context, report)
@@ -113,26 +126,22 @@ def _pairing(
             builds = candidates(package, recipe) or builds
             report.summary.update(recipes=1, variants=1)
             for build in builds if len(builds) == 1 else ():
-                report.add(context.check("projects", build, recipe.sources))
+                report.add(context.check(projects.CHECKS, build, recipe.sources))
     if package.tree.logs:
         from recipelint.engine.logs import check_logs
 
-        report.add(
-            check_logs(package.tree.logs, [recipe] if recipe else [], context, installed=True)
-        )
+        report.add(check_logs(package.tree.logs, [recipe] if recipe else [], context))
     if recipe is None or not builds:
         return Pairing(siblings=(package,) if package.origin is Origin.SPACK else ())
     return pair(package, recipe, builds, site.checked)
 
 
 def _given_recipe(
-    package: Package, recipes: Sequence[Recipe], context: Context, report: Report
+    package: Package, recipes: Shelf, context: Context, report: Report
 ) -> tuple[Recipe | None, list[Build]]:
-    named = [
-        r for r in recipes if not package.has_metadata or any(makes(b, package) for b in r.builds)
-    ]
     if package.installed and not package.has_metadata:
         return None, []
+    named = _makers(package, recipes) if package.has_metadata else recipes.all()
     if len(named) != 1:
         if named or (recipes and not package.installed):
             problem = "several of the recipes" if named else "none of the recipes"

@@ -1,7 +1,8 @@
 """Reads built files into packages, on all cores."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 
 from recipelint.engine.carried import with_recipe
@@ -10,6 +11,7 @@ from recipelint.engine.parallel import map_in_order
 from recipelint.model.binaries import Entry
 from recipelint.model.findings import Report
 from recipelint.model.packages import Package
+from recipelint.model.places import InputError
 from recipelint.readers.built.entries import read_from_disk
 from recipelint.readers.built.folders import DiskEntries, Unread, read_folder, read_loose_files
 from recipelint.readers.built.sources import Form, Source, find_sources
@@ -30,7 +32,10 @@ def read_packages(
     sources: dict[str, Source] = {}
     for path in paths:
         with failures_into(report, path):
-            sources |= {source.path: source for source in find_sources(path)}
+            for source in find_sources(path):
+                # A view leads into a store that may be given too.
+                key = os.path.realpath(source.path) if source.form is Form.FOLDER else source.path
+                sources[key] = source if source.view or key not in sources else sources[key]
     by_form = {form: [s for s in sources.values() if s.form is form] for form in Form}
 
     packages = read_loose_files((source.path for source in by_form[Form.FILE]), marks)
@@ -38,12 +43,40 @@ def read_packages(
         with failures_into(report, source.path):
             packages += read_folder(source, marks, with_records)
     archives = [source.path for source in by_form[Form.ARCHIVE]]
-    costs = [os.path.getsize(path) / _ARCHIVE_BYTES_A_MILLISECOND for path in archives]
-    read = partial(_read_archive, with_records)
-    for found, failures in map_in_order(read, archives, context, "packages", costs):
+    for found, failures in _read_archives(archives, context, with_records):
         packages += found
         report.add(failures)
     return packages
+
+
+def packages_by_path(
+    paths: Sequence[str], context: Context, report: Report
+) -> dict[str, list[Package]]:
+    """With their records, and only for the paths that could be read. Archives are read at once."""
+    archives = [path for path in dict.fromkeys(paths) if _is_one_archive(path)]
+    found: dict[str, list[Package]] = {}
+    read = dict(zip(archives, _read_archives(archives, context, True), strict=True))
+    for path in dict.fromkeys(paths):
+        packages, failures = read.get(path) or (None, Report())
+        if packages is None:
+            packages = read_packages([path], context, failures, with_records=True)
+        report.add(failures)
+        if packages or not failures.errors:
+            found[path] = packages
+    return found
+
+
+def _is_one_archive(path: str) -> bool:
+    with suppress(InputError, OSError):
+        return os.path.isfile(path) and [s.form for s in find_sources(path)] == [Form.ARCHIVE]
+    return False
+
+
+def _read_archives(
+    paths: Sequence[str], context: Context, with_records: bool
+) -> Iterator[tuple[list[Package], Report]]:
+    costs = [os.path.getsize(path) / _ARCHIVE_BYTES_A_MILLISECOND for path in paths]
+    return map_in_order(partial(_read_archive, with_records), paths, context, "packages", costs)
 
 
 def read_files(packages: Sequence[Package], context: Context, with_marks: set[Package]) -> None:

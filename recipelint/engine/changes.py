@@ -1,10 +1,12 @@
 """Works out which recipes a set of changed files can affect."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING
 
 from recipelint.engine.inputs import (
     SPACK_RECIPE,
+    VARIANT_FOLDER,
     Input,
     Kind,
     is_base_class,
@@ -12,8 +14,14 @@ from recipelint.engine.inputs import (
     owners,
     search,
 )
+from recipelint.model.findings import NOT_READ, Undecided
+from recipelint.model.places import Place
 from recipelint.readers.files import Files, join
 
+if TYPE_CHECKING:
+    from recipelint.readers.git import GitFiles
+
+_READ_BY_RECIPES = (".sh", ".bash", ".bat", ".yaml", ".yml", ".py", ".patch")
 _SHARED_BY_RECIPES = (".sh", ".bash", ".jinja", "conda_build_config.yaml")
 
 
@@ -37,7 +45,23 @@ def may_source(paths: Collection[str], root: str, files: Files) -> set[Input]:
 
 
 def _is_in_view(path: str) -> bool:
-    return all(name == os.pardir or is_searched(name) for name in path.split(os.sep))
+    return all(
+        name in (os.pardir, VARIANT_FOLDER) or is_searched(name) for name in path.split(os.sep)
+    )
+
+
+def not_checked_out(
+    files: "GitFiles", recipes: Collection[Input], root: str
+) -> Iterator[Undecided]:
+    """What a sparse checkout lacks of a change below `root`, and of the recipes that it affects."""
+    folders = {os.path.dirname(os.path.abspath(found.path)) for found in recipes}
+    folders |= {join(folder, os.pardir, VARIANT_FOLDER) for folder in folders}
+    for path in files.repository.left_out():
+        is_changed = path in files.changed and files.is_inside(path, root)
+        may_matter = path.endswith(_READ_BY_RECIPES) and _is_in_view(os.path.relpath(path, root))
+        if os.path.dirname(path) in folders or (is_changed and may_matter):
+            reason = "it is outside the sparse checkout; add it with `git sparse-checkout add`"
+            yield Undecided(reason, Place(os.path.relpath(path)), NOT_READ)
 
 
 def merged_into(commit: str) -> str | None:
@@ -46,3 +70,10 @@ def merged_into(commit: str) -> str | None:
 
     repository = Repository(os.curdir)
     return repository.commit("HEAD^1") if repository.commit("HEAD^2") == commit else None
+
+
+def contains(commit: str) -> bool:
+    """Whether HEAD in the working directory is this commit, or a merge of it."""
+    from recipelint.readers.git import Repository
+
+    return commit in map(Repository(os.curdir).commit, ("HEAD", "HEAD^2"))

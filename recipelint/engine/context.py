@@ -4,13 +4,19 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from recipelint.checks import run_group
+from recipelint.checks import Group, Selection
 from recipelint.knowledge import Knowledge
 from recipelint.model.findings import Failure, Finding, Report, Severity
 from recipelint.model.places import InputError
+from recipelint.model.switches import SwitchVerdict
 from recipelint.readers.files import DiskFiles, Files
+
+if TYPE_CHECKING:
+    from recipelint.model.environments import Environment, Stage
+    from recipelint.model.logs import Log
 
 T = TypeVar("T")
 
@@ -31,10 +37,14 @@ class Options:
     paths: tuple[str, ...] = ()
     built: tuple[str, ...] = ()
     prefixes: tuple[str, ...] = ()
+    #: The last release's packages or prefixes.
+    previous: tuple[str, ...] = ()
     logs: tuple[str, ...] = ()
     source: str | None = None
     variant: str | None = None
     spec: str | None = None
+    #: A channel's pinning, for recipes with no `.ci_support`.
+    variant_configs: tuple[str, ...] = ()
     rules: tuple[str, ...] = ()
     #: Repositories that a Spack site repository builds on.
     spack_repos: tuple[str, ...] = ()
@@ -53,6 +63,23 @@ class Options:
     fail_on: Severity | None = None
     strict: bool = False
     show_notes: bool = False
+    fix: bool = False
+    #: Work out the fixes, and write none of them.
+    diff: bool = False
+    unsafe_fixes: bool = False
+    #: Whether conda-forge's conventions apply; None for only to its own recipes.
+    conventions: bool | None = None
+
+    @cached_property
+    def selection(self) -> Selection:
+        return Selection(self.select, self.ignore)
+
+    @property
+    def named(self) -> list[str]:
+        """The paths that the user points to. A file stands for its folder."""
+        own = () if self.changed else self.paths
+        real = map(os.path.realpath, (*own, *self.spack_repos, *self.variant_configs))
+        return [path if os.path.isdir(path) else os.path.dirname(path) for path in real]
 
     @property
     def has_evidence(self) -> bool:
@@ -68,13 +95,21 @@ class Context:
     #: Work that readers share between the inputs of one run, each under a key of its own.
     shared: dict[str, object] = field(default_factory=dict)
     track: Tracker = untracked
+    #: Read once for all workers, since one may be huge or come on standard input.
+    logs: tuple["Log", ...] = ()
+    #: What the Spack environments and stages among the paths stand for.
+    environments: tuple["Environment", ...] = ()
+    stages: tuple["Stage", ...] = ()
     #: With `--base`, the same run over each repository as it was.
     bases: tuple["Context", ...] = ()
 
-    def check(self, group: str, subject: object, sources: Mapping[str, str]) -> Report:
+    def check(self, group: Group[T], subject: T, sources: Mapping[str, str]) -> Report:
         """Run a group of checks, keeping the text of the files that they point at."""
         report = Report()
-        for outcome in run_group(group, subject, self.knowledge):
+        for outcome in group.run(subject, self.knowledge, self.options.selection):
+            if isinstance(outcome, SwitchVerdict):
+                report.switches.append(outcome)
+                continue
             if not isinstance(outcome, Finding):
                 report.undecided.append(outcome)
                 continue

@@ -9,18 +9,19 @@ from fnmatch import fnmatchcase
 from recipelint.engine.arguments import argument, calls_made
 from recipelint.engine.context import Options
 from recipelint.model.builds import Build
-from recipelint.model.conditions import Condition, Junction, Term, all_of, any_of, is_opaque
-from recipelint.model.flags import Call, Flag
+from recipelint.model.conditions import Condition, Junction, Term, all_of, any_of
+from recipelint.model.flags import Call, Flag, State
 from recipelint.model.listing import Change, ChangedBuild, ChangeKind, RemovedBuild
 from recipelint.model.printable import printable
 from recipelint.model.space import Space
+from recipelint.model.text import Text
 
 _ABSENT = frozenset({"", "None", "none", "false", "False"})
 _LINE_MARK = re.compile(r" \[\d[^\]]*\]| on line \d+")
 _KINDS = list(ChangeKind)
 
 #: Each argument by its text, once for each call that has it.
-_Passed = dict[str, list[Flag]]
+_Passed = dict[Text, list[Flag]]
 _Pair = tuple[Flag | None, Flag | None]
 
 
@@ -118,7 +119,7 @@ def _changes(old: Build | None, new: Build, with_defaults: bool) -> tuple[Change
         Change(
             argument(was, old_space) if was else None,
             argument(now, new.space) if now else None,
-            bool(was and was.state and (now is None or now.state is False)),
+            _turns_off(was, now),
             in_environment,
         )
         for in_environment in (False, True)
@@ -132,10 +133,14 @@ def _changes(old: Build | None, new: Build, with_defaults: bool) -> tuple[Change
     return tuple(sorted(changes, key=alarm))
 
 
+def _turns_off(was: Flag | None, now: Flag | None) -> bool:
+    return was is not None and was.state is State.ON and (now is None or now.state is State.OFF)
+
+
 def _passed(calls: Sequence[Call], in_environment: bool) -> _Passed:
     found: _Passed = defaultdict(list)
     for call in calls:
-        in_call: dict[str, Flag] = {}
+        in_call: dict[Text, Flag] = {}
         for flag in call.environment if in_environment else call.flags:
             first = in_call.setdefault(flag.text, flag)
             in_call[flag.text] = replace(first, when=first.when | flag.when)
@@ -171,10 +176,10 @@ def _is_same(was: Condition, old: Space, now: Condition, new: Space) -> bool:
     if was == now:
         return True
     common = {
-        name: replace(axis, values=values)
-        for name, axis in (dict(old.axes) | dict(new.axes)).items()
-        if name in was.axes | now.axes
-        if (values := tuple(v for v in axis.values if v in old.axes.get(name, axis).values))
+        axis: replace(domain, values=values)
+        for axis, domain in (dict(old.axes) | dict(new.axes)).items()
+        if axis in was.axes | now.axes
+        if (values := tuple(v for v in domain.values if v in old.axes.get(axis, domain).values))
     }
     return not Space(common).possible((was & ~now) | (now & ~was))
 
@@ -183,6 +188,7 @@ def _without_lines(condition: Condition) -> Condition:
     """A test that could not be read is labelled with its line, which may only have moved."""
     if isinstance(condition, Junction):
         return (all_of if condition.conjunctive else any_of)(map(_without_lines, condition.parts))
-    if isinstance(condition, Term) and is_opaque(condition.axis):
-        return Term(_LINE_MARK.sub("", condition.axis), condition.values, condition.holds)
+    if isinstance(condition, Term) and condition.axis.is_opaque:
+        axis = condition.axis._replace(name=_LINE_MARK.sub("", condition.axis.name))
+        return Term(axis, condition.values, condition.holds)
     return condition

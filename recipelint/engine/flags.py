@@ -3,35 +3,50 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from recipelint.engine.arguments import calls_made, listed, printable_gaps
 from recipelint.engine.context import Context, Options, Tracker, failures_into, untracked
 from recipelint.engine.inputs import Input
 from recipelint.engine.merge import merge
 from recipelint.engine.parallel import map_in_order
-from recipelint.engine.recipes import costs_of, read_recipe
+from recipelint.engine.recipes import costs_of
 from recipelint.engine.settings import with_settings
+from recipelint.engine.shelf import read_recipe
+from recipelint.engine.sites import context_for
 from recipelint.engine.targets import Targets, targets_of
-from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Build, Recipe
 from recipelint.model.findings import Report
 from recipelint.model.listing import ListedBuild, ListedCall, Listing
 from recipelint.model.places import Gap, InputError, Place
 from recipelint.model.printable import printable
 
+_VERIFYING = ("feature-not-built", "wrong-library-kind", "feature-turned-off")
+
 
 def run_flags(options: Options, track: Tracker = untracked) -> Listing:
     listing, failures = Listing(options.base), Report()
     with failures_into(failures, os.curdir):
         options = with_settings(options)
-        context = Context(options, Knowledge(options.rules), track=track)
+        context = context_for(options, track, failures)
         with targets_of(context, failures) as targets:
             if options.base:
                 _compare_all(targets, context, listing, failures)
             else:
                 _list_all(targets, context, listing, failures)
+        if options.built or options.prefixes:
+            _verify(options, track, listing, failures)
     listing.errors = merge(failures).errors
     return listing
+
+
+def _verify(options: Options, track: Tracker, listing: Listing, failures: Report) -> None:
+    """The verdicts are those of a `check` with only the rules that give them."""
+    from recipelint.engine.run import run_check
+
+    report = run_check(replace(options, select=_VERIFYING, ignore=(), baseline=""), track)[1]
+    listing.switches = report.switches
+    failures.errors += report.errors
 
 
 def _list_all(targets: Targets, context: Context, listing: Listing, failures: Report) -> None:
@@ -48,19 +63,18 @@ def _list_all(targets: Targets, context: Context, listing: Listing, failures: Re
             if not (carried := recipes_in(path, context)):
                 raise InputError(path, "no recipe here, and no package that carries one")
             for recipe in carried:
-                _add(recipe, context, listing)
+                _add(recipe, context.options.spec, listing)
 
 
 def _list_one(found: Input, context: Context) -> tuple[Listing, Report]:
     listing, failures = Listing(), Report()
     with failures_into(failures, found.path):
-        _add(read_recipe(found, context), context, listing)
+        _add(read_recipe(found, context), found.spec or context.options.spec, listing)
     return listing, failures
 
 
-def _add(recipe: Recipe, context: Context, listing: Listing) -> None:
+def _add(recipe: Recipe, spec: str | None, listing: Listing) -> None:
     same: dict[tuple[str, tuple[ListedCall, ...], tuple[Gap, ...]], list[str]] = defaultdict(list)
-    spec = context.options.spec
     for build in recipe.builds:
         calls = tuple(listed(call, build.space) for call in calls_made(build, bool(spec)))
         same[build.name, calls, printable_gaps(build.gaps)].append(build.variant or spec or "")

@@ -23,16 +23,26 @@ _BUILT_MARKERS = (
     ".spack/spec.json",
     ".spack/spec.yaml",
     ".spack-db",
+    "v3/manifests/spec",
 )
 _NOT_SEARCHED = frozenset({"__pycache__", "build_artifacts", "node_modules", "site-packages"})
-_ARCHIVES = (".conda", ".spack", ".tar", ".tar.bz2", ".tar.gz", ".tar.xz", ".tar.zst", ".tgz")
-_LIBRARY = re.compile(r"\.so(\.\d+)*$")
+_ARCHIVES = (
+    ".conda",
+    ".spack",
+    ".tar",
+    ".tar.bz2",
+    ".tar.gz",
+    ".tar.xz",
+    ".tar.zst",
+    ".tgz",
+    ".whl",
+)
+_LIBRARY = re.compile(r"\.(so(\.\d+)*|dylib|dll|pyd)$")
 _CONDA_SIGN = re.compile(r"^(package|outputs|recipe|requirements)[ \t]*:", re.MULTILINE)
 _SPACK_SIGN = re.compile(
     r"^(from|import) +spack(_repo)?\b|^ +(version|depends_on|variant)\(", re.MULTILINE
 )
 _LIST_ITEM = re.compile(r"""^[ \t]*-[ \t]+["']?([^\s"'#]+)""", re.MULTILINE)
-_DISK = DiskFiles()
 
 
 class Kind(StrEnum):
@@ -46,13 +56,15 @@ class Input(NamedTuple):
 
     kind: Kind
     path: str
+    #: What a Spack environment builds of the recipe, as a concrete spec.
+    spec: str = ""
 
 
 def existing(given: str) -> str:
     """The path as reports show it."""
     if not os.path.exists(given):
         folder, name = os.path.split(given.rstrip(os.sep))
-        hint = did_you_mean(name, _DISK.names(folder or os.curdir))
+        hint = did_you_mean(name, DiskFiles().names(folder or os.curdir))
         raise InputError(given, f"no such file or folder{hint}")
     if not (os.path.isfile(given) or os.path.isdir(given)):
         raise InputError(given, "neither a regular file nor a folder")
@@ -68,13 +80,13 @@ def find_inputs(given: str, skip: Sequence[str] = ()) -> list[Input]:
         return list(search(path, skip)) or _damaged_recipe(path) or [Input(Kind.BUILT, path)]
     if path.endswith(_ARCHIVES) or _LIBRARY.search(path) or _is_binary(path):
         return [Input(Kind.BUILT, path)]
-    if recipes := _as_recipe(path) or owners(path, _DISK):
+    if recipes := _as_recipe(path) or owners(path, DiskFiles()):
         return recipes
     if is_base_class(path):
         return []
     if os.path.basename(path) == SPACK_RECIPE:
         raise InputError(path, "not a Spack recipe: it imports nothing from spack")
-    raise InputError(path, "not a recipe, a file of a recipe, a package or an ELF file")
+    raise InputError(path, "not a recipe, a file of a recipe, a package, a program or a library")
 
 
 def _damaged_recipe(folder: str) -> list[Input]:
@@ -87,12 +99,12 @@ def _as_recipe(path: str) -> list[Input]:
     if name in (*CONDA_RECIPES, "meta.yaml.template"):
         return [Input(Kind.CONDA, path)]
     if name == SPACK_RECIPE:
-        return [Input(Kind.SPACK, path)] if _is_spack_recipe(path, _DISK) else []
-    if owners(path, _DISK) or is_base_class(path):
+        return [Input(Kind.SPACK, path)] if _is_spack_recipe(path, DiskFiles()) else []
+    if owners(path, DiskFiles()) or is_base_class(path):
         return []
-    if name.endswith(".py") and _has(_SPACK_SIGN, path, _DISK):
+    if name.endswith(".py") and _has(_SPACK_SIGN, path, DiskFiles()):
         return [Input(Kind.SPACK, path)]
-    if name.endswith((".yaml", ".yml")) and _has(_CONDA_SIGN, path, _DISK):
+    if name.endswith((".yaml", ".yml")) and _has(_CONDA_SIGN, path, DiskFiles()):
         return [Input(Kind.CONDA, path)]
     return []
 
@@ -107,11 +119,13 @@ def search(root: str, skip: Sequence[str] = ()) -> Iterator[Input]:
         markers = (m for m in _BUILT_MARKERS if m.partition("/")[0] in entries)
         if any(os.path.exists(join(folder, marker)) for marker in markers):
             continue
-        if entries.keys() & {*CONDA_RECIPES, SPACK_RECIPE} and (found := recipes_at(folder, _DISK)):
+        if entries.keys() & {*CONDA_RECIPES, SPACK_RECIPE} and (
+            found := recipes_at(folder, DiskFiles())
+        ):
             real = os.path.realpath(folder)
             yield from () if real in seen else found
             seen.add(real)
-        elif _is_spack_packages(folder, _DISK):
+        elif _is_spack_packages(folder, DiskFiles()):
             # Thousands of folders, each of which need only be asked one thing.
             paths = (join(folder, name, SPACK_RECIPE) for name in sorted(entries))
             yield from (Input(Kind.SPACK, path) for path in paths if os.path.isfile(path))
@@ -138,7 +152,9 @@ def _way_in(entry: os.DirEntry[str]) -> list[str]:
         return [join(entry.path)] if entry.is_dir() else []
     # A link is followed to a recipe, but not to the rest of the machine.
     folders = (join(entry.path), join(entry.path, "recipe"))
-    return [folder for folder in folders if os.path.isdir(folder) and recipes_at(folder, _DISK)]
+    return [
+        folder for folder in folders if os.path.isdir(folder) and recipes_at(folder, DiskFiles())
+    ]
 
 
 def is_reached(path: str, root: str) -> bool:
@@ -159,9 +175,11 @@ def is_searched(name: str) -> bool:
 
 def _indexed(folder: str) -> list[str]:
     """The repositories that a Spack index lists, which leaves out the mock ones of its tests."""
-    index = _DISK.read(join(folder, SPACK_INDEX)) or b""
+    index = DiskFiles().read(join(folder, SPACK_INDEX)) or b""
     listed = (join(folder, path) for path in _LIST_ITEM.findall(decode(index)))
-    return [p for p in listed if p != folder and os.path.isdir(p) and _DISK.is_inside(p, folder)]
+    return [
+        p for p in listed if p != folder and os.path.isdir(p) and DiskFiles().is_inside(p, folder)
+    ]
 
 
 def recipes_at(folder: str, files: Files) -> list[Input]:

@@ -1,67 +1,34 @@
 """Holds recipes against the logs of their builds."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-from recipelint.engine.context import Context, failures_into
+from recipelint.checks.logs import CHECKS
+from recipelint.engine.context import Context
 from recipelint.engine.pairing import PLATFORM
-from recipelint.engine.recipes import NOT_READ
+from recipelint.engine.retold import told_once
+from recipelint.engine.shelf import Shelf
 from recipelint.model.builds import Build, Recipe
+from recipelint.model.chain import Ecosystem
 from recipelint.model.conda import CondaRecipe
-from recipelint.model.findings import Failure, Finding, Report, Severity, Undecided
+from recipelint.model.findings import NOT_READ, Report, Undecided
+from recipelint.model.flags import Call
 from recipelint.model.logged_calls import configuration, filled, likeliest
 from recipelint.model.logs import Log, LoggedBuild
 from recipelint.model.places import Gap
-from recipelint.readers.logs import read_log_file
 
-_ABOUT_OPTIONS = ("unknown-option", "unused-option", "wrong-case-option")
-_RETOLD = ("cmake-notfound", "feature-turned-off")
-
-
-class GivenLogs(NamedTuple):
-    logs: list[Log]
-    errors: list[Failure]
-
-
-def given_logs(context: Context) -> GivenLogs:
-    """The logs named by `--log`, read once, since one may be huge or come on standard input."""
-    given = context.shared.get("logs")
-    if not isinstance(given, GivenLogs):
-        report, logs = Report(), []
-        for path in dict.fromkeys(context.options.logs):
-            with failures_into(report, path):
-                logs.append(read_log_file(path))
-        given = context.shared["logs"] = GivenLogs(logs, report.errors)
-    return given
-
-
-def fill_holes(recipe: Recipe, context: Context) -> Recipe:
-    return with_logged_calls(recipe, given_logs(context).logs)
-
-
-def lint_logs(paths: Sequence[str], recipes: Sequence[Recipe], context: Context) -> Report:
-    given = given_logs(replace(context, options=replace(context.options, logs=tuple(paths))))
-    report = check_logs(given.logs, recipes, context)
-    report.errors += given.errors
-    if context.options.source and recipes:
-        from recipelint.engine.source import lint_source
-
-        # The source says the same of an option, and can name the right one too.
-        with failures_into(Report(), context.options.source):
-            findings = lint_source(context.options.source, recipes, context).findings
-            told = {f.at for f in findings if f.rule in _ABOUT_OPTIONS}
-            report.findings = [
-                f for f in report.findings if f.rule not in _ABOUT_OPTIONS or f.at not in told
-            ]
-    return report
+#: A log that names no package is held against at most this many recipes.
+_MOST_UNNAMED = 200
 
 
 def with_logged_calls(recipe: Recipe, logs: Sequence[Log]) -> Recipe:
     """Only the variant that a log is certainly of takes its words: another's may differ."""
+    names = {name for build in recipe.builds for name in (build.name, *build.outputs)}
     for log in logs:
-        if not log.calls and not log.cache:
+        is_anothers = _is_named(log) and names.isdisjoint(log.subject.names)
+        if is_anothers or not (log.calls or log.cache):
             continue
         candidates = likeliest(recipe.builds, log.calls, log.variants)
         if isinstance(recipe, CondaRecipe) and not recipe.variants_known:
@@ -93,41 +60,87 @@ def _one_of_the_assumed(builds: list[Build], recipe: Recipe) -> list[Build]:
     return [build for build in builds if build.variant == last]
 
 
-def check_logs(
-    logs: Sequence[Log], recipes: Sequence[Recipe], context: Context, installed: bool = False
-) -> Report:
-    """`installed` says that the build succeeded, so that no failed link in it mattered."""
+def check_given_logs(shelf: Shelf, context: Context) -> Report:
+    """Each build in the logs of `--log`, with the recipe that it is of."""
+    # A user's causes are validated whether or not a build has failed.
+    if context.options.rules:
+        _ = context.knowledge.causes
+    by_package: dict[tuple[str, ...], list[Log]] = defaultdict(list)
+    named = {log.subject.names for log in context.logs if _is_named(log)}
+    for log in context.logs:
+        # A config.log has no heading, and belongs to the one package that the other logs name.
+        only = next(iter(named)) if len(named) == 1 else ()
+        by_package[log.subject.names if _is_named(log) else only].append(log)
     report = Report()
-    builds = [build for recipe in recipes for build in recipe.builds]
-    sources = {path: text for recipe in recipes for path, text in recipe.sources.items()}
-    for log in logs:
-        if installed:
-            probes = tuple(error for error in log.missing_libraries if error.is_probe)
-            log = replace(log, missing_libraries=probes, undefined_symbols=(), not_found=())
-        calls = log.calls or tuple(call for other in logs for call in other.calls)
-        candidates = tuple(
-            replace(build, space=build.space.narrowed(configuration(build, calls)))
-            for build in likeliest(builds, calls, log.variants)
-        )
-        said = context.check("logs", LoggedBuild(log, candidates, calls, sources), sources)
-        report.findings = _without_repeats(report.findings, said.findings)
-        report.add(replace(said, findings=[]))
-        report.undecided += [Undecided(gap.reason, gap.at, NOT_READ) for gap in log.gaps]
-        report.summary.update(logs=1)
-    stop = next((log.stop for log in logs if log.stop), None)
-    if stop and not installed and not report.count(Severity.ERROR):
-        reason = f"the build stopped for a cause that no rule knows: {stop.text}"
-        remedy = "; config.log may show it" if stop.text.startswith("configure: ") else ""
-        report.undecided.append(Undecided(reason + remedy, stop.at, NOT_READ))
+    for names, logs in by_package.items():
+        report.add(_checked(logs, _recipes_for(names, logs, shelf), context))
+    report.summary.update(logs=len({log.path for log in context.logs}))
     return report
 
 
-def _without_repeats(earlier: list[Finding], later: list[Finding]) -> list[Finding]:
-    """Two logs of a build tell of one cause in different words. The graver account is kept."""
-    ranks = {(f.rule, f.at): f.level.rank for f in earlier if f.rule in _RETOLD}
-    later = [f for f in later if f.level.rank < ranks.get((f.rule, f.at), len(Severity))]
-    graver = {(f.rule, f.at) for f in later} & ranks.keys()
-    return [f for f in earlier if (f.rule, f.at) not in graver] + later
+def check_logs(logs: Sequence[Log], recipes: Sequence[Recipe], context: Context) -> Report:
+    """The logs that a package carries of its own build."""
+    report = _checked(logs, recipes, context)
+    report.summary.update(logs=len({log.path for log in logs}))
+    # Nobody asked for these, so one that says nothing is no loss.
+    report.undecided = [each for each in report.undecided if each.at.line]
+    return report
+
+
+def _is_named(log: Log) -> bool:
+    return bool(log.subject.names) and not log.subject.is_inferred
+
+
+def _recipes_for(names: tuple[str, ...], logs: Sequence[Log], shelf: Shelf) -> list[Recipe]:
+    inferred = (name for log in logs for name in log.subject.names)
+    found = {r.path: r for name in names or inferred for r in shelf.making(name)}
+    if found or (names and logs[0].subject.ecosystem is Ecosystem.SPACK):
+        return list(found.values())
+    # A conda recipe's name may be one that we could not read. Among many, none is the likelier.
+    return shelf.all() if len(shelf) <= (1 if names else _MOST_UNNAMED) else []
+
+
+def _checked(logs: Sequence[Log], recipes: Sequence[Recipe], context: Context) -> Report:
+    report = Report()
+    sources = {path: text for recipe in recipes for path, text in recipe.sources.items()}
+    runs = (run for recipe in recipes if isinstance(recipe, CondaRecipe) for run in recipe.runs)
+    commands = {(build.name, build.variant): trace.commands for build, trace in runs}
+    accounts = []
+    for log in logs:
+        others = (other for other in logs if other.path != log.path)
+        calls = log.calls or tuple(call for other in others for call in other.calls)
+        builds = _candidates(log, calls, recipes)
+        own = sources if len(recipes) == 1 else _sources_of(builds, recipes)
+        said = context.check(CHECKS, LoggedBuild(log, builds, calls, own, commands), sources)
+        accounts.append((log, said.findings))
+        report.add(replace(said, findings=[]))
+        report.undecided += [Undecided(gap.reason, gap.at, NOT_READ) for gap in log.gaps]
+    report.findings = told_once(accounts)
+    return report
+
+
+def _sources_of(builds: Sequence[Build], recipes: Sequence[Recipe]) -> dict[str, str]:
+    paths = {build.at.path for build in builds}
+    return {p: t for r in recipes if not paths.isdisjoint(r.sources) for p, t in r.sources.items()}
+
+
+def _candidates(log: Log, calls: Sequence[Call], recipes: Sequence[Recipe]) -> tuple[Build, ...]:
+    builds = [build for recipe in recipes for build in recipe.builds]
+    system, output = log.subject.system, log.stop.step.output if log.stop else ""
+    if system:
+        builds = [
+            b for b in builds if b.settings.get(PLATFORM, system).startswith(system)
+        ] or builds
+    if output:
+        builds = [b for b in builds if output == b.name or output in b.outputs] or builds
+    narrowed = []
+    for build in likeliest(builds, calls, log.variants):
+        seen = configuration(build, calls)
+        version = build.version_in(f"={log.subject.version}") if log.subject.version else seen
+        if not build.variant and build.space.example(seen & version) is not None:
+            seen &= version
+        narrowed.append(replace(build, space=build.space.narrowed(seen)))
+    return tuple(narrowed)
 
 
 def _gaps(builds: Sequence[Build]) -> set[Gap]:

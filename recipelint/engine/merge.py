@@ -1,16 +1,12 @@
 """One finding for one cause, in an order that does not depend on how the work was shared."""
 
+from collections import defaultdict
 from dataclasses import replace
 
-from recipelint.model.findings import Failure, Finding, Related, Report
+from recipelint.model.findings import Failure, Finding, Related, Report, Undecided
 from recipelint.model.places import Place
 from recipelint.model.printable import printable
-
-_CAUSES_OF = {
-    "flag-never-passed": ("feature-not-enabled",),
-    "malformed-flag": ("missing-comma",),
-    "near-miss-option": ("wrong-case-option", "unknown-option"),
-}
+from recipelint.model.switches import SwitchVerdict, strongest
 
 
 def _position(at: Place) -> tuple[str, int, int]:
@@ -30,7 +26,10 @@ def _for_people(finding: Finding) -> Finding:
 
 def _one_for(same: list[Finding]) -> Finding:
     gravest = min(same, key=lambda finding: finding.level.rank)
-    return replace(gravest, variants=tuple(sorted({name for f in same for name in f.variants})))
+    variants = tuple(sorted({name for finding in same for name in finding.variants}))
+    # A cure must be right for every variant.
+    is_one_cure = all(finding.mend == gravest.mend for finding in same)
+    return replace(gravest, variants=variants, mend=gravest.mend if is_one_cure else None)
 
 
 def merge(report: Report) -> Report:
@@ -45,15 +44,42 @@ def merge(report: Report) -> Report:
         findings=sorted(findings, key=lambda f: (_position(f.at), f.rule, f.message)),
         undecided=sorted(undecided, key=lambda u: (_position(u.at), u.rule, u.reason)),
         errors=sorted({Failure(path, printable(message)) for path, message in report.errors}),
+        switches=list(map(_printable_verdict, strongest(report.switches))),
     )
 
 
+def _printable_verdict(verdict: SwitchVerdict) -> SwitchVerdict:
+    package, flag, reason, variant = map(
+        printable, (verdict.package, verdict.flag, verdict.reason, verdict.variant)
+    )
+    return verdict._replace(package=package, flag=flag, reason=reason, variant=variant)
+
+
+def with_open_switches(report: Report) -> Report:
+    """A switch is undecided only if none of the evidence has decided it."""
+    left = (
+        Undecided(f"{verdict.flag} is not verified: {verdict.reason}", verdict.at, verdict.rule)
+        for verdict in strongest(report.switches)
+        if verdict.is_undecided
+    )
+    return replace(report, undecided=[*report.undecided, *left])
+
+
 def without_symptoms(report: Report) -> Report:
-    """Where one rule names the slip on a line, another need not name its result."""
-    found = {(finding.rule, finding.at[:2]) for finding in report.findings}
-    kept = [
-        finding
-        for finding in report.findings
-        if not any((cause, finding.at[:2]) in found for cause in _CAUSES_OF.get(finding.rule, ()))
-    ]
-    return replace(report, findings=kept)
+    """Where one rule names a fault, another need not name its result. The cause is as grave."""
+    causes: dict[tuple[str, str, int | None], list[tuple[int, Place]]] = defaultdict(list)
+    findings = list(report.findings)
+    for index, finding in enumerate(findings):
+        for rule in finding.supersedes:
+            for at in (finding.at, *(related.at for related in finding.related)):
+                causes[rule, *at[:2]].append((index, at))
+    symptoms = set()
+    for index, symptom in enumerate(report.findings):
+        # A rule may supersede what it finds in other evidence, but not its own findings.
+        for other, at in causes.get((symptom.rule, *symptom.at[:2]), ()):
+            cause = findings[other]
+            if at.overlaps(symptom.at) and cause.rule not in symptom.supersedes:
+                symptoms.add(index)
+                if symptom.level.rank < cause.level.rank:
+                    findings[other] = replace(cause, severity=symptom.level)
+    return replace(report, findings=[f for i, f in enumerate(findings) if i not in symptoms])

@@ -4,21 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from recipelint.loader.built import Pairing
-from recipelint.model.binaries import Binary
+from recipelint.model.binaries import Binary, Format, Target
 from recipelint.model.builds import Build, Recipe
-from recipelint.model.conda import CondaRecipe
+from recipelint.model.conda import CondaBuild
 from recipelint.model.packages import Origin, Package
+from recipelint.model.subdirs import format_for, runs_on
 
 PLATFORM = "target_platform"
-# conda's subdirs, by the ELF machine that they run.
-_SUBDIRS = {
-    "x86_64": "linux-64",
-    "386": "linux-32",
-    "aarch64": "linux-aarch64",
-    "ppc64": "linux-ppc64",
-    "s390": "linux-s390x",
-    "riscv": "linux-riscv64",
-}
 _UNSET = ("", "None")
 
 
@@ -32,10 +24,17 @@ def candidates(package: Package, recipe: Recipe) -> list[Build]:
     """The builds that agree with all that the package says of itself."""
     if not package.has_metadata:
         builds = [build for build in recipe.builds if build.calls] or list(recipe.builds)
-        entries = (entry for _, entry in package.entries())
-        machines = {entry.target.machine for entry in entries if isinstance(entry, Binary)}
-        subdirs = tuple(_SUBDIRS.get(machine, "linux") for machine in machines) or ("",)
-        return [b for b in builds if b.settings.get(PLATFORM, subdirs[0]).startswith(subdirs)]
+        targets = _targets(package)
+        return [
+            build
+            for build in builds
+            if not targets
+            or PLATFORM not in build.settings
+            or (
+                format_for(subdir := build.settings[PLATFORM])
+                and any(runs_on(t, subdir) for t in targets)
+            )
+        ]
     builds = [build for build in recipe.builds if makes(build, package)]
     if package.origin is Origin.SPACK:
         return builds
@@ -56,20 +55,31 @@ def candidates(package: Package, recipe: Recipe) -> list[Build]:
     ]
 
 
+def _targets(package: Package) -> set[Target]:
+    """Python's launchers for Windows are installed on every system, so libraries decide."""
+    binaries = [entry for _, entry in package.entries() if isinstance(entry, Binary)]
+    telling = [b for b in binaries if not (b.is_program and b.format is Format.PE)] or binaries
+    return {part.target for binary in telling for part in (binary, *binary.slices)}
+
+
 def pair(
     package: Package, recipe: Recipe, builds: Sequence[Build], given: Sequence[Package]
 ) -> Pairing:
-    is_assumed = isinstance(recipe, CondaRecipe) and not recipe.variants_known
-    pairing = Pairing(tuple(builds), recipe.sources, variants_known=not is_assumed)
+    labels = {build.variant for build in builds}
+    others = [b for b in recipe.builds if b.variant in labels and all(b is not o for o in builds)]
+    pairing = Pairing(
+        tuple(builds), recipe.sources, others=tuple(others), upstream=_upstream(builds, others)
+    )
     if package.origin is Origin.LOOSE:
         return pairing
     if package.origin is Origin.PLAIN:
         return replace(pairing, siblings=tuple(p for p in given if p.origin is Origin.PLAIN))
     # A package holds what its own script installs. After a build that several share, an output
     # whose script configures nothing may be installing from it.
-    variants = {build.variant for build in builds if build.outputs}
+    variants = {build.variant for build in builds if build.outputs or pairing.upstream}
     installers = [b for b in recipe.builds if b.variant in variants and not b.calls]
     names = {name for b in (*builds, *installers) for name in b.outputs or (b.name,)}
+    names.update(name for build in pairing.upstream for name in build.outputs)
     siblings = [package] + [
         other
         for other in given
@@ -77,6 +87,14 @@ def pair(
     ]
     absent = sorted(names - {sibling.name for sibling in siblings})
     return replace(pairing, siblings=tuple(siblings), absent_outputs=tuple(absent))
+
+
+def _upstream(builds: Sequence[Build], others: Sequence[Build]) -> tuple[Build, ...]:
+    """A recipe's top-level script builds once, and each output's script installs a part."""
+    if any(build.calls for build in builds):
+        return ()
+    first = {build.variant: build for build in reversed(others)}
+    return tuple(b for b in first.values() if b.calls and isinstance(b, CondaBuild) and b.is_shared)
 
 
 def _is_same_variant(one: Package, other: Package) -> bool:

@@ -7,13 +7,16 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from recipelint.engine import GC_THRESHOLD
 from recipelint.engine.context import Context, Options
 from recipelint.knowledge import Knowledge
 from recipelint.model.places import InputError
 from recipelint.readers.files import Files
+
+if TYPE_CHECKING:
+    from recipelint.model.logs import Log
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -74,7 +77,7 @@ def _in_workers(
     can_fork = sys.platform == "linux" and threading.active_count() == 1
     method = multiprocessing.get_context("fork" if can_fork else "spawn")
     others = set(multiprocessing.active_children())
-    sides = [(each.options, each.files) for each in (context, *context.bases)]
+    sides = [(each.options, each.files, each.logs) for each in (context, *context.bases)]
     with ProcessPoolExecutor(workers, method, _start, (sides,)) as pool:
         try:
             # The largest first, so that no core is left alone with it at the end.
@@ -91,14 +94,14 @@ def _in_workers(
             raise
 
 
-def _start(sides: list[tuple[Options, Files]]) -> None:
+def _start(sides: list[tuple[Options, Files, tuple["Log", ...]]]) -> None:
     global _worker_context
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     gc.freeze()
     gc.set_threshold(GC_THRESHOLD)
     knowledge = Knowledge(sides[0][0].rules)
-    own, *bases = (Context(options, knowledge, files) for options, files in sides)
+    own, *bases = (Context(given, knowledge, files, logs=logs) for given, files, logs in sides)
     _worker_context = replace(own, bases=tuple(bases))
 
 

@@ -1,25 +1,43 @@
-"""Reads one recipe and runs the checks that need nothing else."""
+"""Runs the checks that need nothing but a recipe."""
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from importlib import import_module
+from typing import Any, NamedTuple
 
-from recipelint.checks import rules_in
+from recipelint.checks import Group, conda, flags, projects, requirements, spack, unparsed
 from recipelint.engine.context import Context, failures_into
 from recipelint.engine.inputs import Input, Kind
+from recipelint.engine.parallel import map_in_order
+from recipelint.engine.shelf import Shelf, read_recipe
+from recipelint.engine.targets import Earlier
 from recipelint.model.builds import Recipe
-from recipelint.model.findings import Report, Undecided
-from recipelint.model.places import InputError
+from recipelint.model.findings import NOT_READ, Report, Undecided
+from recipelint.model.places import InputError, Malformed, Place
 from recipelint.model.suppressions import MARKER
-from recipelint.readers.files import Files
+from recipelint.readers.files import Files, read_text
 
-NOT_READ = "not-read"
 #: The groups of checks that take any `Build`.
-BUILD_GROUPS = ("flags", "projects")
+BUILD_GROUPS = (flags.CHECKS, projects.CHECKS)
+RECIPE_GROUPS: dict[Kind, Group[Any]] = {Kind.CONDA: conda.CHECKS, Kind.SPACK: spack.CHECKS}
+STATIC_GROUPS: tuple[Group[Any], ...] = (
+    *BUILD_GROUPS,
+    *RECIPE_GROUPS.values(),
+    requirements.CHECKS,
+)
 #: Rough times, by which the work is shared among the cores.
 _MILLISECONDS = {Kind.CONDA: 25.0, Kind.SPACK: 1.25}
 _SPACK_BYTES_A_MILLISECOND = 600
 _FEW_RECIPES = 80
+#: The base's report on a recipe; None if today's recipe has nothing to compare with it.
+AtBase = dict[Input, Report | None]
+
+
+class _Linted(NamedTuple):
+    report: Report
+    #: The packages that the recipe makes; None if it could not be read.
+    packages: set[str] | None
 
 
 def costs_of(inputs: Sequence[Input], files: Files) -> list[float]:
@@ -32,34 +50,75 @@ def costs_of(inputs: Sequence[Input], files: Files) -> list[float]:
     return costs
 
 
-def preload(kind: Kind) -> None:
+def _preload(kind: Kind, context: Context) -> None:
     """Import what a kind of recipe needs, so that forked workers need not each do it."""
     import_module(f"recipelint.readers.{kind}")
-    for group in (kind, *BUILD_GROUPS):
-        rules_in(group)
+    for group in (RECIPE_GROUPS[kind], *BUILD_GROUPS):
+        group.rules(context.options.selection)
+    if kind is Kind.CONDA:
+        requirements.CHECKS.rules(context.options.selection)
 
 
-def read_recipe(found: Input, context: Context) -> Recipe:
-    options = context.options
-    if found.kind is Kind.CONDA:
-        from recipelint.readers.conda import read_conda_recipe
+def lint_recipes(
+    inputs: Sequence[Input], shelf: Shelf, report: Report, sides: Sequence[Earlier] = ()
+) -> AtBase:
+    """On all cores. Returns the base's report on each recipe that one of `sides` has."""
+    context = replace(shelf.context, bases=tuple(side.context for side in sides))
+    for kind in {found.kind for found in inputs}:
+        _preload(kind, context)
+    side_of = {found: index for index, side in enumerate(sides) for found in side.recipes}
+    items = [(found, side_of.get(found)) for found in inputs]
+    results = map_in_order(_lint_both, items, context, "recipes", costs_of(inputs, context.files))
+    at_base = {}
+    for found, (now, before) in zip(inputs, results, strict=True):
+        report.add(now.report)
+        if now.packages is not None:
+            shelf.add(found, now.packages)
+        if found in side_of:
+            at_base[found] = before
+    return at_base
 
-        return read_conda_recipe(found.path, context.files, context.knowledge, options.variant)
 
-    from recipelint.readers.spack import SpackReader
+def _lint_both(item: tuple[Input, int | None], context: Context) -> tuple[_Linted, Report | None]:
+    """One after the other in one process, where the second finds much of its work done."""
+    found, side = item
+    now = _read_and_lint(found, context)
+    if side is None or not (now.report.findings or now.report.undecided or now.report.sources):
+        return now, None
+    return now, _read_and_lint(found, context.bases[side]).report
 
-    reader = context.shared.get("spack")
-    if not isinstance(reader, SpackReader):
-        reader = SpackReader(context.files, context.knowledge, options.spack_repos)
-        context.shared["spack"] = reader
-    return reader.read(found.path, options.spec)
+
+def _read_and_lint(found: Input, context: Context) -> _Linted:
+    report = Report()
+    with failures_into(report, found.path):
+        try:
+            recipe = read_recipe(found, context)
+        except Malformed as error:
+            return _Linted(_unparsed(error, context), None)
+        packages = {name for build in recipe.builds for name in (build.name, *build.outputs)}
+        return _Linted(lint_recipe(found.kind, recipe, context), packages)
+    return _Linted(report, None)
+
+
+def _unparsed(error: Malformed, context: Context) -> Report:
+    """With its rule switched off it is still an input that could not be read."""
+    text = read_text(context.files, error.path) or ""
+    report = context.check(unparsed.CHECKS, error, {error.path: text})
+    if not report.findings:
+        raise error
+    reason = "nothing else in this recipe was checked, since it does not parse"
+    report.undecided.append(Undecided(reason, Place(error.path), NOT_READ))
+    return report
 
 
 def lint_recipe(kind: Kind, recipe: Recipe, context: Context) -> Report:
-    report = context.check(kind, recipe, recipe.sources)
+    report = context.check(RECIPE_GROUPS[kind], recipe, recipe.sources)
     for build in recipe.builds:
         for group in BUILD_GROUPS:
             report.add(context.check(group, build, recipe.sources))
+    if kind is Kind.CONDA:
+        report.add(_lint_requirements(recipe, context))
+    report.findings = [each for each in report.findings if not recipe.is_for_other_specs(each.at)]
     report.undecided += [Undecided(gap.reason, gap.at, NOT_READ) for gap in recipe.gaps]
     report.summary["recipes"], report.summary["variants"] = 1, recipe.variant_count
     # A file's text is wanted for excerpts, and wherever it may hold a suppression.
@@ -70,8 +129,12 @@ def lint_recipe(kind: Kind, recipe: Recipe, context: Context) -> Report:
     return report
 
 
-def read_and_lint(found: Input, context: Context) -> Report:
+def _lint_requirements(recipe: Recipe, context: Context) -> Report:
+    from recipelint.model.conda import CondaRecipe
+    from recipelint.model.setups import setups_of
+
     report = Report()
-    with failures_into(report, found.path):
-        return lint_recipe(found.kind, read_recipe(found, context), context)
+    if isinstance(recipe, CondaRecipe):
+        for setup in setups_of(recipe, context.options.conventions):
+            report.add(context.check(requirements.CHECKS, setup, recipe.sources))
     return report

@@ -1,23 +1,25 @@
-"""One whole `check`."""
+"""One whole `check`: discover, read, pair, check and settle."""
 
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from recipelint.checks import comments
 from recipelint.engine.context import Context, Options, Tracker, failures_into, untracked
-from recipelint.engine.inputs import Input, owners
-from recipelint.engine.merge import merge, without_symptoms
-from recipelint.engine.parallel import map_in_order
-from recipelint.engine.recipes import costs_of, lint_recipe, preload, read_and_lint, read_recipe
+from recipelint.engine.inputs import Input
+from recipelint.engine.merge import merge
+from recipelint.engine.recipes import STATIC_GROUPS, lint_recipes
 from recipelint.engine.settings import with_settings
-from recipelint.engine.suppress import apply_suppressions
-from recipelint.engine.targets import Earlier, Targets, targets_of
-from recipelint.knowledge import Knowledge
-from recipelint.model.builds import Recipe
-from recipelint.model.findings import Report
+from recipelint.engine.settle import settled, without_known
+from recipelint.engine.shelf import Shelf
+from recipelint.engine.sites import context_for
+from recipelint.engine.targets import Targets, targets_of
+from recipelint.model.findings import NOT_READ, Report, Undecided
+from recipelint.model.places import Place
 
-#: The base's report on a recipe; None if today's recipe has nothing to compare with it.
-_AtBase = dict[Input, Report | None]
+if TYPE_CHECKING:
+    from recipelint.model.logs import Log
 
 
 def run_check(options: Options, track: Tracker = untracked) -> tuple[Options, Report]:
@@ -25,114 +27,86 @@ def run_check(options: Options, track: Tracker = untracked) -> tuple[Options, Re
     report = Report()
     with failures_into(report, os.curdir):
         options = with_settings(options)
-        context = Context(options, Knowledge(options.rules), track=track)
-        with targets_of(context, report) as targets:
-            done = _lint(targets, context, report)
-            report = _settled(report, targets.recipes, context)
-            if targets.earlier and (report.findings or report.undecided):
-                from recipelint.engine.known import only_new
+        context = _with_logs(context_for(options, track, report), report)
+        if options.fix or options.diff:
+            from recipelint.engine.fixes.rounds import check_and_mend
 
-                report = only_new(report, _lint_earlier(targets.earlier, done, report))
-        if options.baseline:
-            from recipelint.engine.known import without_baseline
-            from recipelint.readers.baseline import read_baseline
-
-            with failures_into(report, options.baseline):
-                report = without_baseline(report, read_baseline(options.baseline))
+            checked = check_and_mend(_check, context)
+        else:
+            checked, _ = _check(context)
+        checked.errors += report.errors
+        report = checked
     return options, merge(report)
 
 
-def _settled(report: Report, recipes: Sequence[Input], context: Context) -> Report:
-    """Merged first, so that a finding in many variants counts as one when it is suppressed."""
-    return merge(apply_suppressions(merge(without_symptoms(report)), recipes, context))
+def _check(context: Context) -> tuple[Report, Sequence[Input]]:
+    report, options = Report(), context.options
+    recipes: Sequence[Input] = ()
+    with failures_into(report, os.curdir), targets_of(context, report) as targets:
+        recipes = targets.recipes
+        shelf = Shelf(context, keeps=options.has_evidence or bool(targets.built))
+        at_base = lint_recipes(recipes, shelf, report, targets.earlier)
+        _hold_against_evidence(targets, shelf, report)
+        report.undecided += _idle_selection(targets, context)
+        known = settled(report, recipes, context)
+        known = without_known(known, targets.earlier, at_base, options.baseline)
+        if any(finding.mend for finding in known.findings):
+            from recipelint.engine.fixes.placing import with_edits
+
+            known = with_edits(known, context)
+        return known, recipes
+    return report, recipes
 
 
-def _lint(targets: Targets, context: Context, report: Report) -> _AtBase:
-    """Returns the base's reports, as far as they were made on the way."""
+def _idle_selection(targets: Targets, context: Context) -> list[Undecided]:
+    """Rules that all need evidence have checked nothing without it."""
     options = context.options
-    recipes: list[Recipe] = []
-    done: _AtBase = {}
-    if options.has_evidence or targets.built:
-        recipes = _lint_and_keep(targets.recipes, context, report)
-    else:
-        done = _lint_all(targets.recipes, context, report, targets.earlier)
+    has_evidence = options.has_evidence or targets.built or context.stages or context.environments
+    if has_evidence or not (options.select and targets.recipes):
+        return []
+    static = {rule for group in (*STATIC_GROUPS, comments.CHECKS) for rule in group.ids}
+    if static.intersection(options.select) or NOT_READ in options.select:
+        return []
+    reason = "no selected rule looks at recipes alone; pass --built, --log or --source"
+    return [Undecided(reason, Place(targets.recipes[0].path), NOT_READ)]
 
-    if built := [*targets.built, *options.built]:
+
+def _with_logs(context: Context, report: Report) -> Context:
+    """Logs are read first, since they fill in what a recipe leaves to the build."""
+    logs: list[Log] = []
+    for path in dict.fromkeys(context.options.logs):
+        from recipelint.readers.logs import read_log_file
+
+        with failures_into(report, path):
+            logs += read_log_file(path)
+    return replace(context, logs=tuple(logs))
+
+
+def _hold_against_evidence(targets: Targets, shelf: Shelf, report: Report) -> None:
+    """Each kind of evidence takes the recipes that it pairs with from the shelf."""
+    context = shelf.context
+    if built := [*targets.built, *context.options.built]:
         from recipelint.engine.built import lint_built
 
         with failures_into(report, built[0]):
-            report.add(lint_built(built, recipes, context))
-    if options.logs:
-        from recipelint.engine.logs import lint_logs
+            report.add(lint_built(built, shelf, context))
+    if context.logs:
+        from recipelint.engine.logs import check_given_logs
 
-        with failures_into(report, options.logs[0]):
-            report.add(lint_logs(options.logs, recipes, context))
-    if options.source:
+        with failures_into(report, context.logs[0].path):
+            report.add(check_given_logs(shelf, context))
+    if source := context.options.source:
         from recipelint.engine.source import lint_source
 
-        with failures_into(report, options.source):
-            report.add(lint_source(options.source, recipes, context))
-    return done
+        with failures_into(report, source):
+            report.add(lint_source(source, shelf.all(), context))
+    for stage in context.stages:
+        recipes = shelf.making(stage.package) if stage.package else shelf.all()
+        if stage.source and recipes:
+            from recipelint.engine.source import lint_source
 
-
-def _lint_all(
-    inputs: Sequence[Input], context: Context, report: Report, sides: Sequence[Earlier] = ()
-) -> _AtBase:
-    """Returns the base's report on each recipe that one of `sides` has."""
-    for kind in {found.kind for found in inputs}:
-        preload(kind)
-    side_of = {found: index for index, side in enumerate(sides) for found in side.recipes}
-    context = replace(context, bases=tuple(side.context for side in sides))
-    items = [(found, side_of.get(found)) for found in inputs]
-    results = map_in_order(_lint_both, items, context, "recipes", costs_of(inputs, context.files))
-    earlier = {}
-    for found, (now, before) in zip(inputs, results, strict=True):
-        report.add(now)
-        if found in side_of:
-            earlier[found] = before
-    return earlier
-
-
-def _lint_both(item: tuple[Input, int | None], context: Context) -> tuple[Report, Report | None]:
-    """One after the other in one process, where the second finds much of its work done."""
-    found, side = item
-    now = read_and_lint(found, context)
-    if side is None or not (now.findings or now.undecided or now.sources):
-        return now, None
-    return now, read_and_lint(found, context.bases[side])
-
-
-def _lint_and_keep(inputs: Sequence[Input], context: Context, report: Report) -> list[Recipe]:
-    """In this process, since the recipes are needed again and a log may come on standard input."""
-    recipes = []
-    for found in context.track(iter(inputs), len(inputs), "recipes"):
-        with failures_into(report, found.path):
-            recipe = read_recipe(found, context)
-            if context.options.logs:
-                from recipelint.engine.logs import fill_holes
-
-                with failures_into(report, found.path):
-                    recipe = fill_holes(recipe, context)
-            report.add(lint_recipe(found.kind, recipe, context))
-            recipes.append(recipe)
-    return recipes
-
-
-def _lint_earlier(sides: list[Earlier], done: _AtBase, now: Report) -> Report:
-    """What cannot be read at the base excuses nothing, and is no fault of this change."""
-    before = Report()
-    paths = {finding.at.path for finding in now.findings} | {u.at.path for u in now.undecided}
-    for side in sides:
-        context = side.context
-        # A new recipe may inherit an old fault from one that did not change.
-        parents = {found for p in paths & now.sources.keys() for found in owners(p, context.files)}
-        recipes = sorted(side.recipes | parents)
-        report, left = Report(), []
-        for found in recipes:
-            if (made := done.get(found)) is not None:
-                report.add(made)
-            elif found in parents or found not in done:
-                left.append(found)
-        _lint_all(left, context, report)
-        before.add(_settled(report, recipes, context))
-    return merge(before)
+            with failures_into(report, stage.source):
+                report.add(lint_source(stage.source, recipes, context))
+        if not stage.logs:
+            reason = "this stage has no build log; Spack keeps one after a failure or --keep-stage"
+            report.undecided.append(Undecided(reason, Place(stage.path), NOT_READ))

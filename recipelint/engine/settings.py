@@ -31,7 +31,11 @@ KEYS = (
     "baseline",
     "rules",
     "spack-repos",
+    "variant-configs",
+    "conventions",
+    "unsafe-fixes",
 )
+_CONVENTIONS = {"auto": None, "conda-forge": True, "none": False}
 
 
 def matches(path: str, patterns: Sequence[str]) -> bool:
@@ -74,9 +78,12 @@ def with_settings(options: Options) -> Options:
         fail_on=options.fail_on or fail_on,
         strict=table.get("strict", bool, False) or options.strict,
         show_notes=table.get("show-notes", bool, False) or options.show_notes,
+        unsafe_fixes=table.get("unsafe-fixes", bool, False) or options.unsafe_fixes,
         baseline=baseline if options.baseline is None else options.baseline,
         rules=(*paths(table.texts("rules")), *options.rules),
         spack_repos=(*options.spack_repos, *paths(table.texts("spack-repos"))),
+        variant_configs=(*paths(table.texts("variant-configs")), *options.variant_configs),
+        conventions=_conventions(table, "conventions"),
     )
 
 
@@ -85,7 +92,7 @@ def _find(paths: Sequence[str]) -> Table | None:
     inputs = os.path.commonpath([os.path.abspath(path) for path in paths or [os.curdir]])
     for start in dict.fromkeys((inputs, os.getcwd())):
         for folder in folders_above(join(start, OWN_FILE)):
-            if os.path.isfile(own := join(folder, OWN_FILE)):
+            if DiskFiles().read(own := join(folder, OWN_FILE)) is not None:
                 return _load(own)
             shared = join(folder, SHARED_FILE)
             # Most such files are other tools' alone, and their faults are none of our business.
@@ -96,7 +103,7 @@ def _find(paths: Sequence[str]) -> Table | None:
 
 
 def _load(path: str) -> Table:
-    if read_text(DiskFiles(), path) is None:
+    if read_text(DiskFiles([path]), path) is None:
         raise InputError(path, "no such file")
     table = load_table(Path(path))
     is_shared = os.path.basename(path) == SHARED_FILE
@@ -121,3 +128,12 @@ def _severity(table: Table, key: str) -> Severity:
     if name not in names:
         raise table.error(key, f"must be error, warning or note{did_you_mean(name, names)}")
     return Severity(name)
+
+
+def _conventions(table: Table, key: str) -> bool | None:
+    name = table.text(key, "auto")
+    if name not in _CONVENTIONS:
+        raise table.error(
+            key, f"must be auto, conda-forge or none{did_you_mean(name, _CONVENTIONS)}"
+        )
+    return _CONVENTIONS[name]

@@ -2,29 +2,31 @@
 
 from collections.abc import Sequence
 
+from recipelint.checks.source import CHECKS
+from recipelint.checks.source._wanted import systems_of
 from recipelint.engine.context import Context
-from recipelint.engine.recipes import NOT_READ
 from recipelint.model.builds import Recipe
-from recipelint.model.findings import Report, Undecided
+from recipelint.model.findings import NOT_READ, Report, Undecided
 from recipelint.model.flags import Tool
 from recipelint.model.places import Place
-from recipelint.model.source import Source, SourcedBuild
+from recipelint.model.source import SourcedBuild
+from recipelint.model.spack import SpackRecipe
 from recipelint.readers.source import read_source
 
 
 def lint_source(path: str, recipes: Sequence[Recipe], context: Context) -> Report:
     tools = {call.tool for recipe in recipes for build in recipe.builds for call in build.calls}
-    source = context.shared.get("source")
-    if not isinstance(source, Source):
-        source = context.shared["source"] = read_source(path, tools or set(Tool))
-    report = Report()
+    source = read_source(path, tools or set(Tool))
+    report, is_held = Report(), bool(tools)
     for recipe in recipes:
+        is_legacy = isinstance(recipe, SpackRecipe) and recipe.is_legacy
         for build in recipe.builds:
-            report.add(context.check("source", SourcedBuild(source, build), recipe.sources))
-    if not tools:
-        reason = (
-            "no recipe calls configure, CMake or Meson, so nothing was held against this source"
-        )
+            sourced = SourcedBuild(source, build, declares_languages=not is_legacy)
+            is_held = is_held or any(systems_of(sourced, context.knowledge))
+            report.add(context.check(CHECKS, sourced, recipe.sources))
+    if not is_held:
+        reason = "no recipe builds it with configure, CMake, Meson, pip, cargo or R"
+        reason += ", so nothing was held against this source"
         report.undecided.append(Undecided(reason, Place(source.path), NOT_READ))
     report.summary.update(source_files=source.file_count)
     return report

@@ -4,14 +4,14 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from recipelint.checks import rules_in
+from recipelint.checks import Group, comments, contents, link, logs, releases, source
 from recipelint.engine.context import Context, Options, failures_into
-from recipelint.engine.inputs import Input, Kind
-from recipelint.engine.recipes import BUILD_GROUPS, NOT_READ
+from recipelint.engine.inputs import Input
+from recipelint.engine.recipes import STATIC_GROUPS
 from recipelint.engine.settings import matches
-from recipelint.model.findings import Finding, Report, Undecided
+from recipelint.model.findings import NOT_READ, Finding, Report, Undecided
 from recipelint.model.suppressions import MARKER, Suppression, SuppressionUse
 
 Outcome = TypeVar("Outcome", Finding, Undecided)
@@ -55,18 +55,18 @@ class _Comments:
         )
         kept.summary["suppressed"] += len(report.findings) - len(kept.findings)
         for use in self._uses(recipes):
-            found = self._context.check("comments", use, report.sources).findings
+            found = self._context.check(comments.CHECKS, use, report.sources).findings
             kept.findings += [finding for finding in found if not self._silences(finding)]
         return kept
 
     def _silences(self, outcome: Finding | Undecided) -> bool:
-        comments = [
+        covering = [
             comment
             for comment in self._by_path.get(outcome.at.path, ())
             if outcome.rule in comment.rules and outcome.at.line in comment.covers
         ]
-        self._used.update((comment, outcome.rule) for comment in comments)
-        return bool(comments)
+        self._used.update((comment, outcome.rule) for comment in covering)
+        return bool(covering)
 
     def _uses(self, recipes: Collection[Input]) -> Iterator[SuppressionUse]:
         """Only in the recipes that were linted: a parent's comment may serve the parent alone."""
@@ -74,11 +74,11 @@ class _Comments:
         blocked: dict[str | None, set[str]] = defaultdict(set)
         for item in self._report.undecided:
             blocked[_nearest(item.at.path, folders)].add(item.rule)
-        for path, comments in self._by_path.items():
-            if not comments or (folder := _nearest(path, folders)) is None:
+        for path, written in self._by_path.items():
+            if not written or (folder := _nearest(path, folders)) is None:
                 continue
             static, with_evidence = self._rules_run()
-            for comment in comments:
+            for comment in written:
                 idle = [
                     rule
                     for rule in comment.rules
@@ -96,14 +96,20 @@ class _Comments:
         options = self._context.options
         if options.variant or options.spec:
             return set(), set()
-        evidence = {"link": options.built, "logs": options.logs, "source": options.source}
-        static = _rule_ids(Kind.CONDA, Kind.SPACK, *BUILD_GROUPS) | {NOT_READ}
+        evidence: dict[Group[Any], object] = {
+            link.CHECKS: options.built,
+            contents.CHECKS: options.built,
+            releases.CHECKS: options.previous,
+            logs.CHECKS: options.logs,
+            source.CHECKS: options.source,
+        }
+        static = _rule_ids(*STATIC_GROUPS) | {NOT_READ}
         given = _rule_ids(*(group for group, value in evidence.items() if value))
         return static - _rule_ids(*evidence), given
 
 
-def _rule_ids(*groups: str) -> set[str]:
-    return {rule.id for group in groups for rule in rules_in(group)}
+def _rule_ids(*groups: Group[Any]) -> set[str]:
+    return {rule_id for group in groups for rule_id in group.ids}
 
 
 def _nearest(path: str, folders: Collection[str]) -> str | None:

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from recipelint.engine.changes import affected_by, may_source
+from recipelint.engine.changes import affected_by, may_source, not_checked_out
 from recipelint.engine.context import Context, Options, failures_into
 from recipelint.engine.inputs import (
     BASE_CLASS_FOLDER,
@@ -51,14 +51,19 @@ def targets_of(context: Context, report: Report) -> Iterator[Targets]:
     """A path that cannot be used goes to the report's errors, and the others are still read."""
     options = context.options
     with ExitStack() as stack:
-        bases = _Bases(context, stack)
+        bases = _Bases(context, stack, report)
         inputs: set[Input] = set()
         if options.changed:
             with failures_into(report, os.curdir):
                 inputs = _touched([os.path.relpath(path) for path in options.paths], context)
-        for path in () if options.changed else options.paths or (os.curdir,):
+        has_sites = bool(context.environments or context.stages)
+        for path in () if options.changed else options.paths or (os.curdir,) * (not has_sites):
             with failures_into(report, path):
                 inputs.update(bases.changed_in(path) if options.base else _all_in(path, context))
+        if has_sites:
+            from recipelint.engine.environments import site_recipes
+
+            inputs.update(site_recipes(context, report, has_others=bool(inputs)))
 
         def kept(found: Iterable[Input]) -> list[Input]:
             return sorted(each for each in found if not matches(each.path, options.exclude))
@@ -82,13 +87,20 @@ def _idle_options(inputs: list[Input], options: Options) -> Iterator[Failure]:
         yield Failure("--variant", "is for conda recipes; for Spack, use --spec")
     if options.spec and kinds == {Kind.CONDA}:
         yield Failure("--spec", "is for Spack recipes; for conda, use --variant")
+    if options.variant_configs and kinds == {Kind.SPACK}:
+        yield Failure("--variant-config", "is for conda recipes")
+    yield from (
+        Failure(p, "no such file") for p in options.variant_configs if not os.path.isfile(p)
+    )
+    if options.previous and Kind.BUILT not in kinds:
+        yield Failure("--previous", "is compared with built files; name those with --built")
     if options.prefixes and Kind.BUILT not in kinds:
         yield Failure("--prefix", "holds the dependencies of built files; name those with --built")
 
 
 def _all_in(path: str, context: Context) -> Iterable[Input]:
     options = context.options
-    given = [*options.built, *options.prefixes, *filter(None, [options.source])]
+    given = [*options.built, *options.prefixes, *options.previous, *filter(None, [options.source])]
     if not options.paths and options.has_evidence:
         return search(path, given)
     if os.path.basename(os.path.abspath(path)) == BASE_CLASS_FOLDER:
@@ -118,8 +130,8 @@ class _Side(NamedTuple):
 class _Bases:
     """The base side of each repository that the paths lie in."""
 
-    def __init__(self, context: Context, stack: ExitStack) -> None:
-        self._context, self._stack = context, stack
+    def __init__(self, context: Context, stack: ExitStack, report: Report) -> None:
+        self._context, self._stack, self._report = context, stack, report
         self._by_top: dict[str, _Side] = {}
 
     @property
@@ -152,6 +164,7 @@ class _Bases:
             # What was built is held against its recipe, whether or not that has changed.
             now = set(_all_in(path, context))
         now = in_scope(now)
+        self._report.undecided += not_checked_out(files, now, path)
         gone = (each for each in changed if not os.path.lexists(each))
         earlier.recipes |= {found for found in now if files.is_file(found.path)}
         earlier.recipes |= in_scope({found for each in gone for found in owners(each, files)})
@@ -170,7 +183,7 @@ class _Bases:
                 affected |= affected_by([os.path.relpath(each) for each in some], context.files)
             files = self._stack.enter_context(closing(GitFiles(repository, changed, context.files)))
             # The variants may have had other names then, and a log tells only of today's recipe.
-            options = replace(context.options, variant=None, logs=())
-            earlier = Earlier(replace(context, options=options, files=files, shared={}))
+            options = replace(context.options, variant=None)
+            earlier = Earlier(replace(context, options=options, files=files, shared={}, logs=()))
             self._by_top[repository.top] = _Side(files, earlier, affected)
         return self._by_top[repository.top]

@@ -8,7 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from recipelint.knowledge.builders import Builders
+from recipelint.knowledge.features import variant_features
 from recipelint.knowledge.tables import Table
+from recipelint.knowledge.windows import Cmd
+from recipelint.model.chain import Feature
 
 
 class System(NamedTuple):
@@ -37,13 +41,6 @@ class Export(NamedTuple):
         return all(want.fullmatch(settings.get(key, "")) for key, want in self.settings.items())
 
 
-class Feature(NamedTuple):
-    name: str
-    dependency: re.Pattern[str]
-    #: Matches an option's name that has one of the feature's words in it.
-    switch: re.Pattern[str]
-
-
 class CudaPackages(NamedTuple):
     names: frozenset[str]
     judged: re.Pattern[str]
@@ -64,10 +61,12 @@ class Conda:
     provided_by: Table
     mistaken_for: Table
     cuda_packages: CudaPackages
+    builders: Builders
+    _windows: Table
 
     @classmethod
-    def load(cls, table: Table) -> Conda:
-        features, cuda = table.table("features"), table.table("cuda_packages")
+    def load(cls, table: Table, builders: Table, windows: Table) -> Conda:
+        cuda = table.table("cuda_packages")
         names = (stem + end for stem in cuda.texts("stems") for end in cuda.texts("suffixes"))
         exports = tuple(map(_export, table.tables("exports")))
         return cls(
@@ -78,11 +77,22 @@ class Conda:
             table.texts("toolchain_variables"),
             table.pattern("read_by_tools"),
             table.texts("common_programs"),
-            tuple(_feature(name, features.table(name)) for name in features),
+            variant_features(table),
             table.table("provided_by"),
             table.table("mistaken_for"),
             CudaPackages(frozenset(names), cuda.pattern("judged"), cuda.pattern("others")),
+            Builders.load(builders),
+            windows,
         )
+
+    @cached_property
+    def cmd(self) -> Cmd:
+        return Cmd.load(self._windows.table("cmd"))
+
+    @cached_property
+    def windows_exports(self) -> tuple[Export, ...]:
+        shared = (e for e in self.exports if not e.dependency or "CFLAGS" not in e.symbols)
+        return (*shared, *map(_export, self._windows.tables("exports")))
 
     def platform(self, name: str) -> Platform:
         """A platform that is new to us is known by the two halves of its name."""
@@ -93,6 +103,17 @@ class Conda:
     def selectors(self, platform: str) -> dict[str, bool]:
         """The value of every platform selector."""
         return self._no_platform | dict.fromkeys(self.platform(platform).selectors, True)
+
+    def rattler_selectors(self, platform: str) -> dict[str, bool]:
+        """rattler-build also has a name for each whole platform, such as `osxarm64`."""
+        names = self.selectors(platform) | self._no_whole_platform
+        return names | dict.fromkeys((platform.replace("-", ""), *platform.split("-")), True)
+
+    @cached_property
+    def _no_whole_platform(self) -> dict[str, bool]:
+        platforms = (*self.platforms, *self.builders.habits["rattler-build"].more_platforms)
+        names = (name for each in platforms for name in (each.replace("-", ""), *each.split("-")))
+        return dict.fromkeys(names, False)
 
     @cached_property
     def _no_platform(self) -> dict[str, bool]:
@@ -114,8 +135,3 @@ def _export(table: Table) -> Export:
         table.texts("symbols"),
         table.pattern("maybe", ""),
     )
-
-
-def _feature(name: str, table: Table) -> Feature:
-    switch = re.compile(rf"(?i)(?<![a-z0-9])(?:{table.pattern('switch').pattern})(?![a-z0-9])")
-    return Feature(name, table.pattern("dependency"), switch)

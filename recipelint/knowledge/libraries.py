@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from fnmatch import fnmatchcase, translate
+from fnmatch import translate
 from functools import cached_property
 
 from recipelint.knowledge.tables import Table
 from recipelint.model.binaries import library_stem
+from recipelint.model.chain import Feature as Feature
 from recipelint.model.spelling import did_you_mean
 
 _NOTHING = "(?!)"
@@ -25,27 +26,6 @@ class Supplier(StrEnum):
     #: The compiler. conda packages it; elsewhere the system has it.
     TOOLCHAIN = "toolchain"
     PACKAGE = "package"
-
-
-@dataclass(frozen=True, eq=False)
-class Feature:
-    """The keys are described in docs/built.md."""
-
-    name: str
-    title: str
-    options: re.Pattern[str]
-    choices: re.Pattern[str]
-    marks: tuple[str, ...]
-    gpu: bool
-    packages: tuple[str, ...]
-    metapackages: tuple[str, ...]
-    device_package: str
-    version_packages: tuple[str, ...]
-    version_key: str
-    architecture_options: tuple[str, ...]
-
-    def is_packaged_as(self, name: str) -> bool:
-        return any(fnmatchcase(name, pattern) for pattern in self.packages)
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,13 +111,15 @@ class Libraries:
     hosts: tuple[Host, ...]
     paths: Paths
     libc: LibcVersions
+    _by_symbol: dict[str, Library | None] = field(default_factory=dict)
+    _definers: dict[str, Library | None] = field(default_factory=dict)
     _by_file: dict[str, Library | None] = field(default_factory=dict)
 
     @classmethod
-    def load(cls, files: Sequence[Table]) -> Libraries:
+    def load(cls, files: Sequence[Table], known: Iterable[Feature]) -> Libraries:
         for file in files:
             file.allow("library", "feature", "host", "paths", "libc", "defines")
-        features = {f.name: f for file in files for f in map(_feature, file.tables("feature"))}
+        features = {feature.name: feature for feature in known}
         lists = [file.table("defines") for file in files]
         listed = {name: table.text(name) for table in lists for name in table}
         return cls(
@@ -165,11 +147,16 @@ class Libraries:
         return self._by_file[file_name]
 
     def defining(self, symbol: str) -> Library | None:
-        return next((library for library in self.libraries if library.defines(symbol)), None)
+        if symbol not in self._definers:
+            found = (library for library in self.libraries if library.defines(symbol))
+            self._definers[symbol] = next(found, None)
+        return self._definers[symbol]
 
     def matching(self, symbol: str) -> Library | None:
-        found = (library for library in self.libraries if library.matches(symbol))
-        return self.defining(symbol) or next(found, None)
+        if symbol not in self._by_symbol:
+            found = next((library for library in self.libraries if library.matches(symbol)), None)
+            self._by_symbol[symbol] = found and (self.defining(symbol) or found)
+        return self._by_symbol[symbol]
 
     def of(self, feature: Feature) -> list[Library]:
         return [library for library in self.libraries if library.feature is feature]
@@ -199,24 +186,6 @@ def _choice(table: Table, key: str, allowed: Iterable[str], default: str) -> str
     if value != default and value not in allowed:
         raise table.error(key, f"has the unknown value {value}{did_you_mean(value, allowed)}")
     return value
-
-
-def _feature(table: Table) -> Feature:
-    table.allow(*Feature.__annotations__)
-    return Feature(
-        name=table.text("name"),
-        title=table.text("title"),
-        options=table.pattern("options"),
-        choices=table.pattern("choices", _NOTHING),
-        marks=table.texts("marks"),
-        gpu=table.get("gpu", bool, False),
-        packages=table.texts("packages"),
-        metapackages=table.texts("metapackages"),
-        device_package=table.text("device_package", ""),
-        version_packages=table.texts("version_packages"),
-        version_key=table.text("version_key", ""),
-        architecture_options=table.texts("architecture_options"),
-    )
 
 
 def _library(table: Table, features: Mapping[str, Feature], listed: Mapping[str, str]) -> Library:

@@ -8,14 +8,15 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from recipelint.knowledge.tables import Table
+from recipelint.model.axes import VERSION
 from recipelint.model.builds import Build, Role
-from recipelint.model.conditions import VERSION, one_of
+from recipelint.model.conditions import one_of
 from recipelint.model.criteria import FLAG_KINDS, KINDS, Criterion, Situation
 from recipelint.model.findings import Severity
-from recipelint.model.flags import split_flag
+from recipelint.model.meanings import meaning_of
 from recipelint.model.plugins import Components, Plugins
 from recipelint.model.projects import Pitfall, Project, Spellings
-from recipelint.model.space import Axis
+from recipelint.model.space import Domain
 from recipelint.model.spelling import did_you_mean
 
 FORMAT = 1
@@ -60,7 +61,7 @@ class Projects:
         if build.variant and not self.find((build.name, *build.outputs)):
             for url in build.urls:
                 if self.find((), (url,)) is project and (found := _URL_VERSION.search(url)):
-                    axes = {**build.space.axes, VERSION: Axis((found[0],))}
+                    axes = {**build.space.axes, VERSION: Domain((found[0],))}
                     return project, replace(build, space=replace(build.space, axes=axes))
         return project, _releases_only(build)
 
@@ -198,7 +199,7 @@ def _one_or_more(table: Table, key: str) -> tuple[str, ...]:
 def _key(table: Table, key: str, option: str) -> str:
     if not option.startswith("-"):
         raise table.error(key, f"has {option!r}; write options as passed, such as -DX or --with-x")
-    if (positive := split_flag(option).key) != option:
+    if (positive := meaning_of(option).key) != option:
         raise table.error(key, f"has {option!r}; write the option alone, as {positive}")
     return option
 

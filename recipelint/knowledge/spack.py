@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from recipelint.knowledge.tables import Table
@@ -65,6 +66,11 @@ class Spack:
     properties: tuple[str, ...]
     #: Hooks that Spack no longer calls, to those that replaced them.
     retired_hooks: Mapping[str, str]
+
+    @cached_property
+    def helpers(self) -> frozenset[str]:
+        """The methods that make arguments, of whichever base class."""
+        return frozenset(helper for base in self.bases.values() for helper in base.helpers)
 
     @classmethod
     def load(cls, data: Table) -> Spack:

@@ -9,10 +9,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+import webencodings
+
 from recipelint.model.places import InputError
 from recipelint.model.spelling import did_you_mean
 
 T = TypeVar("T")
+MAX_BYTES = 2 << 20
+#: What a dotted key costs to parse grows with the square of its parts.
+MAX_KEY_PARTS, MAX_DOTS = 100, 20_000
+_DOTTED_KEY = re.compile(
+    r"""(?m)(?:^|[\[{,])[ \t]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+)++"""
+)
 _KINDS: dict[type, str] = {
     str: "a string",
     bool: "true or false",
@@ -63,9 +71,15 @@ class Table:
         return tuple(values)
 
     def pattern(self, key: str, default: str | None = None) -> re.Pattern[str]:
+        return self.compiled(key, self.text(key, default))
+
+    def patterns(self, key: str) -> list[re.Pattern[str]]:
+        return [self.compiled(key, text) for text in self.texts(key)]
+
+    def compiled(self, key: str, text: str) -> re.Pattern[str]:
         try:
-            return re.compile(self.text(key, default))
-        except re.error as error:
+            return re.compile(text)
+        except (re.error, RecursionError, OverflowError) as error:
             raise self.error(key, f"is not a regular expression: {error}") from error
 
     def table(self, key: str) -> Table:
@@ -80,8 +94,21 @@ class Table:
 
 def load_table(path: Path) -> Table:
     try:
-        return Table(str(path), tomllib.loads(path.read_text("utf-8-sig", errors="replace")))
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(str(path), error.strerror or str(error)) from error
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(str(path), f"not valid TOML: {error}") from error
+    if len(data) > MAX_BYTES:
+        raise InputError(str(path), f"larger than the limit of {MAX_BYTES >> 20} MiB")
+    return parse_table(str(path), webencodings.decode(data, "utf-8")[0])
+
+
+def parse_table(path: str, text: str) -> Table:
+    dots = [key.count(".") for key in _DOTTED_KEY.findall(text)]
+    if max(dots, default=0) > MAX_KEY_PARTS or sum(dots) > MAX_DOTS:
+        limit = f"{MAX_KEY_PARTS} parts each, or {MAX_DOTS:,} in all"
+        raise InputError(path, f"its dotted keys pass the limit of {limit}")
+    try:
+        return Table(path, tomllib.loads(text))
+    except (ValueError, RecursionError) as error:
+        raise InputError(path, f"not valid TOML: {error}") from error

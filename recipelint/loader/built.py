@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import islice
 
-from recipelint.knowledge.libraries import Feature
+from recipelint.loader.allow_lists import excuses
 from recipelint.loader.layout import folder_of
 from recipelint.loader.loads import Load, Loader, Member
 from recipelint.loader.site import Closure, Site
-from recipelint.model.binaries import Binary
+from recipelint.model.binaries import Binary, Format
 from recipelint.model.builds import Build, Role
+from recipelint.model.chain import Ecosystem, Feature
 from recipelint.model.packages import Origin, Package, Requirement
 from recipelint.model.places import InputError
 
@@ -30,8 +30,10 @@ class Pairing:
     #: The given packages that share the build's files, and the names of those not given.
     siblings: tuple[Package, ...] = ()
     absent_outputs: tuple[str, ...] = ()
-    #: False if a conda recipe's variants were assumed.
-    variants_known: bool = True
+    #: The recipe's builds of its other outputs, in the same variants.
+    others: tuple[Build, ...] = ()
+    #: If its own script configures nothing, the builds whose results it installs.
+    upstream: tuple[Build, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,11 @@ class Built:
     @property
     def builds(self) -> tuple[Build, ...]:
         return self.pairing.builds
+
+    @property
+    def configuring(self) -> tuple[Build, ...]:
+        """The builds whose flags made its files."""
+        return self.pairing.upstream or self.builds
 
     @property
     def siblings(self) -> tuple[Package, ...]:
@@ -107,14 +114,19 @@ class Built:
 
     def is_public(self, binary: Binary) -> bool:
         """A library that others link against, as opposed to a program or a plugin."""
+        if binary.is_program:
+            return False
+        systems = self.site.systems
         folder = folder_of(binary.path)
+        if "/" in folder and binary.format is Format.ELF:
+            folder = systems.linux.subfolders.sub("", folder)
         if not self.package.has_metadata and not self.package.installed:
             folder = folder.rpartition("/")[2]
-        return (
-            not binary.is_program
-            and binary.name.startswith("lib")
-            and bool(self.site.libraries.paths.public.search(folder))
-        )
+        if binary.format is Format.PE:
+            on_path = folder.lower() in map(str.lower, systems.windows.path)
+            return on_path and binary.soname.endswith(".dll")
+        is_named = binary.name.startswith("lib") or binary.name.endswith(".dylib")
+        return is_named and bool(self.site.libraries.paths.public.search(folder))
 
     def is_plugin(self, binary: Binary) -> bool:
         return not binary.is_program and not self.is_public(binary)
@@ -145,6 +157,17 @@ class Built:
         return {self.package.name, *(p.name for p in given), *(r.name for r in absent)}
 
     def _supplying_by_recipe(self) -> set[str] | None:
+        if self._absent_dependencies:
+            return None
+        given = (package.name for package in self._closure_by_recipe.given)
+        return {*self._outputs, *self.site.libraries.described_packages, *given}
+
+    @property
+    def _outputs(self) -> set[str]:
+        return {name for build in self.builds for name in (build.name, *build.outputs)}
+
+    @cached_property
+    def _closure_by_recipe(self) -> Closure:
         """Compilers and host dependencies add run dependencies of their own."""
         names = {
             needed.name
@@ -152,18 +175,41 @@ class Built:
             for needed in build.dependencies
             if needed.role in (Role.HOST, Role.RUN)
         }
-        own = {name for build in self.builds for name in (build.name, *build.outputs)}
-        requires = tuple(map(Requirement, sorted(names - own)))
-        given, absent = self.site.closure(replace(self.package, requires=requires))
+        requires = tuple(map(Requirement, sorted(names - self._outputs)))
+        return self.site.closure(replace(self.package, requires=requires))
+
+    def may_yet_be_found(self, member: Member) -> bool:
+        """Whether a dependency that was not given may have the library where it is looked for."""
+        if member.is_path or not member.parent:
+            return False
+        layout, paths = self.loader.layout, self.site.libraries.paths
+        searched = [f for f in member.parent.searched if not paths.build_tree.search(f)]
+        if self.package.origin is not Origin.CONDA and not all(map(layout.is_given, searched)):
+            return True
+        is_windows = member.needer is not None and member.needer.format is Format.PE
+        if not self.is_for_conda or not (is_windows or f"{layout.root}/lib" in searched):
+            return False
+        return self._awaited is None or self.site.knowledge.chain.key(member.name) in self._awaited
+
+    @cached_property
+    def _awaited(self) -> set[str] | None:
+        """The libraries that the dependencies not given will bring; None if those could be any."""
+        names, libraries = list(self._absent_dependencies), set[str]()
         described = self.site.libraries.described_packages
-        if any(requirement.name not in described for requirement in absent):
-            return None
-        return {*own, *described, *(package.name for package in given)}
+        for name in names:
+            known = self.site.knowledge.chain.package(name, Ecosystem.CONDA)
+            if known is None:
+                return None
+            libraries.update(known.libraries)
+            names += [n for n in known.requires if n not in names and n not in described]
+        return libraries
+
+    @cached_property
+    def _absent_dependencies(self) -> list[str]:
+        """Those whose contents are not known either."""
+        absent = (self.closure if self.package.has_metadata else self._closure_by_recipe).absent
+        return [r.name for r in absent if r.name not in self.site.libraries.described_packages]
 
     def may_lack(self, name: str) -> bool:
-        """Whether the recipe allows the library to be missing. Patterns may name any folder."""
-        return any(
-            fnmatchcase(name.rpartition("/")[2], pattern.rpartition("/")[2])
-            for build in self.builds
-            for pattern in build.allowed_missing
-        )
+        """Whether the recipe allows the library to be missing."""
+        return any(excuses(glob, name) for build in self.builds for glob in build.allowed_missing)

@@ -2,140 +2,72 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from enum import StrEnum
+from collections.abc import Callable, Sequence
 
-from recipelint.knowledge.libraries import Libraries, Library, Supplier
+from recipelint.knowledge.libraries import Libraries
+from recipelint.knowledge.systems import Systems
 from recipelint.loader.layout import Layout, folder_of
-from recipelint.model.binaries import Binary, Corrupt, Target
+from recipelint.loader.members import Load, Member, Reach
+from recipelint.loader.searches import Dyld, Glibc, Search, Windows
+from recipelint.model.binaries import Binary, Corrupt, Format, Target, file_name
 from recipelint.model.packages import Tree
 
-_ORIGIN = re.compile(r"\$(ORIGIN\b|\{ORIGIN\})")
-_LIB = re.compile(r"\$(LIB\b|\{LIB\})")
+__all__ = ["Load", "Loader", "Member", "Reach"]
 
-
-class Reach(StrEnum):
-    FOUND = "found"
-    #: Not given, and the node's to supply.
-    SYSTEM = "system"
-    #: Given, but in no folder that the loader would search.
-    STRAY = "stray"
-    ABSENT = "absent"
-    CORRUPT = "corrupt"
-
-
+_SEARCHES: dict[Format, type[Search]] = {Format.ELF: Glibc, Format.MACHO: Dyld, Format.PE: Windows}
 _Result = tuple[Reach, Binary | None, str]
 
 
-@dataclass(eq=False, slots=True)
-class Member:
-    """One library in a load, or the file that the load starts from."""
-
-    name: str
-    reach: Reach
-    binary: Binary | None = None
-    #: The path that it was opened by, which is what `$ORIGIN` follows.
-    location: str = ""
-    #: The first file to ask for it.
-    parent: Member | None = None
-    known: Library | None = None
-    #: Where the loader looks for what this file needs, and the part that it hands down.
-    searched: tuple[str, ...] = ()
-    inherited: tuple[str, ...] = ()
-
-    @property
-    def needer(self) -> Binary | None:
-        return self.parent.binary if self.parent else None
-
-    @property
-    def chain(self) -> tuple[str, ...]:
-        """The root's path, then each name that was asked for on the way here."""
-        names = []
-        member = self
-        while member.parent:
-            names.append(member.name)
-            member = member.parent
-        return (member.name, *reversed(names))
-
-
-@dataclass(eq=False)
-class Load:
-    root: Binary
-    #: In the loader's order, the root first.
-    members: list[Member] = field(default_factory=list)
-    by_name: dict[str, Member] = field(default_factory=dict)
-    by_file: dict[object, Member] = field(default_factory=dict)
-
-    @property
-    def binaries(self) -> Iterator[Binary]:
-        return (member.binary for member in self.members if member.binary)
-
-    @property
-    def steps(self) -> int:
-        """What it took to work out, counting a library as ten look-ups."""
-        return 10 * len(self.members) + sum(len(binary.needed) for binary in self.binaries)
-
-    def holds(self, binary: Binary) -> bool:
-        return _file(binary) in self.by_file
-
-    def add(self, member: Member) -> None:
-        """A file that is reached under a second name is not loaded again."""
-        binary = member.binary
-        first = self.by_file.setdefault(_file(binary), member) if binary else member
-        if first is member:
-            self.members.append(member)
-        if member.parent:
-            self.by_name[member.name] = first
-        if binary and binary.soname:
-            self.by_name.setdefault(binary.soname, first)
-
-
-def _file(binary: Binary) -> object:
-    return binary.identity or binary
-
-
 class Loader:
-    """`trees` are looked through for a library that the search misses, so that the load goes on."""
+    """`trees` are looked through for a library that the search misses, so that the load goes on.
+
+    `is_granted` tells which further libraries the package may take from the machine.
+    """
 
     def __init__(
-        self, layout: Layout, trees: Sequence[Tree], libraries: Libraries, own_toolchain: bool
+        self,
+        layout: Layout,
+        trees: Sequence[Tree],
+        libraries: Libraries,
+        systems: Systems,
+        own_toolchain: bool,
+        is_granted: Callable[[str], bool],
     ) -> None:
         self.layout = layout
         self.trees = trees
-        self._libraries = libraries
-        self._from_node = {Supplier.LIBC, Supplier.DRIVER, Supplier.SYSTEM}
-        if not own_toolchain:
-            self._from_node.add(Supplier.TOOLCHAIN)
-        self._folders: dict[tuple[tuple[str, ...], str], tuple[str, ...]] = {}
+        self._is_granted = is_granted
+        self._searches = {
+            kind: search(layout, trees, libraries, systems, own_toolchain)
+            for kind, search in _SEARCHES.items()
+        }
+        self._folders: dict[object, tuple[str, ...]] = {}
         self._results: dict[object, dict[str, _Result]] = defaultdict(dict)
 
     def load(self, root: Binary, location: str) -> Load:
+        search = self._searches[root.format]
+        home = search.home(root, location)
         load = Load(root)
-        known = self._libraries.named(root.soname)
-        load.add(Member(root.path, Reach.FOUND, root, location, known=known))
+        load.add(Member(root.path, Reach.FOUND, root, location, known=search.known(root.soname)))
         for member in load.members:  # Grows as it goes: the loader works breadth first.
             if binary := member.binary:
-                self._set_search_path(member, binary)
-                key = (binary.target, member.searched, folder_of(member.location))
+                self._set_search_path(member, binary, home)
+                key = (binary.target, member.searched, folder_of(member.location), home)
                 results = self._results[key]
                 for name in binary.needed:
                     if name not in load.by_name:
                         if name not in results:
-                            results[name] = self._search(name, member, binary.target)
+                            results[name] = self._search(name, member, binary.target, home)
                         reach, found, where = results[name]
-                        known = self._libraries.named(name)
-                        load.add(Member(name, reach, found, where, member, known))
+                        load.add(Member(name, reach, found, where, member, search.known(name)))
         return load
 
-    def _set_search_path(self, member: Member, binary: Binary) -> None:
+    def _set_search_path(self, member: Member, binary: Binary, home: str) -> None:
         """A RUNPATH serves only its own file, and shuts out the RPATHs of those that led to it."""
-        key = (binary.search_path, folder_of(member.location))
+        key = (binary.format, binary.search_path, folder_of(member.location), home)
         if key not in self._folders:
-            folders = (self.expand(entry, member.location) for entry in binary.search_path)
-            self._folders[key] = tuple(dict.fromkeys(f for f in folders if f is not None))
+            folders = self._searches[binary.format].own_folders(binary, member.location, home)
+            self._folders[key] = tuple(dict.fromkeys(folders))
         own = self._folders[key]
         above = member.parent.inherited if member.parent else ()
         if binary.runpath is not None:
@@ -144,41 +76,25 @@ class Loader:
             both = own if own == above else tuple(dict.fromkeys(own + above))
             member.searched = member.inherited = both
 
-    def expand(self, entry: str, location: str) -> str | None:
+    def expand(self, entry: str, binary: Binary, location: str) -> str | None:
         """A search path's entry as a resolved folder; None if it depends on the working one."""
-        path = _substituted(entry, location)
-        if not path.startswith("/"):
-            return None
-        resolved = self.layout.resolve(path)
-        return path if resolved is None else resolved
+        search = self._searches[binary.format]
+        return next(search.folders(entry, location, search.home(binary, location)), None)
 
-    def _search(self, name: str, needer: Member, target: Target) -> _Result:
-        paths: Iterable[str] = self.layout.holding(name, needer.searched)
-        if "/" in name:
-            path = _substituted(name, needer.location)
-            paths = [path] if path.startswith("/") else []
-        for path in paths:
+    def _search(self, name: str, needer: Member, target: Target, home: str) -> _Result:
+        search = self._searches[target.format]
+        for path in search.candidates(name, needer, home):
             entry = self.layout.entry(path)
-            if isinstance(entry, Corrupt):
+            if isinstance(entry, Binary):
+                if found := entry.for_target(target):
+                    return Reach.FOUND, found, search.opened_as(path)
+            elif isinstance(entry, Corrupt) or (entry is not None and search.stops_at_any_file):
                 return Reach.CORRUPT, None, path
-            if isinstance(entry, Binary) and entry.target == target:
-                return Reach.FOUND, entry, path
-        known = self._libraries.named(name)
-        if known and known.supplier in self._from_node:
+        if search.is_from_system(name, needer) or self._is_granted(name):
             return Reach.SYSTEM, None, ""
-        for path in self.layout.elsewhere(name.rpartition("/")[2], self.trees, needer.location):
+        for path in self.layout.elsewhere(file_name(name), self.trees, needer.location):
             entry = self.layout.entry(path)
-            if isinstance(entry, Binary) and entry.target == target:
-                return Reach.FOUND if self._is_searched(path, entry) else Reach.STRAY, entry, path
+            if isinstance(entry, Binary) and (found := entry.for_target(target)):
+                is_found = search.also_looks_in(path, found, needer)
+                return Reach.FOUND if is_found else Reach.STRAY, found, search.opened_as(path)
         return Reach.ABSENT, None, ""
-
-    def _is_searched(self, location: str, binary: Binary) -> bool:
-        """In the system's own folders, or in a staged copy of /usr."""
-        staged = f"/{binary.path}" if binary.path.startswith("usr/") else location
-        return bool(self._libraries.paths.system.search(folder_of(staged)))
-
-
-def _substituted(entry: str, location: str) -> str:
-    if "$" not in entry:
-        return entry
-    return _LIB.sub("lib", _ORIGIN.sub(lambda _: folder_of(location), entry))

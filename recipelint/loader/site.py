@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from recipelint.knowledge.libraries import Libraries
+from recipelint.knowledge import Knowledge
+from recipelint.knowledge.systems import Systems
 from recipelint.loader.layout import Layout, folder_of
 from recipelint.loader.loads import Load, Loader, Reach
 from recipelint.loader.symbols import Symbols
-from recipelint.model.binaries import Binary
+from recipelint.model.binaries import Binary, Format
 from recipelint.model.constraints import allows
 from recipelint.model.packages import Origin, Package, Requirement, Tree
+from recipelint.model.subdirs import format_for, runs_on
 
 
 class Closure(NamedTuple):
@@ -23,12 +26,13 @@ class Closure(NamedTuple):
 
 class Site:
     def __init__(
-        self, checked: Sequence[Package], others: Sequence[Package], libraries: Libraries
+        self, checked: Sequence[Package], others: Sequence[Package], knowledge: Knowledge
     ) -> None:
         self.checked = checked
-        self.libraries = libraries
+        self.knowledge = knowledge
+        self.systems = Systems(knowledge.files("systems", "toml"))
+        self.libraries = libraries = knowledge.libraries
         self._binaries: dict[Package, list[Binary]] = {}
-        self.symbols = Symbols((b for p in checked for b in self.binaries_of(p)), libraries)
         self.everyone = everyone = [*checked, *others]
         self._by_name: dict[str, list[Package]] = defaultdict(list)
         self._by_tree: dict[Tree, list[Package]] = defaultdict(list)
@@ -45,14 +49,29 @@ class Site:
         self._owners: dict[Tree, dict[str, Package]] = {}
         self._links: dict[Tree, dict[str, list[str]]] = {}
         self._closures: dict[Package, Closure] = {}
+        #: Kept for `Supplies`, since many packages ask what one dependency ships.
+        self.linkable: dict[Package, dict[str, str]] = {}
         self._loaders: dict[object, Loader] = {}
+        self.symbols = Symbols((b for p in checked for b in self.binaries_of(p)), libraries)
+
+    def subdirs(self, package: Package) -> tuple[str, ...]:
+        """Where it is to run. What names no platform itself has that of its environment."""
+        if package.subdirs or not package.installed:
+            return package.subdirs
+        return next((p.subdirs for p in self._by_tree[package.tree] if p.subdirs), ())
 
     def binaries_of(self, package: Package) -> list[Binary]:
-        """Test data and the like are passed over, unless the file itself was asked for."""
+        """Test data and the like are passed over, and so is what is for another system."""
         if package not in self._binaries:
             passed_over = self.libraries.paths.passed_over
             found = (entry for _, entry in package.entries() if isinstance(entry, Binary))
-            self._binaries[package] = [b for b in found if not passed_over.search(b.path)]
+            subdirs = self.subdirs(package)
+            self._binaries[package] = [
+                part
+                for binary in found
+                if not passed_over.search(binary.path)
+                for part in _parts_to_run(binary, subdirs)
+            ]
         return self._binaries[package]
 
     def closure(self, package: Package) -> Closure:
@@ -96,7 +115,8 @@ class Site:
 
     def owner(self, binary: Binary, loader: Loader) -> Package | None:
         for tree in chain(loader.trees, self._by_tree):
-            if binary.path in tree.entries and tree.entries[binary.path] is binary:
+            entry = tree.entries.get(binary.path)
+            if isinstance(entry, Binary) and entry.for_target(binary.target) is binary:
                 if tree not in self._owners:
                     self._owners[tree] = {f: p for p in self._by_tree[tree] for f in p.files}
                 return self._owners[tree].get(binary.path)
@@ -119,17 +139,28 @@ class Site:
             trees = [*layers, *self._loose, *self._prefixes]
         layers, trees = list(dict.fromkeys(layers)), list(dict.fromkeys(trees))
         own_toolchain = package.origin is Origin.CONDA
-        key = (*layers, own_toolchain)
+        kinds = frozenset(tag.kind for tag in package.wheel_tags)
+        key = (*layers, own_toolchain, kinds)
         if key not in self._loaders:
             layout = Layout(layers, self._by_root, self._hashed_trees, self.libraries.paths)
-            self._loaders[key] = Loader(layout, trees, self.libraries, own_toolchain)
+            is_granted = partial(self._is_granted_to_wheel, kinds)
+            self._loaders[key] = Loader(
+                layout, trees, self.libraries, self.systems, own_toolchain, is_granted
+            )
         return self._loaders[key]
+
+    def _is_granted_to_wheel(self, kinds: frozenset[str], name: str) -> bool:
+        if not kinds:
+            return False
+        wheels = self.systems.wheels
+        is_allowed = any(name in wheels.allowed.get(kind, ()) for kind in kinds)
+        return is_allowed or bool(wheels.interpreter.fullmatch(name))
 
     def load(self, binary: Binary, package: Package, loader: Loader) -> Load:
         """A library may be opened through any link to it, so the one that works best counts."""
         own = loader.layout.location(package.tree, binary.path)
         best = loader.load(binary, own)
-        if not binary.is_program and _failures(best):
+        if binary.format is Format.ELF and not binary.is_program and _failures(best):
             for link in self._links_to(own, package.tree, loader.layout):
                 best = min(best, loader.load(binary, link), key=_failures)
         return best
@@ -145,6 +176,16 @@ class Site:
         paths = self._links[tree].get(location.removeprefix(layout.root), ())
         links = {folder_of(link): link for link in (layout.location(tree, p) for p in paths)}
         return [link for folder, link in links.items() if folder != folder_of(location)]
+
+
+def _parts_to_run(binary: Binary, subdirs: tuple[str, ...]) -> list[Binary]:
+    """Of a universal file, the code for the package's own machines."""
+    if subdirs and binary.format not in map(format_for, subdirs):
+        return []
+    parts = [binary, *binary.slices]
+    native = [p for p in parts if any(runs_on(p.target, subdir) for subdir in subdirs)]
+    # Windows packages carry launchers for other machines, to be copied there.
+    return native if subdirs and binary.format is Format.PE else native or parts
 
 
 def _trees(packages: Iterable[Package]) -> list[Tree]:

@@ -2,10 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
 
 from recipelint.knowledge.libraries import Libraries, Library
-from recipelint.loader.loads import Load
-from recipelint.model.binaries import Binary, VersionNeed
+from recipelint.loader.loads import Load, Member
+from recipelint.model.binaries import Binary, Need
+
+_MOST_FOLLOWED = 200
 
 
 def bare(symbol: str) -> str:
@@ -19,7 +23,12 @@ def not_matched(symbols: set[str], libraries: Iterable[Library]) -> set[str]:
     return symbols
 
 
-def _spelt(need: VersionNeed, names: list[str]) -> list[str]:
+def is_bound(need: Need) -> bool:
+    """Whether its symbols are looked for in one library only, as Mach-O and PE have it."""
+    return bool(need.library) and not need.version
+
+
+def _spelt(need: Need, names: list[str]) -> list[str]:
     return [f"{name}@{need.version}" for name in names] if need.version else names
 
 
@@ -31,7 +40,7 @@ class Symbols:
         self._versions: dict[str, set[str]] = defaultdict(set)
         for binary in checked:
             for need, names in binary.imports.items():
-                for name in names.each():
+                for name in names.each() if not is_bound(need) else ():
                     self._versions[name].add(need.version)
         self._served: dict[Binary, frozenset[str]] = {}
 
@@ -56,9 +65,36 @@ class Symbols:
         for need, names in load.root.imports.items():
             # The linker saw a versioned symbol in that library, so one that is not given has it.
             source = load.by_name.get(need.library)
-            if source is None or source.binary:
+            if not is_bound(need) and (source is None or source.binary):
                 wanted.update(_spelt(need, names.each()))
         return self.without(wanted, load)
+
+    def not_in_their_library(self, load: Load) -> Iterator[tuple[Member, Binary, list[str]]]:
+        """Each given library that lacks symbols which the root is bound to it for."""
+        for need, names in load.root.imports.items():
+            source = load.by_name.get(need.library) if is_bound(need) else None
+            if source and source.binary:
+                lacked = [name for name in names.each() if self._lacks(source.binary, name, load)]
+                if lacked:
+                    yield source, source.binary, lacked
+
+    def _lacks(self, library: Binary, name: str, load: Load) -> bool:
+        """It may hand the symbol on, and a library that is not given is taken to have it."""
+        pending = [(library, name)]
+        for binary, symbol in islice(pending, _MOST_FOLLOWED):
+            if symbol in binary.forwarded:
+                onward = [binary.forwarded[symbol]]
+            elif _has(binary, symbol):
+                return False
+            else:
+                onward = [(other, symbol) for other in sorted(binary.reexported)]
+            for other, theirs in onward[:_MOST_FOLLOWED]:
+                source = load.by_name.get(other)
+                if source is None or source.binary is None:
+                    return False
+                if (source.binary, theirs) not in pending:
+                    pending.append((source.binary, theirs))
+        return len(pending) <= _MOST_FOLLOWED
 
     def without(self, wanted: set[str], load: Load) -> set[str]:
         """Those of the symbols that the load does not define."""
@@ -76,7 +112,19 @@ class Symbols:
         return found
 
 
-def missing_versions(load: Load) -> Iterator[tuple[VersionNeed, Binary]]:
+def _has(binary: Binary, symbol: str) -> bool:
+    if symbol[:1] == "#" and symbol[1:].isdecimal():
+        return int(symbol[1:6]) in binary.ordinals
+    return symbol in _exports(binary)
+
+
+@lru_cache(maxsize=32)
+def _exports(binary: Binary) -> frozenset[str]:
+    """A set takes ten times the memory of the names, so only those in use are kept."""
+    return frozenset(binary.exported())
+
+
+def missing_versions(load: Load) -> Iterator[tuple[Need, Binary]]:
     """The loader refuses these before it looks at any symbol."""
     for need in load.root.imports:
         source = load.by_name.get(need.library)

@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from recipelint.model.axes import VERSION
 from recipelint.model.circumstances import is_reached
-from recipelint.model.conditions import ALWAYS, VERSION, Condition, one_of, opaque
+from recipelint.model.conditions import ALWAYS, Condition, one_of, opaque
 from recipelint.model.flags import Call, Flag
 from recipelint.model.places import Gap, Place
+from recipelint.model.shell import Command
 from recipelint.model.space import Space
 from recipelint.model.versions import in_range
 
@@ -32,6 +34,16 @@ class Dependency(NamedTuple):
     at: Place
     constraint: str = ""
     when: Condition = ALWAYS
+    #: The section's name as the recipe spells it, such as `run_constrained`.
+    section: str = ""
+    #: The condition written on it. In conda `when` always holds, since a build is one variant.
+    selector: str = ""
+    #: The conda output that lists it.
+    output: str = ""
+    #: The template function that wrote it: `compiler`, `stdlib`, `cdt` or a `pin_` function.
+    function: str = ""
+    #: The span of the name with its constraint; `at` is that of the name.
+    entry: Place | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +54,8 @@ class Patch:
     at: Place
     when: Condition = ALWAYS
     text: str | None = None
+    #: Whether it should lie beside the recipe, and certainly does not.
+    is_missing: bool = False
 
 
 @dataclass(frozen=True)
@@ -68,6 +82,10 @@ class Build:
     pruned: tuple[str, ...] = ()
     #: Glob patterns for libraries that the recipe allows to be missing.
     allowed_missing: tuple[str, ...] = ()
+    #: The keys in `settings` that no file states, and whose values are only our defaults.
+    assumed: frozenset[str] = frozenset()
+    #: The programs that a conda build's script runs.
+    commands: Sequence[Command] = ()
 
     @property
     def flags(self) -> Iterator[Flag]:
@@ -106,3 +124,7 @@ class Recipe:
     @property
     def variant_count(self) -> int:
         return len({build.variant for build in self.builds})
+
+    def is_for_other_specs(self, at: Place) -> bool:
+        """A conda recipe is rendered only for the variants that were asked for."""
+        return False

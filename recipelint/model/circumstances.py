@@ -4,16 +4,15 @@ Like any undecided test they prove no flag present or absent. But unlike a test 
 read, both of their arms are meant to run, so a slip in either is a fault.
 """
 
-from recipelint.model.conditions import ALWAYS, NEVER, OPAQUE, Condition, opaque
-
-_PREFIX = "at build time, "
+from recipelint.model.axes import About, Axis
+from recipelint.model.conditions import ALWAYS, NEVER, ON, Condition, one_of
 
 
 def circumstance(label: str) -> Condition:
-    return opaque(_PREFIX + label)
+    return one_of(Axis(About.CIRCUMSTANCE, f"at build time, {label}"), [ON])
 
 
 def is_reached(condition: Condition) -> bool:
     if condition is ALWAYS or condition is NEVER:
         return condition is ALWAYS
-    return all(axis.startswith(OPAQUE + _PREFIX) for axis in condition.axes)
+    return all(axis.about is About.CIRCUMSTANCE for axis in condition.axes)

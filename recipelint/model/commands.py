@@ -8,6 +8,7 @@ from recipelint.model.places import Place
 #: A command that compiles, for a recipe that configures nothing.
 BUILDING = (
     r"""^[\s-]*(?P<it>g?make|ninja|"?\$\{?(CC|CXX|FC|MAKE)\}?"?|nvcc|gcc|g\+\+)(?= +[-\w$"])"""
+    r"|(?<![^\s])(?<!\S\s)(?:g?make|ninja)$"
 )
 
 
@@ -18,7 +19,7 @@ def written_at(sources: Mapping[str, str], word: str) -> Place | None:
         if "/.ci_support/" not in f"/{path}":
             for number, line in enumerate(text.split("\n"), 1):
                 if (match := pattern.search(line)) and "#" not in line[: match.start()]:
-                    start, end = match.span("it" if "it" in pattern.groupindex else 0)
+                    start, end = match.span("it" if match.groupdict().get("it") else 0)
                     return Place(path, number, start + 1, end - start)
     return None
 

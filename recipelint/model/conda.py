@@ -2,14 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import ast
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from recipelint.model.builds import Build, Recipe
+from recipelint.model.builds import Build, Recipe, Role
 from recipelint.model.places import Place
 from recipelint.model.shell import Contents, Trace
+
+
+class Builder(StrEnum):
+    CONDA_BUILD = "conda-build"
+    RATTLER_BUILD = "rattler-build"
+
+    def default_script(self, platform: str) -> str:
+        if not platform.startswith("win"):
+            return "build.sh"
+        return "bld.bat" if self is Builder.CONDA_BUILD else "build.bat"
 
 
 class Selector(NamedTuple):
@@ -21,12 +33,104 @@ class Selector(NamedTuple):
     is_comment: bool
     #: Why the builder would reject it.
     error: str = ""
+    #: None if it is not also a Python expression, as with a template's filters.
+    tree: ast.expr | None = None
+    #: Whether two strings stand side by side, which the tree shows as one.
+    joins_strings: bool = False
+    #: The key of the line that a comment stands on, such as `skip`.
+    guards: str = ""
+    #: Whether it was written as a key's list, as in `host: [zlib]`.
+    is_list: bool = False
+
+
+class Braces(NamedTuple):
+    """Text in braces that the builder's templates leave as it is."""
+
+    opening: str
+    inner: str
+    closing: str
+    #: The name that it starts with, and whether that is called.
+    name: str
+    is_call: bool
+    #: The keys that lead to its line, outermost first.
+    keys: tuple[str, ...]
+    at: Place
+
+
+class RequirementLine(NamedTuple):
+    """A requirement as it is written, whether or not some variant selects it."""
+
+    #: Less any platform that a template adds, as in `cuda-cudart_{{ target_platform }}`.
+    name: str
+    #: A test's requirements have `requires`, `run` or `build`.
+    section: str
+    at: Place
+    selector: str
+
+
+class Section(NamedTuple):
+    """One list under an output's `requirements`, or where it would go."""
+
+    output: str
+    role: Role
+    #: Its key; failing that `requirements`, and failing that the output's name.
+    at: Place
+    exists: bool
+    #: What to write before a new requirement, on a new line below `at`. None if none can go there.
+    opening: str | None
+
+
+@dataclass(frozen=True)
+class CondaBuild(Build):
+    sections: tuple[Section, ...] = ()
+    #: `python`, `generic` or nothing.
+    noarch: str = ""
+    has_script: bool = False
+    #: False for a variant that stands in for none, only so that a script is read.
+    is_built: bool = True
+    #: Whether its script is the recipe's own, and not an output's.
+    is_top_level: bool = False
+    #: Whether it runs once before the outputs, whose own scripts may install from it.
+    is_shared: bool = False
+    #: None if the recipe leaves it to conda-build.
+    merge_build_host: bool | None = False
+    #: The variant's keys that its script asks for, and that the builder keeps from it.
+    withheld: frozenset[str] = frozenset()
+
+    @property
+    def target_platform(self) -> str:
+        return self.settings["target_platform"]
+
+    @property
+    def build_platform(self) -> str:
+        return self.settings["build_platform"]
+
+    @property
+    def system(self) -> str:
+        """`linux`, `osx` or `win`."""
+        return self.target_platform.partition("-")[0]
+
+    @property
+    def is_cross(self) -> bool:
+        return self.target_platform != self.build_platform
+
+    @property
+    def merges_build_host(self) -> bool:
+        """Whether `build` and `host` share one environment (conda-build's `build_is_host`)."""
+        if self.merge_build_host is not None:
+            return self.merge_build_host
+        has_compiler = any(each.function == "compiler" for each in self.dependencies)
+        return not (self.is_cross or has_compiler or self.section(Role.HOST).exists)
+
+    def section(self, role: Role, output: str = "") -> Section:
+        """By default that of the output whose script this is."""
+        return next(s for s in self.sections if s.role is role and output in ("", s.output))
 
 
 class Run(NamedTuple):
     """Variants that a script cannot tell apart share its trace."""
 
-    build: Build
+    build: CondaBuild
     trace: Trace
 
 
@@ -42,6 +146,18 @@ class CondaRecipe(Recipe):
     script_variables: frozenset[str]
     #: The shell scripts in its folder, with those for tests and activation that no build runs.
     folder_scripts: tuple[Contents, ...]
+    builder: Builder
+    is_conda_forge: bool
+    #: Whether a recipe of some name lies beside this one.
+    has_neighbour: Callable[[str], bool]
+    #: What `yum_requirements.txt` adds to the build image.
+    system_packages: tuple[str, ...]
+    requirement_lines: tuple[RequirementLine, ...]
+    #: The names that its templates define; False for a loop's, or a default for a variant key.
+    template_names: Mapping[str, bool]
+    loose_braces: tuple[Braces, ...]
+    #: The names in its folder.
+    file_names: tuple[str, ...]
 
     @cached_property
     def traces(self) -> dict[Trace, tuple[str, ...]]:
@@ -50,6 +166,15 @@ class CondaRecipe(Recipe):
         for build, trace in self.runs:
             found.setdefault(trace, {})[build.variant] = None
         return {trace: tuple(variants) for trace, variants in found.items()}
+
+    @cached_property
+    def sometimes_compiled(self) -> set[str]:
+        """The outputs that require a compiler in some variants, and none in others."""
+        kinds = {
+            (build.name, any(each.function == "compiler" for each in build.dependencies))
+            for build, _ in self.runs
+        }
+        return {name for name, has_one in kinds if (name, not has_one) in kinds}
 
     @cached_property
     def scripts(self) -> tuple[Contents, ...]:

@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Mapping
 from functools import lru_cache
 
+from recipelint.model.axes import About, Axis, dependency_axis, switch_axis
+
 ON = "on"
 OFF = "off"
-VERSION = "@"
-OPAQUE = "?"
 
-Choice = Mapping[str, str]
+Choice = Mapping[Axis, str]
 
 _JUST_ON = frozenset((ON,))
 
@@ -32,7 +32,7 @@ class Condition:
     _inverse: Condition | None
 
     @property
-    def axes(self) -> frozenset[str]:
+    def axes(self) -> frozenset[Axis]:
         raise NotImplementedError
 
     def given(self, choice: Choice) -> Condition:
@@ -74,7 +74,7 @@ class Condition:
 class Term(Condition):
     __slots__ = ("axis", "holds", "values")
 
-    def __init__(self, axis: str, values: Container[str], holds: bool = True) -> None:
+    def __init__(self, axis: Axis, values: Container[str], holds: bool = True) -> None:
         self.axis = axis
         self.values = values
         self.holds = holds
@@ -83,7 +83,7 @@ class Term(Condition):
         self._inverse = None
 
     @property
-    def axes(self) -> frozenset[str]:
+    def axes(self) -> frozenset[Axis]:
         return frozenset((self.axis,))
 
     def given(self, choice: Choice) -> Condition:
@@ -127,12 +127,12 @@ class Junction(Condition):
         self.size = size
         self._hash = hash((mixed, len(parts)))
         self._inverse = None
-        self._axes: frozenset[str] | None = None
+        self._axes: frozenset[Axis] | None = None
 
     @property
-    def axes(self) -> frozenset[str]:
+    def axes(self) -> frozenset[Axis]:
         if self._axes is None:
-            names: list[str] = []
+            names: list[Axis] = []
             for part in self.parts:
                 names += (part.axis,) if type(part) is Term else part.axes
             self._axes = frozenset(names)
@@ -254,25 +254,31 @@ def conjuncts(condition: Condition) -> tuple[Condition, ...]:
     return (condition,)
 
 
-def one_of(axis: str, values: Iterable[str]) -> Condition:
+def one_of(axis: Axis, values: Iterable[str]) -> Condition:
     chosen = frozenset(values)
     return Term(axis, chosen) if chosen else NEVER
 
 
 @lru_cache(maxsize=4096)
-def switch(axis: str) -> Condition:
+def switch(axis: Axis) -> Condition:
     return Term(axis, _JUST_ON)
+
+
+def is_on(variant: str) -> Condition:
+    """`+variant`."""
+    return switch(switch_axis(variant))
+
+
+def depends_on(name: str) -> Condition:
+    """`^name`, for a dependency whose presence the recipe does not settle."""
+    return switch(dependency_axis(name))
 
 
 def opaque(label: str) -> Condition:
     """A test that could not be read. Equal labels stand for the same test."""
-    return Term(OPAQUE + label, _JUST_ON)
-
-
-def is_opaque(axis: str) -> bool:
-    return axis.startswith(OPAQUE)
+    return Term(Axis(About.UNREAD, label), _JUST_ON)
 
 
 def is_known(condition: Condition) -> bool:
     """Whether every test in it could be read."""
-    return not any(map(is_opaque, condition.axes))
+    return not any(axis.is_opaque for axis in condition.axes)

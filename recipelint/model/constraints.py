@@ -4,6 +4,7 @@ import re
 from fnmatch import fnmatchcase
 
 _CLAUSE = re.compile(r"\s*(>=|<=|==|!=|~=|=|<|>)?\s*(\d{1,20}(?:\.\d{1,20})*)")
+_SPACK_VERSIONS = re.compile(r"\s*@?=?([\d.:,]+)(?![\w-])")
 _MAX_MINOR = 99
 
 Numbers = tuple[int, ...]
@@ -15,10 +16,25 @@ def numbers(version: str) -> Numbers:
     return tuple(map(int, match[2].split("."))) if match else ()
 
 
+def from_spack(constraint: str) -> str:
+    """The versions of a Spack constraint such as `@11.8:12 +dev`; empty unless all are numbers."""
+    found = _SPACK_VERSIONS.match(constraint)
+    ranges = []
+    for low, colon, high in (part.partition(":") for part in found[1].split(",")) if found else ():
+        bounds = filter(None, (low and f">={low}", high and f"<={high}"))
+        ranges.append(",".join(bounds) if colon else low)
+    return "|".join(ranges)
+
+
 def lowest(constraint: str) -> Numbers:
     """The oldest version that a constraint, or a bare version, allows."""
     clauses = filter(None, map(_CLAUSE.match, re.split("[,|]", constraint)))
     return min((numbers(c[2]) for c in clauses if c[1] not in ("<", "<=", "!=")), default=())
+
+
+def is_pinned_to(constraint: str, version: str) -> bool:
+    """Whether it starts from this very version, as the pins among a recipe's outputs do."""
+    return constraint.lstrip(">= ").replace(",", " ").removesuffix(".*").split()[:1] == [version]
 
 
 def allows(constraint: str, version: str, build: str) -> bool:

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 
 from recipelint.model.builds import Build, Patch
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, all_of, any_of, opaque
-from recipelint.model.flags import Call, Flag
+from recipelint.model.flags import Call, Flag, State
 from recipelint.model.text import PLACEHOLDER, has_hole, literal_prefix, show
 
 
@@ -29,9 +29,9 @@ class Criterion:
             for flag, when in call.settings(key):
                 if self.kind == "flag":
                     yield flag, when & _matches(value_of(flag), self.values)
-                elif flag.state is None:
+                elif flag.state in (State.AUTO, State.UNKNOWN):
                     yield flag, when & opaque(f"{flag} is {self.kind}")
-                elif flag.state == (self.kind == "on"):
+                elif flag.state is State(self.kind):
                     yield flag, when
 
 
@@ -57,8 +57,8 @@ def any_holds(criteria: Iterable[Criterion], build: Build, call: Call) -> Condit
 def value_of(flag: Flag) -> str:
     """configure reads a bare `--with-x` as `=yes`, and `--without-x` as `=no`."""
     if flag.value is not None:
-        return flag.value
-    return "no" if flag.state is False else "yes"
+        return flag.value.marked
+    return "no" if flag.state is State.OFF else "yes"
 
 
 def _matches(value: str, globs: tuple[str, ...]) -> Condition:
@@ -88,7 +88,7 @@ def _environment(criterion: Criterion, build: Build, call: Call) -> Condition:
     """A variable counts whether it is inherited or given as an argument."""
     words = (*call.environment, *call.flags)
     read = (
-        word.when & _matches(word.value or "", criterion.values)
+        word.when & _matches(word.value.marked if word.value else "", criterion.values)
         for word in words
         if word.name in criterion.names
     )

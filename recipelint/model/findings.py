@@ -8,7 +8,14 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from recipelint.model.edits import Edit, Mend, Rewritten
 from recipelint.model.places import Place
+from recipelint.model.switches import SwitchVerdict
+
+#: The rule of what is undecided because some input could not be read.
+NOT_READ = "not-read"
+#: How the remark starts on a finding whose edits were tried and dropped.
+NOT_FIXED = "not fixed, since "
 
 
 class Severity(StrEnum):
@@ -32,7 +39,7 @@ class Related(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """A check leaves `rule` alone, and sets `severity` only to depart from its rule's."""
+    """A check sets `severity` only to depart from its rule's, and leaves what follows it alone."""
 
     message: str
     at: Place
@@ -44,6 +51,12 @@ class Finding:
     chain: tuple[str, ...] = ()
     severity: Severity | None = None
     rule: str = ""
+    #: The cure as a check asks for it. The engine makes `edits` and `safe` of it.
+    mend: Mend | None = field(default=None, compare=False, repr=False, kw_only=True)
+    edits: tuple[Edit, ...] = field(default=(), kw_only=True)
+    safe: bool = field(default=False, kw_only=True)
+    #: The rules whose findings at this place are only its symptoms.
+    supersedes: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def level(self) -> Severity:
@@ -77,11 +90,16 @@ class Report:
     sources: dict[str, str] = field(default_factory=dict, repr=False)
     #: Every conda variant that was read, for each file that findings stand in.
     variants_read: dict[str, frozenset[str]] = field(default_factory=dict, repr=False)
+    #: What the evidence says of each switch that a paired recipe passes.
+    switches: list[SwitchVerdict] = field(default_factory=list)
+    #: The files that `--fix` changed, or that `--diff` would.
+    rewritten: dict[str, Rewritten] = field(default_factory=dict, repr=False)
 
     def add(self, other: Report) -> None:
         self.findings += other.findings
         self.undecided += other.undecided
         self.errors += other.errors
+        self.switches += other.switches
         for key, number in other.summary.items():
             self.summary[key] += number
         self.sources |= other.sources
@@ -92,6 +110,9 @@ class Report:
 
     def shown(self, with_notes: bool) -> list[Finding]:
         return [f for f in self.findings if with_notes or f.level is not Severity.NOTE]
+
+    def fixable(self, with_notes: bool, with_unsafe: bool) -> list[Finding]:
+        return [f for f in self.shown(with_notes) if f.edits and (f.safe or with_unsafe)]
 
     def exit_code(self, fail_on: Severity | str = Severity.ERROR, strict: bool = False) -> int:
         """2 if an input could not be read, 1 if the run fails, else 0."""

@@ -2,101 +2,72 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
-from enum import StrEnum
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from functools import cached_property
 
 from recipelint.model.conditions import ALWAYS, Condition, all_of, any_of, opaque
+from recipelint.model.meanings import Meaning, State, Tool, meaning_of
 from recipelint.model.places import Place
-from recipelint.model.text import PLACEHOLDER, has_hole, is_literal, literal_prefix, show
+from recipelint.model.text import Text, has_hole, literal_prefix
 
-_POLAR = re.compile(r"--(with|without|enable|disable)-(.*)", re.DOTALL)
-_POSITIVE = {"without": "with", "disable": "enable"}
-_FALSE = frozenset({"", "0", "off", "no", "false", "n", "ignore", "notfound", "disabled"})
-
-
-class Tool(StrEnum):
-    CONFIGURE = "configure"
-    CMAKE = "cmake"
-    MESON = "meson"
-
-
-class Parts(NamedTuple):
-    name: str
-    key: str
-    option: str
-    value: str | None
-    state: bool | None
-
-
-@lru_cache(maxsize=8192)
-def split_flag(text: str) -> Parts:
-    name, equals, rest = text.partition("=")
-    value = rest if equals else None
-    if polar := _POLAR.fullmatch(name):
-        verb, option = polar.groups()
-        key = f"--{_POSITIVE.get(verb, verb)}-{option}"
-        if verb in _POSITIVE:
-            return Parts(name, key, option, value, False)
-        unknown = has_hole(rest) and PLACEHOLDER.sub("", rest) in "no0"
-        return Parts(name, key, option, value, None if unknown else rest not in ("no", "0"))
-    if not name.startswith("-D"):
-        return Parts(name, name, name.lstrip("-"), value, None)
-    # A CMake type goes; the name after a Meson subproject's colon stays.
-    name = re.sub(r"(:([A-Z]*|Bool|bool|String|string))+$", "", name)
-    word = rest.strip().lower()
-    state = None if value is None or has_hole(word) or word == "auto" else word not in _FALSE
-    return Parts(name, name, name[2:], value, state)
+__all__ = ["Call", "Flag", "State", "Tool"]
 
 
 @dataclass(frozen=True, slots=True)
 class Flag:
-    """One argument as the tool gets it; readers join `-D X=1` into one. See `model.text`."""
+    """One argument as the tool gets it; readers join `-D X=1` into one.
 
-    text: str
+    A word of the environment and a Spack variant have no `tool`.
+    """
+
+    text: Text
     at: Place
     when: Condition = ALWAYS
+    tool: Tool | None = None
+
+    @property
+    def meaning(self) -> Meaning:
+        return meaning_of(self.text.marked, self.tool)
 
     @property
     def name(self) -> str:
-        """`--without-cuda` or `-DUSE_CUDA`: no type and no value."""
-        return split_flag(self.text).name
+        return meaning_of(self.text.marked, self.tool).name
 
     @property
     def key(self) -> str:
-        """The name in its positive form, shared by the flags that override one another."""
-        return split_flag(self.text).key
+        return meaning_of(self.text.marked, self.tool).key
 
     @property
     def option(self) -> str:
-        """`cuda` or `USE_CUDA`."""
-        return split_flag(self.text).option
+        return meaning_of(self.text.marked, self.tool).option
 
     @property
-    def value(self) -> str | None:
-        return split_flag(self.text).value
+    def value(self) -> Text | None:
+        return meaning_of(self.text.marked, self.tool).value
 
     @property
-    def state(self) -> bool | None:
-        """Whether it turns its option on or off; None if that is unknown or it does neither."""
-        return split_flag(self.text).state
+    def state(self) -> State:
+        return meaning_of(self.text.marked, self.tool).state
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether nothing follows its `=`."""
+        return self.value is not None and not self.value
 
     @property
     def is_unknown(self) -> bool:
         """Whether its name could not be read."""
-        return has_hole(self.name)
+        return self.text.has_hole and has_hole(self.name)
 
     def could_be(self, key: str) -> bool:
         """Whether a flag with an unread name might be the one with this key."""
-        if is_literal(self.name) or not self.is_unknown:
+        if not self.is_unknown:
             return False
         start = literal_prefix(self.key)
         return key.startswith(start) or start in ("--without", "--disable")
 
     def __str__(self) -> str:
-        return show(self.text)
+        return str(self.text)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from recipelint.model.findings import Failure
 from recipelint.model.places import Gap, Place
+from recipelint.model.switches import SwitchVerdict
 
 
 class Argument(NamedTuple):
@@ -91,3 +92,5 @@ class Listing:
     #: What could not be read, apart from the gaps of the listed builds.
     gaps: list[Gap] = field(default_factory=list)
     errors: list[Failure] = field(default_factory=list)
+    #: With built files, what they say of each switch.
+    switches: list[SwitchVerdict] | None = None

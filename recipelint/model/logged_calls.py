@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from recipelint.model.builds import Build
-from recipelint.model.conditions import ALWAYS, NEVER, Condition, any_of, is_opaque
+from recipelint.model.conditions import ALWAYS, NEVER, Condition, any_of, is_known
 from recipelint.model.flags import Call, Flag, Tool
 from recipelint.model.logs import CacheEntry
 from recipelint.model.places import Place
-from recipelint.model.text import PLACEHOLDER, has_hole, is_literal
+from recipelint.model.text import PLACEHOLDER, Text, is_literal
 
 
 def likeliest(builds: Sequence[Build], real: Sequence[Call], named: Sequence[str]) -> list[Build]:
@@ -29,7 +29,7 @@ def configuration(build: Build, real: Sequence[Call]) -> Condition:
     """What the flags that were and were not passed say about the configuration that was built."""
     seen = ALWAYS
     for call, logged in _pairs(build, real).items():
-        ways: dict[str, list[Condition]] = {}
+        ways: dict[Text, list[Condition]] = {}
         for flag in build.calls[call].flags:
             if is_literal(flag.name):
                 ways.setdefault(flag.text, []).append(flag.when)
@@ -82,10 +82,12 @@ def _agreement(call: Call, logged: Call) -> int:
     return sum(passed) - sum(flag.when is ALWAYS for flag in missed)
 
 
-def _could_be(text: str, real: str) -> bool:
-    if is_literal(text):
-        return text == real
-    first, *middle, last = PLACEHOLDER.split(text)
+def _could_be(written: Text, logged: Text) -> bool:
+    """A log shows what symbols stood for, so they match anything, as holes do."""
+    real = logged.marked
+    if written.literal is not None:
+        return written.literal == real
+    first, *middle, last = PLACEHOLDER.split(written.marked)
     if not real.startswith(first):
         return False
     position = len(first)
@@ -100,7 +102,7 @@ def _filled_call(call: Call, logged: Call, seen: Condition) -> Call:
     left = dict(enumerate(flag.text for flag in logged.flags))
     found: dict[int, int] = {}
     # Exact words claim their match first, and a word that could be anything claims none.
-    for i in sorted(range(len(call.flags)), key=lambda i: not is_literal(call.flags[i].text)):
+    for i in sorted(range(len(call.flags)), key=lambda i: call.flags[i].text.literal is None):
         if is_literal((flag := call.flags[i]).name):
             j = next((j for j, text in left.items() if _could_be(flag.text, text)), None)
             if j is not None:
@@ -109,13 +111,13 @@ def _filled_call(call: Call, logged: Call, seen: Condition) -> Call:
 
     flags: list[Flag] = []
     for i, flag in enumerate(call.flags):
-        if not has_hole(flag.text) and not _is_unread(flag.when):
+        if not flag.text.has_hole and not _is_unread(flag.when):
             flags.append(flag)
             continue
         if flag.is_unknown:
             texts = list(_claim(call, i, found, left))
         elif i in found:
-            texts = [logged.flags[found[i]].text if has_hole(flag.text) else flag.text]
+            texts = [logged.flags[found[i]].text if flag.text.has_hole else flag.text]
         else:
             texts = []
         flags += _either(flag, texts, seen)
@@ -123,7 +125,7 @@ def _filled_call(call: Call, logged: Call, seen: Condition) -> Call:
     return replace(call, flags=tuple(flags), when=when)
 
 
-def _claim(call: Call, index: int, found: dict[int, int], left: dict[int, str]) -> Iterator[str]:
+def _claim(call: Call, index: int, found: dict[int, int], left: dict[int, Text]) -> Iterator[Text]:
     """The unclaimed words that stand where a hole does, between its matched neighbours."""
     before = max((i for i in found if i < index), default=-1)
     after = min((i for i in found if i > index), default=len(call.flags))
@@ -144,28 +146,28 @@ def _with_cached_values(call: Call, cache: Mapping[str, CacheEntry], seen: Condi
     if call.tool is not Tool.CMAKE or seen is not ALWAYS:
         return call
     flags = (
-        replace(flag, text=f"{flag.name}={cache[flag.option].value}")
-        if has_hole(flag.text) and flag.option in cache and flag.when is ALWAYS
+        replace(flag, text=Text(f"{flag.name}={cache[flag.option].value}"))
+        if flag.text.has_hole and flag.option in cache and flag.when is ALWAYS
         else flag
         for flag in call.flags
     )
     return replace(call, flags=tuple(flags))
 
 
-def _either(flag: Flag, texts: list[str], seen: Condition) -> list[Flag]:
+def _either(flag: Flag, texts: list[Text], seen: Condition) -> list[Flag]:
     elsewhere = flag.when & ~seen
     kept = [] if elsewhere is NEVER else [replace(flag, when=elsewhere)]
     when = seen if _is_unread(flag.when) else seen & flag.when
-    return kept + [Flag(text, flag.at, when) for text in texts]
+    return kept + [replace(flag, text=text, when=when) for text in texts]
 
 
 def _moved(call: Call, at: Place, when: Condition) -> Call:
-    return Call(call.tool, at, tuple(Flag(flag.text, at, when) for flag in call.flags), when)
+    return Call(call.tool, at, tuple(replace(flag, at=at, when=when) for flag in call.flags), when)
 
 
 def _is_unread(condition: Condition) -> bool:
-    return any(map(is_opaque, condition.axes))
+    return not is_known(condition)
 
 
 def _lines_with_holes(calls: Sequence[Call]) -> set[tuple[str, int | None]]:
-    return {flag.at[:2] for call in calls for flag in call.flags if has_hole(flag.text)}
+    return {flag.at[:2] for call in calls for flag in call.flags if flag.text.has_hole}

@@ -3,26 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from recipelint.model.builds import Build
+from recipelint.model.chain import Ecosystem
 from recipelint.model.flags import Call, Tool
-from recipelint.model.places import Gap, Place
+from recipelint.model.places import Gap
+from recipelint.model.stops import Line, Stop
 
-#: Values that leave it to the configuring step whether a feature is on.
-IF_FOUND = ("auto", "check", "maybe", "detect", "guess")
+if TYPE_CHECKING:
+    from recipelint.model.shell import Command
 
 _WORD = re.compile(r"(?:lib(?!rar|s(?![a-z0-9+])))?([a-z0-9+]+)")
+_LOCATION = re.compile(r"(\w+?)_(?:LIBRARY(?:_RELEASE)?|INCLUDE_DIR)")
 _FILLER = frozenset({"support", "library", "libraries", "enable", "enabled", "use", "with"})
-
-
-class Line(NamedTuple):
-    """A line without its colours, timestamp and margin."""
-
-    text: str
-    at: Place
 
 
 class LinkError(NamedTuple):
@@ -64,6 +60,9 @@ class Verdict(NamedTuple):
     on: bool
     final: bool
     line: Line
+    #: The name as the log spells it, and where the thing was found if the log says so.
+    subject: str = ""
+    path: str = ""
 
 
 class CacheEntry(NamedTuple):
@@ -72,8 +71,23 @@ class CacheEntry(NamedTuple):
     line: Line
 
 
+class Subject(NamedTuple):
+    """What a section of a log is the build of."""
+
+    ecosystem: Ecosystem | None = None
+    #: A Spack package, or the outputs of a conda recipe.
+    names: tuple[str, ...] = ()
+    version: str = ""
+    #: Whether only the name of a build folder says so.
+    is_inferred: bool = False
+    #: `linux`, `osx` or `win`, if the lines on which it stopped show that.
+    system: str = ""
+
+
 @dataclass(frozen=True)
 class Log:
+    """One build: a whole file, or its section for one package or variant."""
+
     path: str
     calls: tuple[Call, ...] = ()
     missing_libraries: tuple[LinkError, ...] = ()
@@ -86,8 +100,23 @@ class Log:
     #: The conda variants that it names.
     variants: tuple[str, ...] = ()
     gaps: tuple[Gap, ...] = ()
-    #: The first fatal message of configure, CMake or Meson.
-    stop: Line | None = None
+    subject: Subject = Subject()  # noqa: RUF009
+    stop: Stop | None = None
+    #: For the Spack packages whose prefix the file shows, whether each is an external.
+    externals: Mapping[str, bool] = field(default_factory=dict)
+
+    @property
+    def has_failed(self) -> bool:
+        return self.stop is not None and self.stop.is_certain
+
+    @property
+    def cached_paths(self) -> list[Verdict]:
+        """Where CMake's cache says that each package's libraries and headers are."""
+        return [
+            Verdict(feature_key(found[1]), True, False, entry.line, found[1], entry.value)
+            for name, entry in self.cache.items()
+            if (found := _LOCATION.fullmatch(name)) and "/" in entry.value
+        ]
 
 
 @dataclass(frozen=True)
@@ -100,6 +129,15 @@ class LoggedBuild:
     calls: tuple[Call, ...]
     #: The text of the builds' recipes.
     sources: Mapping[str, str] = field(default_factory=dict)
+    #: What each conda build's script runs, by the build's name and variant.
+    commands: Mapping[tuple[str, str], Sequence[Command]] = field(default_factory=dict)
+
+    def commands_of(self, build: Build) -> Sequence[Command]:
+        return self.commands.get((build.name, build.variant), ())
+
+    @property
+    def ecosystem(self) -> Ecosystem | None:
+        return Ecosystem.of(self.builds[0]) if self.builds else self.log.subject.ecosystem
 
 
 def words_in(text: str) -> list[str]:

@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from recipelint.model.binaries import Binary, Corrupt, Entry, StaticLibrary
+from recipelint.model.binaries import (
+    Binary,
+    Corrupt,
+    Entry,
+    StaticLibrary,
+    StaticProgram,
+    file_name,
+    is_named_shared,
+)
 from recipelint.model.builds import Recipe
-from recipelint.model.places import Place
+from recipelint.model.places import Gap, Place
+from recipelint.model.subdirs import format_for
 
 if TYPE_CHECKING:
     from recipelint.model.logs import Log
@@ -26,6 +35,20 @@ class Origin(StrEnum):
     LOOSE = "loose"
 
 
+class WrittenPath(NamedTuple):
+    """An absolute path in an installed script or build file, with `/` for Windows' `\\` too."""
+
+    path: str
+    line: int
+    column: int
+    #: What stands before it in its word, such as `-L` or `#!`.
+    lead: str
+
+
+def _nothing_written(path: str) -> tuple[WrittenPath, ...]:
+    return ()
+
+
 @dataclass(frozen=True, eq=False)
 class Tree:
     """The files of one input, by their path below its root. Folders are implied."""
@@ -38,17 +61,21 @@ class Tree:
     #: The links, known without reading any file.
     links: Mapping[str, str]
     logs: tuple[Log, ...] = ()
+    #: For a file that builds or shells read: CMake, pkg-config, libtool, make and scripts.
+    paths_in: Callable[[str], tuple[WrittenPath, ...] | None] = _nothing_written
+    #: The Spack view whose links led to it.
+    view: str = ""
 
     def place(self, path: str) -> Place:
         return Place(path if self.shown == "." else f"{self.shown}/{path}")
 
     @cached_property
     def libraries(self) -> Mapping[str, list[str]]:
-        """The paths of whatever is named like a shared library, by file name."""
+        """The paths of whatever is named like a shared library, by the name that is asked for."""
         found = defaultdict(list)
         for path in self.entries:
-            if ".so" in (name := path.rpartition("/")[2]):
-                found[name].append(path)
+            if is_named_shared(name := file_name(path)):
+                found[name.lower() if name[-3:].lower() in ("dll", "pyd") else name].append(path)
         return dict(found)
 
 
@@ -60,6 +87,23 @@ class Requirement(NamedTuple):
     #: Spack's hash, and the prefix of a package that Spack did not build.
     hash: str = ""
     external: str = ""
+    #: Whether the package itself asks for it, and whether to link it. conda does not say which.
+    direct: bool = True
+    links: bool = True
+    #: The Spack virtuals that it stands for.
+    virtuals: tuple[str, ...] = ()
+
+
+class WheelTag(NamedTuple):
+    """A wheel's platform tag, which says where installers may put it."""
+
+    text: str
+    #: `manylinux`, `musllinux`, `linux`, `macosx`, `win` or `any`.
+    kind: str
+    #: The oldest C library or macOS, if it names one.
+    floor: str
+    #: conda's names for the machines that it is for.
+    subdirs: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +125,8 @@ class Package:
     requires: tuple[Requirement, ...] = ()
     #: conda's `constrains`: what it can use and does not install.
     optional: tuple[Requirement, ...] = ()
+    #: What conda adds to the run dependencies of a package that is built against this one.
+    run_exports: tuple[Requirement, ...] = ()
     #: conda's variant keys, or Spack's variants with several values joined by commas.
     settings: Mapping[str, str] = field(default_factory=dict)
     #: The concrete Spack spec, as `--spec` takes it.
@@ -91,6 +137,17 @@ class Package:
     recipe: Recipe | None = None
     #: Whether it is one of many in an environment, which keeps no recipes.
     installed: bool = False
+    #: A wheel is plain files with these, a name, and the Python packages that it requires.
+    wheel_tags: tuple[WheelTag, ...] = ()
+    python_requires: tuple[str, ...] = ()
+    #: What belongs to it and was not read.
+    gaps: tuple[Gap, ...] = ()
+
+    @property
+    def subdirs(self) -> tuple[str, ...]:
+        """The platforms that it says its code is for."""
+        tagged = dict.fromkeys(subdir for tag in self.wheel_tags for subdir in tag.subdirs)
+        return tuple(tagged) or ((self.platform,) if format_for(self.platform) else ())
 
     @property
     def has_metadata(self) -> bool:
@@ -98,7 +155,8 @@ class Package:
 
     @property
     def has_code(self) -> bool:
-        return any(isinstance(e, Binary | StaticLibrary | Corrupt) for _, e in self.entries())
+        code = Binary | StaticLibrary | StaticProgram | Corrupt
+        return any(isinstance(entry, code) for _, entry in self.entries())
 
     def entries(self) -> Iterator[tuple[str, Entry]]:
         return ((path, self.tree.entries[path]) for path in self.files)

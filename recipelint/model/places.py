@@ -11,6 +11,14 @@ class Place(NamedTuple):
     column: int | None = None
     width: int = 0
 
+    def overlaps(self, other: "Place") -> bool:
+        """A place with no span stands for its whole line."""
+        if self[:2] != other[:2]:
+            return False
+        if not (self.column and self.width and other.column and other.width):
+            return True
+        return self.column < other.column + other.width and other.column < self.column + self.width
+
     def __str__(self) -> str:
         return self.path if self.line is None else f"{self.path}:{self.line}"
 
@@ -32,3 +40,12 @@ class InputError(Exception):
 
     def __str__(self) -> str:
         return f"{self.path}: {self.message}"
+
+
+class Malformed(InputError):
+    """A recipe that its builder could not read either."""
+
+    def __init__(self, path: str, reason: str, line: int) -> None:
+        super().__init__(path, reason, line)
+        self.reason = reason
+        self.at = Place(path, line)

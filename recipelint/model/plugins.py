@@ -13,7 +13,6 @@ from recipelint.model.conditions import ALWAYS, Condition, any_of, opaque
 from recipelint.model.criteria import Criterion, Situation, any_holds, value_of
 from recipelint.model.findings import Severity
 from recipelint.model.flags import Call, Flag
-from recipelint.model.text import is_literal
 
 
 class Fate(Enum):
@@ -128,10 +127,10 @@ def _lists(call: Call, key: str) -> Iterator[tuple[Flag | None, tuple[str, ...] 
         return
     yield None, (), call.lacks(key)
     for flag, when in call.settings(key):
-        if flag.value == "":
+        if flag.is_blank:
             yield None, (), when
         else:
-            yield flag, items_of(flag) if is_literal(flag.text) else None, when
+            yield flag, items_of(flag) if flag.text.literal else None, when
     for flag in call.unknown_flags:
         if flag.could_be(key):
             yield flag, None, flag.when & opaque(f"{flag} holds {key}")

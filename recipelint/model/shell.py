@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
@@ -12,7 +13,7 @@ from recipelint.model.circumstances import circumstance
 from recipelint.model.conditions import ALWAYS, Condition, opaque
 from recipelint.model.flags import Call
 from recipelint.model.places import Gap, Place
-from recipelint.model.text import END, HOLE, PLACEHOLDER, has_hole, show, symbol
+from recipelint.model.text import END, HOLE, PLACEHOLDER, Text, show, symbol
 
 # A variable of the environment, or what a program prints that only asks about the machine.
 _ASKS_MACHINE = re.compile(
@@ -23,13 +24,19 @@ _ASKS_MACHINE = re.compile(
 class Piece(NamedTuple):
     """Text that remembers where it was written. Variables and arguments are made of these."""
 
-    text: str
+    marked: str
     at: Place
     when: Condition = ALWAYS
     #: Whether the expansion that last produced it was quoted.
     quoted: bool = False
     #: For the nothing that an unset variable expands to, that variable.
     unset: str = ""
+    #: Whether it is a symbol that has been split into words, which later quotes keep apart.
+    is_split: bool = False
+
+    @property
+    def text(self) -> Text:
+        return Text(self.marked)
 
 
 Pieces = tuple[Piece, ...]
@@ -38,10 +45,14 @@ Pieces = tuple[Piece, ...]
 class Field(NamedTuple):
     """One argument of a command, or one item of an array."""
 
-    text: str
+    marked: str
     at: Place
     when: Condition
     pieces: Pieces
+
+    @property
+    def text(self) -> Text:
+        return Text(self.marked)
 
 
 class Mention(NamedTuple):
@@ -57,6 +68,14 @@ class Slip(Enum):
     SYNTAX = "syntax"
     BLANK_AFTER_BACKSLASH = "blank after backslash"
     CARRIAGE_RETURN = "carriage return"
+    # The rest are in batch files.
+    BATCH_SYNTAX = "batch syntax"
+    BLANK_AFTER_CARET = "blank after caret"
+    BACKSLASH_CONTINUATION = "backslash at the end of a line"
+    DOLLAR_VARIABLE = "$name"
+    OPEN_VARIABLE = "%name"
+    BLANK_IN_NAME = "blank before ="
+    BLANK_IN_VALUE = "blank beside a value of one word"
 
 
 class Fault(NamedTuple):
@@ -89,18 +108,26 @@ class Contents:
     tests: list[Test] = field(default_factory=list)
     #: Whether some command's name comes from `$(...)`, and so could be `export` or `source`.
     computes_commands: bool = False
+    is_batch: bool = False
+    #: A batch file has these in place of `commands`, each with the faults in its text.
+    lines: list[tuple[Written, list[Fault]]] = field(default_factory=list)
 
 
 class Operand(NamedTuple):
     source: str
     #: None if it differs from path to path.
-    value: str | None
+    value: Text | None
     #: The variable, or `uname` command, that makes up the whole of it.
     variable: str
     is_literal: bool
     #: Its literal text that is quoted, and that is not.
     quoted: str
     bare: str
+
+    @property
+    def literal(self) -> str | None:
+        """The value, if it is the same on every path and all of it is known."""
+        return None if self.value is None else self.value.literal
 
 
 class Test(NamedTuple):
@@ -130,12 +157,22 @@ class Command(NamedTuple):
     words: tuple[Field, ...]
     at: Place
     when: Condition
-    folder: str
+    folder: Text
     #: The variables set for this command alone.
     assigned: tuple[str, ...]
     #: Whether its name is also that of a variable, and it stands alone inside `$(...)`.
     names_variable: bool
     call: Call | None
+    #: What does the work, with no folder: `pip` in `env X=1 $PYTHON -m pip`. Empty if unknown.
+    program: str
+    #: The programs that start it: `env` and `$PYTHON` there.
+    launchers: tuple[str, ...]
+    #: The words after the program.
+    arguments: tuple[Field, ...]
+    #: The variables that the script has set and that the program inherits.
+    variables: Mapping[str, Field]
+    #: Whether the script asks for its status and goes on if it fails, as after `|| true`.
+    is_tolerated: bool
 
 
 class Assignment(NamedTuple):
@@ -185,6 +222,16 @@ class Trace:
     failure: Place | None = None
     #: The starting value of each variable that it looked at; None for one that was unset.
     inputs: dict[str, Pieces | None] = field(default_factory=dict)
+    #: Whether it starts in a batch file. Only then is there any of what follows.
+    is_batch: bool = False
+    #: The commands that were run with `call`, and those whose status was looked at.
+    called: set[Place] = field(default_factory=set)
+    status_read: set[Place] = field(default_factory=set)
+    #: Each `exit 0` that is certainly reached.
+    forced_success: list[Place] = field(default_factory=list)
+    #: Each `%name%` that gave the value from before its block, and `!name!` that gave none.
+    stale: list[UnsetRead] = field(default_factory=list)
+    undelayed: list[UnsetRead] = field(default_factory=list)
 
     @cached_property
     def calls(self) -> tuple[Call, ...]:
@@ -197,8 +244,8 @@ class Trace:
     @cached_property
     def pruned(self) -> tuple[str, ...]:
         """The arguments of the commands that delete or move files."""
-        pruning = (c for c in self.commands if c.words[0].text in ("rm", "mv", "find", "unlink"))
-        return tuple(word.text for c in pruning for word in c.words[1:] if word.text[:1] != "-")
+        pruning = (c for c in self.commands if c.words[0].marked in ("rm", "mv", "find", "unlink"))
+        return tuple(word.marked for c in pruning for word in c.words[1:] if word.marked[:1] != "-")
 
     @cached_property
     def is_readable(self) -> bool:
@@ -206,19 +253,18 @@ class Trace:
         if self.blind or any("!" in s.reads or s.computes_commands for s in self.scripts):
             return False
         # An argument that was not understood may be where a variable goes.
-        words = (word.text for command in self.commands for word in command.words)
+        words = (word.marked for command in self.commands for word in command.words)
         return all(is_circumstantial(w) for w in words if w[:1] == HOLE and w[-1] == END)
 
     def overwrites(self, name: str) -> list[Assignment]:
         """The assignments that certainly lose what the environment had in a variable."""
-        original = symbol(f"${name}")
         return [
             assignment
             for assignment in self.assignments
             if assignment.name == name
-            and original in text_of(assignment.old)
-            and original not in (new := text_of(assignment.new))
-            and not has_hole(new)
+            and holds(assignment.old, name)
+            and not holds(assignment.new, name)
+            and not text_of(assignment.new).has_hole
         ]
 
 
@@ -232,5 +278,14 @@ def undecided(test: str) -> Condition:
     return (circumstance if is_circumstantial(test) else opaque)(show(test))
 
 
-def text_of(pieces: Pieces) -> str:
-    return "".join([piece.text for piece in pieces])
+def holds(pieces: Pieces, name: str) -> bool:
+    """Whether what the environment had in a variable is among the pieces."""
+    return symbol(f"${name}") in marked_of(pieces)
+
+
+def text_of(pieces: Pieces) -> Text:
+    return Text(marked_of(pieces))
+
+
+def marked_of(pieces: Pieces) -> str:
+    return "".join([piece.marked for piece in pieces])

@@ -8,11 +8,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from recipelint.model.axes import VERSION
 from recipelint.model.builds import Build
-from recipelint.model.conditions import ALWAYS, VERSION, Condition, one_of
+from recipelint.model.conditions import ALWAYS, Condition, one_of
 from recipelint.model.flags import Tool
 from recipelint.model.places import Gap, Place
 from recipelint.model.versions import version_key
+from recipelint.model.wants import System, Wants
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,12 +51,23 @@ class Source:
     #: What its name and its build files give as its version.
     versions: tuple[str, ...] = ()
     file_count: int = 0
+    wants: Mapping[System, Wants] = field(default_factory=dict)
+    #: The folders below the top that could be built on their own.
+    subprojects: frozenset[str] = frozenset()
+    #: The text of its build files; none if a part of the source is missing.
+    texts: tuple[str, ...] = ()
+
+    @cached_property
+    def folded_text(self) -> str:
+        return "\n".join(self.texts).lower()
 
 
 @dataclass(frozen=True)
 class SourcedBuild:
     source: Source
     build: Build
+    #: False for a recipe of an older Spack, which gives every build its compilers.
+    declares_languages: bool = True
 
     @cached_property
     def versions(self) -> list[Condition]:

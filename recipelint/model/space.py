@@ -8,18 +8,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 
+from recipelint.model.axes import VERSION, Axis
 from recipelint.model.conditions import (
     ALWAYS,
     NEVER,
     OFF,
     ON,
-    VERSION,
     Choice,
     Condition,
     Junction,
     Term,
     all_of,
-    is_opaque,
 )
 from recipelint.model.versions import Ranges, version_key
 
@@ -29,14 +28,14 @@ MAX_TERMS_PER_SPACE = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
-class Axis:
+class Domain:
     """The values of one axis, the default first, and how a spec spells each."""
 
     values: tuple[str, ...] = (OFF, ON)
     spellings: Mapping[str, str] = field(default_factory=dict)
 
 
-_SWITCH = Axis()
+_SWITCH = Domain()
 
 
 class _TooHard(Exception):
@@ -61,18 +60,18 @@ class _Rules:
 
     def __init__(self, space: Space) -> None:
         self._rules = [rule for rule in space.constraints if rule is not ALWAYS]
-        self._by_axis: dict[str, list[int]] = defaultdict(list)
+        self._by_axis: dict[Axis, list[int]] = defaultdict(list)
         for index, rule in enumerate(self._rules):
-            for name in rule.axes:
-                self._by_axis[name].append(index)
-        self._defaults = {name: space.axis(name).values[0] for name in self._by_axis}
-        self._known = {name: v for name, v in self._defaults.items() if not is_opaque(name)}
+            for axis in rule.axes:
+                self._by_axis[axis].append(index)
+        self._defaults = {axis: space.domain(axis).values[0] for axis in self._by_axis}
+        self._known = {axis: v for axis, v in self._defaults.items() if not axis.is_opaque}
         self._unmet = {i for i, r in enumerate(self._rules) if r.given(self._known) is not ALWAYS}
 
     def broken_by(self, choice: Choice, guess: bool) -> list[Condition]:
         whole = {**(self._defaults if guess else self._known), **choice}
-        moved = (name for name, value in choice.items() if self._defaults.get(name, value) != value)
-        suspects = self._unmet.union(*(self._by_axis[name] for name in moved))
+        moved = (axis for axis, value in choice.items() if self._defaults.get(axis, value) != value)
+        suspects = self._unmet.union(*(self._by_axis[axis] for axis in moved))
         rules = (self._rules[index] for index in sorted(suspects))
         return [rule for rule in rules if rule.given(whole) is not ALWAYS]
 
@@ -81,7 +80,7 @@ class _Rules:
 class Space:
     """A conda variant has one version and nothing else open. An unlisted axis is a switch."""
 
-    axes: Mapping[str, Axis] = field(default_factory=dict)
+    axes: Mapping[Axis, Domain] = field(default_factory=dict)
     #: Not read until a question needs them, so a reader may work them out late.
     constraints: Iterable[Condition] = ()
 
@@ -96,9 +95,9 @@ class Space:
         # Of what only the constraints asked for, defaults and dependencies go without saying.
         asked = condition.axes
         return {
-            name: value
-            for name, value in choice.items()
-            if name in asked or (value != self.axis(name).values[0] and name[0] not in "%^")
+            axis: value
+            for axis, value in choice.items()
+            if axis in asked or not (value == self.domain(axis).values[0] or axis.is_left_to_solver)
         }
 
     def possible(self, condition: Condition) -> bool:
@@ -116,7 +115,7 @@ class Space:
 
     def preferred(self) -> Choice:
         """A value for every listed axis: its default, unless a constraint forbids that."""
-        return {**{name: axis.values[0] for name, axis in self.axes.items()}, **self._forced}
+        return {**{axis: each.values[0] for axis, each in self.axes.items()}, **self._forced}
 
     @cached_property
     def _forced(self) -> Choice:
@@ -125,13 +124,13 @@ class Space:
         except (_TooHard, RecursionError):
             return {}
 
-    def axis(self, name: str) -> Axis:
-        return self.axes.get(name, _SWITCH)
+    def domain(self, axis: Axis) -> Domain:
+        return self.axes.get(axis, _SWITCH)
 
     def spell(self, choice: Choice) -> str:
         """A choice as a spec, such as `@5.0.1 +cuda`. Axes with no spelling are left out."""
-        names = sorted(choice, key=lambda name: (name != VERSION, name[:1] in "%^", name))
-        words = list(filter(None, (self.axis(n).spellings.get(choice[n]) for n in names)))
+        axes = sorted(choice, key=lambda axis: (axis != VERSION, axis.is_left_to_solver, str(axis)))
+        words = list(filter(None, (self.domain(a).spellings.get(choice[a]) for a in axes)))
         # `%gcc@9` says all that `%gcc` does.
         return " ".join(w for w in words if not any(o.startswith(w + "@") for o in words))
 
@@ -145,21 +144,21 @@ class Space:
             empty, word = ("always", " and ") if condition.conjunctive else ("never", " or ")
             return word.join(words) or empty
         assert isinstance(condition, Term)
-        axis = self.axis(condition.axis)
+        axis, domain = condition.axis, self.domain(condition.axis)
         negation = "" if condition.holds else "not "
         if isinstance(condition.values, Ranges):
-            return f"{negation}{condition.axis}{condition.values.text}"
-        if not axis.spellings:
-            return negation + condition.axis.lstrip("?")
-        named = [v for v in axis.values if v in condition.values]
-        values = named if condition.holds else [v for v in axis.values if v not in named]
+            return f"{negation}{axis}{condition.values.text}"
+        if not domain.spellings:
+            return negation + (axis.name if axis.is_opaque else str(axis))
+        named = [v for v in domain.values if v in condition.values]
+        values = named if condition.holds else [v for v in domain.values if v not in named]
         if not values:
             return "never"
-        if condition.axis == VERSION:
-            return VERSION + _as_ranges(values, axis.values)
-        if len(values) > len(named) or not all(map(axis.spellings.get, values)):
-            return negation + "|".join(axis.spellings.get(value, value) for value in named)
-        return "|".join(axis.spellings[value] for value in values)
+        if axis == VERSION:
+            return "@" + _as_ranges(values, domain.values)
+        if len(values) > len(named) or not all(map(domain.spellings.get, values)):
+            return negation + "|".join(domain.spellings.get(value, value) for value in named)
+        return "|".join(domain.spellings[value] for value in values)
 
     @cached_property
     def _rules(self) -> _Rules:
@@ -181,28 +180,28 @@ class Space:
 
     def _search(
         self, goal: Condition, guess: bool, failed: set[Condition]
-    ) -> dict[str, str] | None:
+    ) -> dict[Axis, str] | None:
         if goal is ALWAYS:
             return {}
         if goal is NEVER or goal in failed:
             return None
-        usual = {n: self.axis(n).values[0] for n in sorted(goal.axes) if guess or not is_opaque(n)}
+        usual = {a: self.domain(a).values[0] for a in goal.axes if guess or not a.is_opaque}
         if goal.given(usual) is ALWAYS:
             return usual
         if term := _next_term(goal, guess):
-            name = term.axis
-            self._budget.spend(len(self.axis(name).values))
-            values = _distinct(self.axis(name).values, goal, name)
+            axis = term.axis
+            self._budget.spend(len(self.domain(axis).values))
+            values = _distinct(self.domain(axis).values, goal, axis)
             for value in sorted(values, key=lambda v: (v in term.values) != term.holds):
                 self._budget.spend(goal.size)
-                rest = self._search(goal.given({name: value}), guess, failed)
+                rest = self._search(goal.given({axis: value}), guess, failed)
                 if rest is not None:
-                    return {name: value} | rest
+                    return {axis: value} | rest
         failed.add(goal)
         return None
 
 
-def _distinct(values: tuple[str, ...], goal: Condition, axis: str) -> Iterable[str]:
+def _distinct(values: tuple[str, ...], goal: Condition, axis: Axis) -> Iterable[str]:
     """The first of each group of values that the goal cannot tell apart."""
     if len(values) <= 2:
         return values
@@ -222,10 +221,10 @@ def _distinct(values: tuple[str, ...], goal: Condition, axis: str) -> Iterable[s
 def _next_term(goal: Condition, guess: bool) -> Term | None:
     """A term to try for, from the smallest part; None if a part rests on unread tests alone."""
     if isinstance(goal, Term):
-        return goal if guess or not is_opaque(goal.axis) else None
+        return goal if guess or not goal.axis.is_opaque else None
     assert isinstance(goal, Junction)
     parts = sorted(goal.parts, key=lambda part: part.size)
-    if not guess and goal.conjunctive and any(all(map(is_opaque, p.axes)) for p in parts):
+    if not guess and goal.conjunctive and any(all(a.is_opaque for a in p.axes) for p in parts):
         return None
     return next(filter(None, (_next_term(part, guess) for part in parts)), None)
 

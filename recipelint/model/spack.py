@@ -4,68 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
-from enum import IntEnum, auto
 from typing import NamedTuple, Protocol
 
 from recipelint.model.builds import Build, Recipe
-from recipelint.model.conditions import Condition
+from recipelint.model.directives import DirectiveKind, Directives
+from recipelint.model.events import Events
 from recipelint.model.flags import Flag
 from recipelint.model.places import Place
-
-
-class Oddity(IntEnum):
-    """Each comment gives a slip's subject, then its detail."""
-
-    BAD_SPEC = auto()  # the spec; why it does not parse
-    BARE_NAME = auto()  # a name in a spec that can never match; the spec
-    BARE_NAME_IN = auto()  # the same before `in spec`, where a dependency would match
-    UNKNOWN_VARIANT = auto()  # the variant; the dependency that it is asked of, if any
-    UNKNOWN_VARIANT_TRIED = auto()  # the variant, in a test whose spec is computed
-    UNKNOWN_VALUE = auto()  # the variant; the value
-    VARIANT_AS_VALUE = auto()  # the option; the variant's name
-    STRING_TESTED = auto()  # the string
-    OBJECT_TESTED = auto()  # the code; what it is
-    NEVER_EQUAL = auto()  # the code; what is compared with what
-    WHEN_IN_METHOD = auto()  # the code
-    EQUAL_ARMS = auto()  # the test; the code of either arm
-    JOINED_LITERALS = auto()  # the first literal; the second
-    JOINED_FLAGS = auto()  # the end of one string; the start of the next
-    STRING_SPREAD = auto()  # the string
-    NESTED_LIST = auto()  # the code; its first argument
-    ARGUMENT_COUNT = auto()  # the method; its first argument
-    METHOD_INDEXED = auto()  # the method
-    NOT_A_LIST = auto()  # the hook; what it returns
-    DROPPED = auto()  # the argument
-    NEVER_USED = auto()  # the variable; its first argument
-    OVERWRITTEN = auto()  # the variable; the first argument lost
-    LIST_LOST = auto()  # the variable
-    NO_RETURN = auto()  # the hook
-    UNBOUND_NAME = auto()  # the name; the nearest that is bound
-    NO_SUCH_HELPER = auto()  # the name; the nearest that the class has
-    NO_SUCH_ATTRIBUTE = auto()  # the code; what was meant
-    OBJECT_CALLED = auto()  # the call of a spec
-    NOT_RUN = auto()  # the name that stands alone as a statement
-    UNDECLARED_TESTED = auto()  # the package that a test names, and that is no declared dependency
-    REPEATED_TEST = auto()  # the code
-    WRONG_PARAMETERS = auto()  # the hook; the parameters that Spack passes
-    NOT_CALLED = auto()  # the method
-    STRING_JOINED = auto()  # the code
-    UNFORMATTED = auto()  # the string; the field
-    FORMAT_FAILS = auto()  # the template; why
-    FORMAT_UNUSED = auto()  # the template
-    BARE_ELSE = auto()  # the template; the word that stands without it
-    MISPRINTED = auto()  # the argument; the kind of object and its code
-    TUPLE_SPREAD = auto()  # the template; the tuple's code
-
-
-class Slip(NamedTuple):
-    """Something that the reader met and that Spack would reject, or take otherwise than meant."""
-
-    kind: Oddity
-    at: Place
-    when: Condition
-    subject: str
-    detail: str = ""
+from recipelint.model.spack_index import Index
+from recipelint.model.syntax import Class, Source
 
 
 class Variant(NamedTuple):
@@ -76,28 +23,25 @@ class Variant(NamedTuple):
     values: tuple[str, ...] | None
     #: Whether this recipe's own file declares it.
     own: bool
-    #: Whether it says that it is there for the solver or for others, and not for the build.
-    advisory: bool
+    #: Whether any definition is a switch, and whether any is not. The last one decides `values`.
+    is_ever_a_switch: bool
+    is_ever_valued: bool
+    #: What its definitions in this recipe's own file say.
+    description: str
+    is_sticky: bool
 
 
-class Lookup(NamedTuple):
-    """`spec["name"]` or `spec.variants["name"]`: an error unless `present` holds."""
+class Builder(NamedTuple):
+    """One of the recipe's build systems."""
 
-    name: str
-    at: Place
-    when: Condition
-    present: Condition
-    #: Whether the name comes from a variable, and is not written in the index.
-    computed: bool
-
-
-class Hook(NamedTuple):
-    """A method or Builder class that nothing calls, and the name that Spack would call."""
-
-    name: str
-    at: Place
-    reason: str
-    instead: str = ""
+    system: str
+    #: The name that Spack looks for a Builder class by; empty if the system is not known.
+    class_name: str
+    #: The class that Spack takes the phases and hooks from: that one, or else the package's.
+    cls: Class
+    phases: tuple[str, ...]
+    #: The methods that give the arguments.
+    hooks: tuple[str, ...]
 
 
 class Usage(NamedTuple):
@@ -147,18 +91,35 @@ class SpackRecipe(Recipe):
     complete: bool
     #: The variants that some method was seen to test or read.
     read: frozenset[str]
-    slips: Mapping[Oddity, Sequence[Slip]]
-    dependency_lookups: Sequence[Lookup]
-    variant_lookups: Sequence[Lookup]
-    dead_hooks: Sequence[Hook]
+    #: The first argument of each `provides`; None for one that could not be read.
+    provides: Sequence[str | None]
+    #: Call it with a kind of `model.events`, as in `recipe.events(Call, "append")`.
+    events: Events
+    source: Source
+    #: The package's class, and all the classes of its file.
+    cls: Class
+    classes: Sequence[Class]
+    builders: Sequence[Builder]
+    #: Whether it is written for a Spack older than 1.0.
+    is_legacy: bool
     #: `NAME=word` for what its methods set, while building and for those who use the package.
     build_environment: Sequence[Flag]
     run_environment: Sequence[Flag]
     surroundings: Surroundings
+    index: Index
+    directives: Directives
+    #: Whether it was read for one spec, from `--spec`, a prefix or an environment.
+    is_narrowed: bool
 
     @property
     def build(self) -> Build:
         return self.builds[0]
 
-    def slips_of(self, *kinds: Oddity) -> list[Slip]:
-        return [slip for kind in kinds for slip in self.slips.get(kind, ())] if self.slips else []
+    def is_for_other_specs(self, at: Place) -> bool:
+        """Whether a line has code or a directive, and the spec that was asked for meets none."""
+        if not self.is_narrowed or at.path != self.path:
+            return False
+        declared = (each for kind in DirectiveKind for each in self.directives.of(kind))
+        whens = [each.when for each in declared if each.at.line == at.line]
+        whens = whens or [event.when for event in self.events.on_line(at.line or 0)]
+        return bool(whens) and not any(map(self.build.space.possible, whens))

@@ -15,6 +15,8 @@ class Suppression:
     covers: range
     #: Whether conda-build would read its brackets as a selector for the code before it.
     is_selector: bool = False
+    #: Its span with the reason, if the comment holds nothing else.
+    whole: Place | None = None
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,6 +10,8 @@ from functools import lru_cache
 BRANCHES = ("stable", "nightly", "trunk", "head", "master", "main", "develop")
 _PART = re.compile(r"[0-9]{1,64}|[a-zA-Z]+")
 _PRERELEASE = re.compile(r"(.*\d)[._-]?(alpha|beta|rc)[._-]?(\d{0,64})")
+_RELEASE = re.compile(r"\d+(?:[._-]\d+)*").fullmatch
+_GIT_REFERENCE = re.compile(r"git\.|[0-9a-fA-F]{40}").match
 
 VersionKey = tuple[tuple[int, int, str], ...]
 
@@ -70,3 +72,35 @@ class Ranges:
 
     def __contains__(self, version: object) -> bool:
         return isinstance(version, str) and in_range(version, self.text)
+
+
+def is_release(version: str) -> bool:
+    """Whether it is a numbered version, and neither a branch nor a pre-release."""
+    return _RELEASE(version) is not None
+
+
+def is_plain_range(ranges: str) -> bool:
+    """Whether it names versions, and no git branch or commit."""
+    return _GIT_REFERENCE(ranges) is None
+
+
+def is_bounded(ranges: str) -> bool:
+    """Whether it has both an oldest and a newest version."""
+    return not any(item.startswith(":") or item.endswith(":") for item in ranges.split(","))
+
+
+@lru_cache(maxsize=16384)
+def overlap(left: str, right: str) -> bool:
+    """Whether there could be a version that lies in both."""
+    return any(a <= d and c <= b for a, b in _bounds(left) for c, d in _bounds(right))
+
+
+def narrowly_missed(ranges: str, versions: Collection[str]) -> tuple[str, str] | None:
+    """A lower bound such as 1.2.0, and the version 1.2 that lies just below it."""
+    for item in ranges.split(","):
+        bound = short = item.partition(":")[0].lstrip("=")
+        while short.endswith(".0") and bound not in versions:
+            short = short[:-2]
+            if short in versions and not in_range(short, ranges):
+                return bound, short
+    return None

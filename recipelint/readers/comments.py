@@ -1,4 +1,4 @@
-"""Finds suppression comments, which have one form in Python, shell and YAML."""
+"""Finds suppression comments, which have one form in Python, shell, YAML and batch files."""
 
 import os
 import re
@@ -12,6 +12,12 @@ MAX_SUPPRESSIONS = 1_000
 
 _QUOTED_OR_COMMENT = re.compile(r"""\\.|"(?:\\.|[^"\\])*+"|'[^']*+'|(?<![^\s,;:)\]}])(#)""")
 _DIRECTIVE = re.compile(rf"#[ \t]*{MARKER}[ \t]*(?:ignore\[([^\[\]]{{0,300}})\])?")
+_REMARK = re.compile(r"(?i)[ \t]*@?(?:rem\b|::)")
+# Strings and here-documents, as the first group. One that is left open runs to the end.
+_TEXT = re.compile(
+    r"""(?ms)\\.|(?<![^\s,;:)\]}])#[^\n]*|(("{3}|'{3}).*?(?:\2|\Z)|"(?:\\.|[^"\\])*+"?|'[^']*+'?"""
+    r"""|(?<!<)<<-?[ \t]*["'\\]?([A-Za-z_]\w*).*?(?:^[ \t]*\3$|\Z))"""
+)
 _CLOSER = re.compile(r"\s*[)\]}]")
 _FILES_WITH_SELECTORS = ("meta.yaml", "meta.yaml.template", "conda_build_config.yaml")
 
@@ -22,19 +28,42 @@ def read_suppressions(path: str, text: str) -> Iterator[Suppression]:
     if text.count(MARKER) > MAX_SUPPRESSIONS:
         raise InputError(path, f"more than the limit of {MAX_SUPPRESSIONS:,} suppression comments")
     lines = lines_of(text)
-    extents = _Extents(lines)
+    if path.lower().endswith((".bat", ".cmd")):
+        lines = tuple(map(_as_in_shell, lines))
+    extents, held = _Extents(lines), _held_lines(lines)
     for index, line in enumerate(lines):
         start = _comment_start(line) if MARKER in line else len(line)
         if not (found := _DIRECTIVE.search(line, start)):
             continue
         is_trailing = bool(line[:start].strip())
         first, last = extents.around(index) if is_trailing else extents.below(index)
+        is_alone = not line[start : found.start()].strip("#: ") and index not in held
         yield Suppression(
             Place(path, index + 1, found.start() + 1, found.end() - found.start()),
             tuple(dict.fromkeys((found[1] or "").replace(",", " ").split())),
             range(first + 1, last + 2),
             is_trailing and _is_selector(path, line[found.end() :]) and bool(found[1]),
+            Place(path, index + 1, start + 1, len(line) - start) if is_alone else None,
         )
+
+
+def _as_in_shell(line: str) -> str:
+    """A batch file's line, with its remark as a comment and its caret as the continuation."""
+    if remark := _REMARK.match(line):
+        return "#".rjust(remark.end()) + line[remark.end() :]
+    code = line.rstrip()
+    return f"{code[:-1]}\\" if code.endswith("^") else code.rstrip("\\")
+
+
+def _held_lines(lines: Sequence[str]) -> set[int]:
+    """Those that cannot go without changing the code: they end a continued line, or are text."""
+    held = {index + 1 for index, line in enumerate(lines) if line.endswith("\\")}
+    text, index, position = "\n".join(lines), 0, 0
+    for found in (each for each in _TEXT.finditer(text) if each[1]):
+        index += text.count("\n", position, found.start())
+        held.update(range(index + 1, index + 1 + found[1].count("\n")))
+        position = found.start()
+    return held
 
 
 def _is_selector(path: str, rest: str) -> bool:

@@ -1,10 +1,12 @@
 """Where recipe readers get their files: the disk, a package's archive or a git commit."""
 
-import codecs
 import os
 import stat
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
 from typing import Protocol, runtime_checkable
+
+import webencodings
 
 from recipelint.model.places import InputError
 
@@ -37,9 +39,37 @@ class Overlay(Protocol):
 
 
 class DiskFiles:
+    """The one door to a repository's files. It follows no link out of the repository.
+
+    What the user has `named` may lie anywhere, and be a link itself.
+    """
+
+    def __init__(self, named: Iterable[str] = ()) -> None:
+        self._named = [os.path.realpath(path) for path in named]
+        self._real_folders: dict[str, str] = {}
+
+    def _real(self, folder: str) -> str:
+        """For an absolute path. A search reads thousands of files, so each folder is asked once."""
+        if folder not in self._real_folders:
+            parent, name = os.path.split(folder)
+            is_plain = name and not os.path.islink(folder)
+            real = os.path.join(self._real(parent), name) if is_plain else os.path.realpath(folder)
+            self._real_folders[folder] = real
+        return self._real_folders[folder]
+
+    def _refuse_a_way_out(self, path: str) -> None:
+        whole = os.path.abspath(path)
+        folder = os.path.dirname(whole)
+        if self._real(folder) != folder or os.path.islink(whole):
+            real = os.path.realpath(whole)
+            allowed = (self._real(_repository_of(whole)), *self._named)
+            if not any(_is_below(real, each) for each in allowed) and os.path.isfile(real):
+                remedy = "name what it leads to, if that is to be read"
+                raise InputError(path, f"a link leads out of the repository; {remedy}")
+
     def read(self, path: str) -> bytes | None:
-        # A repository's search reads thousands of files, so this makes as few calls as it can.
         try:
+            self._refuse_a_way_out(path)
             descriptor = os.open(path, os.O_RDONLY | _NO_WAIT)
         except (OSError, ValueError) as error:
             if os.path.isfile(path):
@@ -85,6 +115,39 @@ class MemoryFiles:
         return _is_below(os.path.abspath(path), os.path.abspath(folder))
 
 
+class EditedFiles:
+    """Other files, as they would be with new content in some of them."""
+
+    def __init__(self, files: Files, contents: Mapping[str, bytes]) -> None:
+        self._contents = {os.path.realpath(path): data for path, data in contents.items()}
+        self._files = files
+
+    def read(self, path: str) -> bytes | None:
+        edited = self._contents.get(os.path.realpath(path)) if self._contents else None
+        return self._files.read(path) if edited is None else edited
+
+    def names(self, folder: str) -> list[str]:
+        return self._files.names(folder)
+
+    def is_file(self, path: str) -> bool:
+        return self._files.is_file(path)
+
+    def is_inside(self, path: str, folder: str) -> bool:
+        return self._files.is_inside(path, folder)
+
+
+def _repository_of(path: str) -> str:
+    """The top of its checkout. A link in the working tree cannot bring a `.git` of its own."""
+    here = os.getcwd()
+    if _is_below(path, here):
+        folders, fallback = [Path(here), *Path(here).parents], here
+    else:
+        # With no checkout, a recipe's files reach as far as a Spack repository's root.
+        folders = list(Path(path).parents)
+        fallback = str(folders[:3][-1])
+    return next((str(each) for each in folders if (each / ".git").exists()), fallback)
+
+
 def _is_below(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
@@ -95,14 +158,7 @@ def join(*parts: str) -> str:
 
 def decode(data: bytes) -> str:
     """Text as editors save it, with no byte order mark and with `\\n` for each line end."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        data = data.removeprefix(codecs.BOM_UTF8)
-        try:
-            text = data.decode()
-        except UnicodeDecodeError:
-            text = data.decode("latin-1")
+    text, _ = webencodings.decode(data, "utf-8")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

@@ -29,9 +29,12 @@ class Repository:
     def __init__(self, path: str) -> None:
         self.top = path if os.path.isdir(path) else join(path, os.pardir)
         try:
-            self.top = join(self._ask("rev-parse", "--show-toplevel").removesuffix("\n"))
+            answer = self._ask("rev-parse", "--git-path", "info/sparse-checkout", "--show-toplevel")
         except InputError as error:
             raise InputError(path, f"--base needs a git work tree: {error.message}") from error
+        patterns, _, top = answer.removesuffix("\n").partition("\n")
+        self._may_be_sparse = os.path.exists(os.path.join(self.top, patterns))
+        self.top = join(top)
 
     def start(self, *args: str) -> subprocess.Popen[bytes]:
         command = ["git", "--no-optional-locks", "--literal-pathspecs", "-C", self.top, *args]
@@ -58,6 +61,12 @@ class Repository:
 
     def commit(self, ref: str) -> str:
         return self._try("rev-parse", "--verify", "-q", "--end-of-options", f"{ref}^{{commit}}")
+
+    def left_out(self) -> list[str]:
+        """The files that a sparse checkout does not have on the disk."""
+        listed = self._ask("ls-files", "-t", "-z").split("\0") if self._may_be_sparse else ()
+        paths = (join(self.top, entry[2:]) for entry in listed if entry.startswith("S "))
+        return [path for path in paths if not os.path.lexists(path)]
 
     def merge_base(self, ref: str) -> str:
         # A CI checkout has the base branch only as a remote one.
@@ -119,7 +128,7 @@ class GitFiles:
     """
 
     def __init__(self, repository: Repository, changed: Changes, disk: Files) -> None:
-        self._repository = repository
+        self.repository = repository
         self.changed = changed
         self._disk = disk
         self._children: dict[str, set[str]] = {}
@@ -135,7 +144,7 @@ class GitFiles:
         self._readers: dict[int, subprocess.Popen[bytes]] = {}
 
     def __reduce__(self) -> tuple[type[GitFiles], tuple[object, ...]]:
-        return GitFiles, (self._repository, self.changed, self._disk)
+        return GitFiles, (self.repository, self.changed, self._disk)
 
     def departures(self) -> tuple[Files, Collection[str]] | None:
         return None if self._links_changed else (self._disk, self.changed)
@@ -197,7 +206,7 @@ class GitFiles:
     def _content(self, blob: Blob, path: str) -> bytes:
         # A forked worker must not share its parent's pipe.
         if os.getpid() not in self._readers:
-            self._readers[os.getpid()] = self._repository.start("cat-file", "--batch")
+            self._readers[os.getpid()] = self.repository.start("cat-file", "--batch")
         reader = self._readers[os.getpid()]
         assert reader.stdin and reader.stdout
         reader.stdin.write(f"{blob.id}\n".encode())

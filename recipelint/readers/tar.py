@@ -10,7 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from recipelint.model.places import InputError
 
@@ -78,7 +78,11 @@ class Archive:
                 size = max(member.size, tar.offset - member.offset)
                 self.admit(member.name, size, member.linkname)
                 metered.stop = tar.offset + MAX_HEADER_BYTES
-                yield member, tar.extractfile(member) if member.isreg() else None
+                if member.issparse():
+                    yield member, tar.extractfile(member)
+                else:
+                    content = cast(IO[bytes], _Content(metered, member.size))
+                    yield member, content if member.isreg() else None
             # tarfile takes a cut or damaged header for the end, where a whole one has zeros.
             if metered.tell() < tar.offset + tarfile.BLOCKSIZE or any(metered.read(_CHUNK >> 4)):
                 raise tarfile.ReadError("it is cut short or damaged")
@@ -132,3 +136,22 @@ class _Metered(io.RawIOBase):
         while offset > self._position and self.read(min(offset - self._position, _CHUNK)):
             pass
         return self._position
+
+
+class _Content(io.RawIOBase):
+    """A member's bytes, without the two copies and the buffer that `extractfile` would add."""
+
+    def __init__(self, stream: _Metered, size: int) -> None:
+        self._stream = stream
+        self._left = size
+
+    def readable(self) -> bool:
+        return True
+
+    def read(self, size: int = -1) -> bytes:
+        size = self._left if size < 0 else min(size, self._left)
+        data = self._stream.read(size)
+        if len(data) < size:
+            raise tarfile.ReadError("it is cut short or damaged")
+        self._left -= size
+        return data

@@ -14,6 +14,7 @@ from recipelint.model.listing import (
 )
 from recipelint.model.printable import printable
 from recipelint.reports.lines import BLANK, Line, Span, counted, paragraph, some_of, where
+from recipelint.reports.switch_table import switch_lines
 from recipelint.reports.text import undecided_lines
 
 _SIGNS = {ChangeKind.LOST: "-", ChangeKind.CHANGED: "~", ChangeKind.GAINED: "+"}
@@ -23,6 +24,11 @@ _CONDITION_CHARS = 160
 
 
 def listing_lines(listing: Listing, width: int | None = None) -> Iterator[Line]:
+    if listing.switches is not None:
+        yield from (
+            switch_lines(listing.switches, width) if listing.switches or not listing.errors else ()
+        )
+        return
     for build in listing.builds:
         yield from _build(build, width)
         yield BLANK

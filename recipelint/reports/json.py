@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from recipelint.model.findings import Finding, Report, Severity
 from recipelint.model.listing import Argument, ChangedBuild, ListedBuild, ListedCall, Listing
 from recipelint.model.places import Gap, Place
+from recipelint.model.switches import SwitchVerdict
+from recipelint.reports.summary import tallies
 
 FORMAT_VERSION = 1
 
@@ -30,6 +32,19 @@ def _finding(finding: Finding) -> dict[str, object]:
         "variants": finding.variants,
         "related": [{**_place(at), "message": message} for message, at in finding.related],
         "chain": finding.chain,
+        "edits": [edit._asdict() for edit in finding.edits],
+        "safe": finding.safe,
+    }
+
+
+def _switch(verdict: SwitchVerdict) -> dict[str, object]:
+    return {
+        "package": verdict.package,
+        "flag": verdict.flag,
+        "verdict": verdict.status.value,
+        "reason": verdict.reason,
+        **_place(verdict.at),
+        "variant": verdict.variant or None,
     }
 
 
@@ -43,11 +58,22 @@ def render_json(report: Report, with_notes: bool) -> str:
                 for item in report.undecided
             ],
             "errors": [error._asdict() for error in report.errors],
-            "summary": {"recipes": 0, "variants": 0, "elf_files": 0}
+            "switches": [_switch(verdict) for verdict in report.switches],
+            "summary": {
+                "recipes": 0,
+                "variants": 0,
+                "elf_files": 0,
+                "macho_files": 0,
+                "pe_files": 0,
+            }
             | dict(sorted((+report.summary).items())),
             "counts": {level.value: report.count(level) for level in Severity},
         }
     )
+
+
+def render_statistics(report: Report, with_notes: bool) -> str:
+    return dumped([tally._asdict() for tally in tallies(report, with_notes)])
 
 
 def _argument(argument: Argument | None) -> dict[str, object] | None:
@@ -105,6 +131,8 @@ def render_listing_json(listing: Listing) -> str:
             build._asdict() | {"lost": [_argument(flag) for flag in build.lost]}
             for build in listing.removed
         ]
+    if listing.switches is not None:
+        document["switches"] = [_switch(verdict) for verdict in listing.switches]
     document["gaps"] = _gaps(listing.gaps)
     document["errors"] = [error._asdict() for error in listing.errors]
     return dumped(document)

@@ -60,3 +60,9 @@ def in_words(finding: Finding) -> str:
     parts += [f"Loads: {' -> '.join(finding.chain)}"] if finding.chain else []
     parts += [f"{where(at)}: {message}" for message, at in finding.related]
     return "\n".join(parts)
+
+
+def patch_lines(patch: bytes) -> Iterator[Line]:
+    for line in patch.splitlines():
+        style = {b"+": "green", b"-": "red", b"@": "cyan"}.get(line[:1], "")
+        yield (Span(printable(line.decode(errors="replace").expandtabs()), style),)

@@ -7,21 +7,22 @@ from dataclasses import replace
 from recipelint.model.findings import Report
 from recipelint.model.listing import Listing
 from recipelint.reports.flags_text import listing_lines
-from recipelint.reports.lines import Line, plain
+from recipelint.reports.lines import Line, patch_lines, plain
 from recipelint.reports.summary import summary_line
 from recipelint.reports.text import failure_lines, finding_lines, undecided_list
 
-#: GitHub drops a summary of more than 1 MiB whole. This is for each of its four sections.
-MAX_SECTION_BYTES = 240 * 1024
+#: GitHub drops a summary of more than 1 MiB whole. This is for each of its five sections.
+MAX_SECTION_BYTES = 200 * 1024
 _WIDTH = 110
 
 
-def render_summary(report: Report, diff: Listing | None, with_notes: bool) -> str:
+def render_summary(report: Report, diff: Listing | None, patch: bytes, with_notes: bool) -> str:
     findings = sorted(report.shown(with_notes), key=lambda finding: finding.level.rank)
     parts = [
         f"## recipelint\n\n{summary_line(report, with_notes)}\n",
         _section("Not read", failure_lines(report.errors)),
         _section("Findings", (line for f in findings for line in finding_lines(f, report, _WIDTH))),
+        _section("Fixes, from `--fix --unsafe-fixes`", patch_lines(patch), "diff"),
         _section("Flags", _as_diff(diff), "diff") if diff else "",
         _section("Undecided", undecided_list(report.undecided, True, _WIDTH)),
     ]

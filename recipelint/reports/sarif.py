@@ -1,9 +1,7 @@
 """SARIF 2.1.0, for code scanning."""
 
-import hashlib
 import os
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
@@ -11,13 +9,15 @@ from recipelint import __version__
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.pages import Page, read_page
 from recipelint.model.findings import Finding, Report, Severity
-from recipelint.model.known import without_numbers
 from recipelint.model.places import Place
+from recipelint.reports.fingerprints import fingerprinted
 from recipelint.reports.json import dumped
 from recipelint.reports.lines import in_words
 
 #: GitHub refuses a file with more.
 MAX_RESULTS = 25_000
+# GitHub's code scanning reads only the second.
+_FINGERPRINTS = ("recipelint/v1", "primaryLocationLineHash")
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 
 
@@ -67,16 +67,15 @@ def _location(at: Place) -> dict[str, object]:
         region["startColumn"] = at.column
         if at.width:
             region["endColumn"] = at.column + at.width
-    uri = quote(os.fsencode(at.path.replace(os.sep, "/")))
-    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+    return {"physicalLocation": {"artifactLocation": _artifact(at.path), "region": region}}
+
+
+def _artifact(path: str) -> dict[str, str]:
+    return {"uri": quote(os.fsencode(path.replace(os.sep, "/")))}
 
 
 def _results(findings: Sequence[Finding]) -> Iterator[dict[str, object]]:
-    seen: Counter[str] = Counter()
-    for finding in findings:
-        identity = ascii((finding.rule, finding.at.path, without_numbers(finding.message)))
-        seen[identity] += 1
-        fingerprint = f"{hashlib.sha256(identity.encode()).hexdigest()[:32]}:{seen[identity]}"
+    for finding, fingerprint in fingerprinted(findings):
         yield {
             "ruleId": finding.rule,
             "level": finding.level.value,
@@ -86,9 +85,25 @@ def _results(findings: Sequence[Finding]) -> Iterator[dict[str, object]]:
                 {"id": number, "message": _text(message), **_location(at)}
                 for number, (message, at) in enumerate(finding.related, 1)
             ],
-            "partialFingerprints": {"recipelint/v1": fingerprint},
+            "partialFingerprints": dict.fromkeys(_FINGERPRINTS, fingerprint),
             "properties": {"variants": finding.variants},
+        } | ({"fixes": [_fix(finding)]} if finding.edits else {})
+
+
+def _fix(finding: Finding) -> dict[str, object]:
+    replacements = [
+        {
+            "deletedRegion": {"byteOffset": edit.start, "byteLength": edit.end - edit.start},
+            "insertedContent": {"text": edit.text},
         }
+        for edit in finding.edits
+    ]
+    change = {"artifactLocation": _artifact(finding.edits[0].path), "replacements": replacements}
+    return {
+        "description": _text(finding.fix),
+        "artifactChanges": [change],
+        "properties": {"safe": finding.safe},
+    }
 
 
 def _notices(report: Report) -> Iterator[dict[str, object]]:

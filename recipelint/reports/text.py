@@ -8,7 +8,7 @@ from recipelint.model.places import Place
 from recipelint.model.printable import printable
 from recipelint.reports.excerpts import FRAME, excerpt
 from recipelint.reports.lines import BLANK, Line, Span, paragraph, some_of, where
-from recipelint.reports.summary import summary_line
+from recipelint.reports.summary import summary_line, tallies
 
 STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow", Severity.NOTE: "bold cyan"}
 _UNDECIDED_SHOWN = 10
@@ -25,6 +25,13 @@ def report_lines(
     worst = next((level for level in Severity if report.count(level)), None)
     style = STYLES[Severity.ERROR] if report.errors else STYLES[worst] if worst else "bold green"
     yield from paragraph((), Span(summary_line(report, with_notes), style), width)
+
+
+def statistics_lines(report: Report, with_notes: bool) -> Iterator[Line]:
+    for rule, level, count, fixable in tallies(report, with_notes):
+        remark = f" ({fixable:,} fixable)" if fixable else ""
+        yield Span(f"{count:>6,}  "), Span(f"{level:<9}", STYLES[level]), Span(rule + remark)
+    yield (Span(summary_line(report, with_notes), "bold"),)
 
 
 def failure_lines(failures: Iterable[Failure]) -> Iterator[Line]:

@@ -78,4 +78,4 @@ def test_cycles_and_doubling_links_end(tmp_path, packed):
     files["lib/libbeam.so"] = elf(needs=["lib0.so"], rpath="$ORIGIN/d0:$ORIGIN")
     lay_out(tmp_path, {"in.tar": tarball(package(files))} if packed else package(files))
     report = capped_check(tmp_path, "in.tar" if packed else ".")
-    assert any("link to nothing" in finding["message"] for finding in report["findings"])
+    assert any("broken symlink" in finding["message"] for finding in report["findings"])

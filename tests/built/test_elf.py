@@ -9,12 +9,12 @@ from elftools.elf.elffile import ELFFile
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recipelint.model.binaries import Binary, Corrupt, Other, VersionNeed
+from recipelint.model.binaries import Binary, Corrupt, Inert, Need, Other, StaticProgram
 from recipelint.model.places import Place
 from recipelint.readers.built.entries import read_entry
 from tests.built.compiled import compile_c
 from tests.built.toys import AARCH64, I386, PPC, PPC64LE, S390X, X86_64, elf, fatbin, lint, said
-from tests.helpers import check, run, write
+from tests.helpers import run
 
 TARGETS = [X86_64, I386, AARCH64, PPC64LE, S390X, PPC]
 CODE = fatbin("sm_80", "sm_90a") + fatbin("compute_100f")
@@ -41,7 +41,7 @@ def test_every_class_and_byte_order_reads_alike(target, sections):
     assert (binary.target.bits, binary.target.little_endian) == (target[0], target[1] == "<")
     assert (binary.soname, binary.needed) == ("libbeam.so.1", ("libc.so.6",))
     assert binary.search_path == ("$ORIGIN", "/é")
-    assert binary.imports == {("", ""): "cuInit", VersionNeed("libc.so.6", "GLIBC_2.14"): "memcpy"}
+    assert binary.imports == {("", ""): "cuInit", Need("libc.so.6", "GLIBC_2.14"): "memcpy"}
     assert (binary.weak_imports, list(binary.exported())) == ("maybe", ["beam"])
     # An independent reader vouches for the file that the test wrote.
     [dynamic] = ELFFile(io.BytesIO(data)).iter_segments("PT_DYNAMIC")
@@ -128,7 +128,7 @@ def test_a_damaged_file_is_read_or_refused(original, changes):
     data = bytearray(original)
     for offset, patch in changes:
         data[offset : offset + len(patch)] = patch
-    assert isinstance(read(data), Binary | Corrupt | Other)
+    assert isinstance(read(data), Binary | Corrupt | Inert | Other | StaticProgram)
 
 
 def test_a_corrupt_file_is_a_finding_in_a_package_and_unreadable_by_itself(tmp_path):
@@ -142,19 +142,8 @@ def test_a_corrupt_file_is_a_finding_in_a_package_and_unreadable_by_itself(tmp_p
     assert (out + err).count("cut short") == 1
 
 
-def test_mach_o_and_pe_files_are_counted_as_not_checked(tmp_path):
-    files = {
-        "lib/libbeam.dylib": b"\xcf\xfa\xed\xfe" + bytes(60),
-        "lib/both.so": b"\xca\xfe\xba\xbe\0\0\0\2" + bytes(60),
-        "bin/beam.dll": b"MZ\x90\0" + bytes(60),
-        "share/Beam.class": b"\xca\xfe\xba\xbe\0\0\0\x41" + bytes(60),
-    }
-    report = check(write(tmp_path, files))
-    assert (report["findings"], report["errors"], report["summary"]["not_checked"]) == ([], [], 3)
-
-
 def test_a_vast_library_of_kernels_is_not_searched_and_may_hold_any_mark(monkeypatch):
-    monkeypatch.setattr("recipelint.readers.built.elf._WORTH_SEARCHING_BYTES", 10)
+    monkeypatch.setattr("recipelint.readers.built.strings._WORTH_SEARCHING_BYTES", 10)
     marks = (".nv_fatbin", "libmpi.so")
     constants = {".rodata": bytes(100)}
     assert read(sample(sections=constants), marks=marks).marks == set()

@@ -110,7 +110,7 @@ BAD = {
     "escape.tar.bz2": (tarball({"../../evil": "x"}, "w:bz2"), "points out of the archive"),
     "index.conda": (dot_conda({"info/index.json": "{"}), "not valid JSON"),
     "list.conda": (dot_conda({"info/index.json": '{"name": "a", "depends": 1}'}), "must be a list"),
-    "notes.txt": (b"text", "or an ELF file"),
+    "notes.txt": (b"text", "or a library"),
 }
 
 

@@ -72,7 +72,7 @@ QUIET = {
     "conda/conda-build#5403": {
         "lib/liba.so": elf(uses=["puts"], needs=["libc.so.6"], target=PPC64LE)
     },
-    "conda/conda-build#4787": {"lib/liba.a": b"!<arch>\n"},
+    "conda/conda-build#4787": package({"lib/liba.a": b"!<arch>\n"}),
     "conda-forge/conda-smithy#2169": feedstock(
         "./configure", HOST, {name: {"mpi": name} for name in ("nompi", "mpich")}
     ),

@@ -39,11 +39,26 @@ def built_twin(name, twin, scratch):
 @pytest.mark.parametrize(
     ("name", "file", "has_driver", "missed"),
     [
-        ("missing-lcuda-meta-yaml", "lib/libbeam.so.1", True, ({"cuInit"}, set())),
-        ("driver-in-core", "lib/libbeam.so.1", False, ({"cuInit"}, {"libcuda.so.1"})),
-        ("cuda-off-yet-linked", "lib/libbeam.so.1", False, ({"cuInit"}, {"libcuda.so.1"})),
-        ("program-without-rpath", "bin/beam", False, ({"beam_start"}, {"libbeam.so.1"})),
-        ("unversioned-libcuda", "lib/libbeam.so.1", True, ({"cuInit"}, {"libcuda.so"})),
+        ("underlinked/missing-lcuda-meta-yaml", "lib/libbeam.so.1", True, ({"cuInit"}, set())),
+        ("driver-in-core/conda", "lib/libbeam.so.1", False, ({"cuInit"}, {"libcuda.so.1"})),
+        (
+            "feature-not-built/cuda-off-yet-linked",
+            "lib/libbeam.so.1",
+            False,
+            ({"cuInit"}, {"libcuda.so.1"}),
+        ),
+        (
+            "unreachable-library/program-without-rpath",
+            "bin/beam",
+            False,
+            ({"beam_start"}, {"libbeam.so.1"}),
+        ),
+        (
+            "unversioned-driver/unversioned-libcuda",
+            "lib/libbeam.so.1",
+            True,
+            ({"cuInit"}, {"libcuda.so"}),
+        ),
     ],
 )
 def test_the_faulty_sample_fails_to_load_and_its_twin_loads(

@@ -96,7 +96,7 @@ def test_unresolved_libraries_are_excused(tmp_path):
 def test_a_library_of_a_build_dependency_is_not_supplied(tmp_path):
     files = beam(user(rpath=f"{OLD_STORE}/{folder('tool')}/lib"), needs=[("tool", ["build"])])
     [finding] = lint(tmp_path, files | wave("tool"))["findings"]
-    assert "from tool, which is no run dependency" in finding["message"]
+    assert "from tool, which is not a run dependency" in finding["message"]
 
 
 def test_bound_libraries_are_absolute_paths(tmp_path):
@@ -114,7 +114,9 @@ def test_the_archived_recipe_is_read_for_the_installed_spec(tmp_path, cuda, expe
 
 def test_a_given_recipe_takes_the_findings(tmp_path):
     files = below("store", beam({"lib/libbeam.so": elf()}, cuda=True)) | {"beam/package.py": RECIPE}
-    [finding] = lint(tmp_path, files, "beam", "--built", "store")["findings"]
+    [finding] = lint(tmp_path, files, "beam", "--built=store", "--select=feature-not-built")[
+        "findings"
+    ]
     assert (finding["path"], finding["line"]) == ("beam/package.py", 10)
 
 

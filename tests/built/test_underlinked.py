@@ -1,5 +1,6 @@
 import pytest
 
+from recipelint.model.demangling import demangled
 from tests.built.toys import below, elf, installed, lint, package, said, undecided
 
 ERROR, WARNING = ["error underlinked"], ["warning underlinked"]
@@ -31,7 +32,7 @@ HERE, UP = "$ORIGIN", "$ORIGIN/../lib"
 def test_a_known_symbol_names_its_flag(tmp_path, symbol, flag):
     report = lint(tmp_path, {"lib/libbeam.so": elf(uses=[symbol], needs=LIBC)})
     assert said(report) == ERROR
-    assert f"uses {symbol}, " in report["findings"][0]["message"]
+    assert f"uses {demangled(symbol)}, " in report["findings"][0]["message"]
     assert f"Link with {flag}," in report["findings"][0]["fix"]
 
 
@@ -60,7 +61,7 @@ QUIET = {
         "lib/libplugin.so": elf(uses=["host_log"]),
     },
     "plugin of a library": {
-        "lib/libcore.so": elf(["core_log"]),
+        "lib/libcore.so": elf(["core_log"], ["dlopen"], LIBC),
         "lib/core/tcp.so": elf(uses=["core_log"]),
     },
     "plugin of a plugin": {
@@ -127,6 +128,16 @@ FIRES = {
             "lib/libcore.so": elf(["core"]),
         },
         ERROR,
+    ),
+    "helper that another plugin's library serves": (
+        {
+            "lib/libcore.so": elf(uses=["dlopen"], needs=LIBC),
+            "lib/core/io.so": elf(needs=["libhelp.so"], rpath="$ORIGIN/.."),
+            "lib/core/net.so": elf(needs=["libpin.so"], rpath="$ORIGIN/.."),
+            "lib/libhelp.so": elf(uses=["pin"]),
+            "lib/libpin.so": elf(["pin"]),
+        },
+        WARNING,
     ),
     "made for preloading": (
         {

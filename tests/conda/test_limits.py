@@ -98,5 +98,5 @@ def test_an_include_within_the_recipe_is_read(tmp_path):
     files = meta("build:\n  script: {% include 'line' %}\n") | {
         "recipe/line": "./configure --with-a--with-b"
     }
-    (finding,) = check(feedstock(tmp_path, files=files))["findings"]
+    (finding,) = check(feedstock(tmp_path, files=files), "--select", "malformed-flag")["findings"]
     assert (finding["rule"], finding["line"]) == ("malformed-flag", 12)

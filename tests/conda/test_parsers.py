@@ -10,6 +10,7 @@ from recipelint.readers.conda.composer import compose
 from recipelint.readers.conda.documents import Documents
 from recipelint.readers.conda.nodes import Scalar
 from recipelint.readers.conda.selectors import SelectorError, evaluate, split_selector
+from recipelint.readers.conda.trails import file_rows
 
 VALUES = ["", "a", "a b", "1.10", "'x: y'", '"q"', "a # c", "a#c", "-x", "--y", "x:y", "[a, b]"]
 VALUES += ["{a: b}", "|", ">-", "# c", "a: b", "- z", "it's", "''", "&n a", "*n", "a,", "~", "a:"]
@@ -22,9 +23,9 @@ lines = st.builds(
 
 
 def comparable(node):
-    """An empty value has no line worth comparing."""
+    """An empty value has no place worth comparing."""
     if isinstance(node, Scalar):
-        return (node.text, node.plain, node.line if node.text.strip() else None)
+        return (node.text, node.plain, node.trail[0] if node.text.strip() else None)
     if isinstance(node, list):
         return [comparable(item) for item in node]
     return {key: comparable(value) for key, value in node.items()}
@@ -32,7 +33,7 @@ def comparable(node):
 
 def outcome(read, text):
     try:
-        return comparable(read("f", text, range(1, text.count("\n") + 2)))
+        return comparable(read("f", text, file_rows(text.count("\n") + 1)))
     except InputError:
         return "rejected"
 

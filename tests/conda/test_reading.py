@@ -4,23 +4,10 @@ import json
 
 import pytest
 
-from recipelint.knowledge import Knowledge
+from recipelint.model.axes import VERSION
 from recipelint.model.builds import Role
-from recipelint.readers.conda import read_conda_recipe
-from recipelint.readers.files import DiskFiles
-from tests.conda.feedstock import META, feedstock
+from tests.conda.feedstock import LINUX, META, feedstock, flags, read
 from tests.helpers import check, run, write
-
-LINUX = {"linux": {"target_platform": "linux-64", "cuda_compiler_version": "12.9", "mpi": "nompi"}}
-
-
-def read(folder):
-    (path,) = (p for p in (folder / "recipe").glob("*.yaml") if p.stem in ("meta", "recipe"))
-    return read_conda_recipe(str(path), DiskFiles(), Knowledge())
-
-
-def flags(recipe):
-    return {(b.variant, b.name): [str(flag) for flag in b.flags] for b in recipe.builds}
 
 
 def test_meta_yaml_with_macros_loops_and_selectors(tmp_path):
@@ -52,7 +39,7 @@ def test_meta_yaml_with_macros_loops_and_selectors(tmp_path):
         ("osx", "beam"): ["-DA=ON", "-DB=ON", "-DV=10"],
     }
     assert [flag.at.line for flag in recipe.builds[0].flags] == [16, 16, 19]
-    assert recipe.builds[0].space.axes["@"].values == ("1.10",)
+    assert recipe.builds[0].space.axes[VERSION].values == ("1.10",)
 
 
 def test_jinja_blocks_round_requirements_follow_the_variant(tmp_path):
@@ -167,7 +154,7 @@ def test_a_unix_script_is_followed_while_only_windows_is_built(tmp_path):
     windows = {"win_64": {"target_platform": "win-64", "mpi": "nompi"}}
     report = check(feedstock(tmp_path, "make -j$NCPUS", {"recipe/bld.bat": "nmake"}, windows))
     assert [finding["rule"] for finding in report["findings"]] == ["undefined-variable"]
-    assert [item["path"] for item in report["undecided"]] == ["recipe/bld.bat", "recipe/meta.yaml"]
+    assert [item["path"] for item in report["undecided"]] == ["recipe/meta.yaml"]
 
 
 @pytest.mark.parametrize(
@@ -221,8 +208,6 @@ def test_what_cannot_be_followed_is_undecided_with_its_line(tmp_path, line):
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("meta.yaml", "package:\n  name: {{ 1 +\n", "template"),
-        ("meta.yaml", "package:\n  name: a\n b: c\n", "line 3: not valid YAML"),
         ("meta.yaml", "", "names no package"),
         ("recipe.yaml", "package:\n  name: ${{ 1 / 0 }}\n", "line 2: the template"),
     ],
@@ -242,16 +227,21 @@ SAVED_AS = {
 }
 
 
+def without_edits(report):
+    """An edit counts the file's own bytes."""
+    return [finding | {"edits": None} for finding in report["findings"]]
+
+
 @pytest.mark.parametrize("way", SAVED_AS)
 def test_files_as_people_save_them(tmp_path, way):
     script = "# caf\xe9\n./configure \\\n  --enable-a--enable-b\n"
     meta = f"# caf\xe9\n{META}    - libpng  # [osx-64]\n"
     folder = feedstock(tmp_path / "d\xe9j\xe0 vu", script, {"recipe/meta.yaml": meta})
-    clean = check(tmp_path)["findings"]
+    clean = without_edits(check(tmp_path))
     for path in folder.rglob("*.*"):
         if path.is_file():
             path.write_bytes(SAVED_AS[way](path.read_text()))
-    found = check(tmp_path)["findings"]
+    found = without_edits(check(tmp_path))
     assert [finding["line"] for finding in clean] == [3, 12]
     assert [finding for finding in found if finding["rule"] != "script-line-endings"] == clean
     assert len(found) == len(clean) + (way == "crlf")

@@ -78,8 +78,29 @@ def test_cuda_package_names(tmp_path, name, is_bad):
     assert findings(tmp_path, files=files) == ["misspelt-dependency"] * is_bad
 
 
+def test_a_channel_s_own_package_is_not_misspelt(tmp_path):
+    files = {"recipe/meta.yaml": f"{META}    - cuda_version\n", "cuda_version/1.0/README": ""}
+    assert findings(tmp_path, files=files) == []
+
+
 @pytest.mark.parametrize(("selector", "is_bad"), {"linux": 1, "unix": 0}.items())
 def test_a_flag_for_a_library_that_only_other_variants_require(tmp_path, selector, is_bad):
     files = {"recipe/meta.yaml": f"{META}    - libopus  # [{selector}]\n"}
     found = findings(tmp_path, "./configure --enable-libopus --enable-libother", files)
     assert found == ["flag-without-dependency"] * is_bad
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [("  run: [zlib, gsl]\n", ["bad-selector"]), ("  run: []\n", []), ("  run:  # [unix]\n", [])],
+)
+def test_a_list_in_brackets_is_lost_to_conda_build(tmp_path, line, expected):
+    assert findings(tmp_path, files={"recipe/meta.yaml": META + line}) == expected
+
+
+@pytest.mark.parametrize(
+    "name", ["{{ environ['X'] }}.patch", "../../shared.patch", "a.patch  # [win]"]
+)
+def test_a_patch_that_may_be_there_or_is_not_applied(tmp_path, name):
+    meta = META + f"source:\n  path: .\n  patches:\n    - {name}\n"
+    assert findings(tmp_path, files={"recipe/meta.yaml": meta}) == []

@@ -21,11 +21,11 @@ exec 9>&1 >/dev/null
 
 
 def runs():
-    for path in sorted(ROOT.glob("sample_recipes/*/*/recipe/*.yaml")):
+    for path in sorted(ROOT.glob("sample_recipes/*/*/*/recipe/*.yaml")):
         script = path.with_name("build.sh")
         if path.stem in ("meta", "recipe") and script.exists() and b"\r" not in script.read_bytes():
             for run in read_conda_recipe(str(path), DiskFiles(), Knowledge()).runs:
-                if run.build.calls and not run.build.gaps:
+                if run.build.calls and not run.build.gaps and not run.trace.is_batch:
                     yield script, run
 
 
@@ -33,7 +33,7 @@ def test_samples_pass_the_same_flags_under_bash(tmp_path):
     sample_runs = list(runs())
     assert len(sample_runs) > 40
     for script, (build, trace) in sample_runs:
-        given = {name: "".join(p.text for p in v) for name, v in trace.inputs.items() if v}
+        given = {name: "".join(p.marked for p in v) for name, v in trace.inputs.items() if v}
         known = {name: show(text) for name, text in given.items() if name.isidentifier()}
         done = subprocess.run(
             [shutil.which("bash"), "-c", STAND_INS + script.read_text()],

@@ -191,6 +191,10 @@ FIRE = {
     ],
 }
 QUIET = [
+    "printf =%.0s 1 2 3; tr = ' ' < list",
+    "grep -c ^ list; grep ^\nmake",
+    f"{CMAKE} -DLOG_FORMAT=%YEAR% '-DNAME_PATTERN={{NAME}}-x' -DENV_NAME=CONDA_PREFIX -DSEP==",
+    f'{CMAKE} -DSWITCHES="/O2 -DB=1"',
     "case $mpi in nompi|mpich) make;; *) exit 1;; esac",
     UNBUILT % "[[ $ARCH == x86_64 || ${build_platform:-none} == none ]] && make",
     "[[ $mpi == mpich || $mpi == nompi ]] && [ -f CPU_COUNT ] > log && make",
@@ -292,7 +296,7 @@ def test_cuda_home_is_not_missed_where_there_is_no_cuda(tmp_path):
 
 def test_an_output_sees_only_its_own_variables(tmp_path):
     meta = META + "build:\n  script_env: \n    - MODE=a\noutputs:\n  - name: b\n    script: b.sh\n"
-    files = {"recipe/meta.yaml": meta, "recipe/b.sh": "make $MODE"}
+    files = {"recipe/meta.yaml": meta + "    build: {number: 1}\n", "recipe/b.sh": "make $MODE"}
     (finding,) = check(feedstock(tmp_path, "make $MODE", files))["findings"]
     assert (finding["rule"], finding["path"]) == ("undefined-variable", "recipe/b.sh")
 
@@ -346,3 +350,10 @@ def test_hiding_a_word_never_adds_a_finding(tmp_path_factory, script, data):
     folder = tmp_path_factory.mktemp("hidden")
     before = findings(folder, script)
     assert set(findings(folder, hidden)) <= {*before, *(f"{rule}?" for rule in before)}, hidden
+
+
+@pytest.mark.parametrize(("read", "expected"), [("EXTRA", []), ("MORE", ["flag-never-passed"])])
+def test_a_patch_may_read_an_exported_variable(tmp_path, read, expected):
+    meta = META + "source:\n  path: .\n  patches:\n    - a.patch\n"
+    files = {"recipe/meta.yaml": meta, "recipe/a.patch": f"+\tsub/configure $({read})\n"}
+    assert findings(tmp_path, "export EXTRA=--with-zlib; ./configure; make", files) == expected

@@ -34,7 +34,7 @@ from spack.package import *
 
 
 class {name}({base}):
-    version("1.0", sha256="0")
+    version("1.0", sha256="0"), depends_on("c", type="build")
     {directives}
 
     def cmake_args(self):

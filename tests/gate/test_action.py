@@ -17,6 +17,8 @@ NEW_FAULT = "cmake $CMAKE_ARGS -DWITH_C=ON-DWITH_D=ON .\n"
 
 
 class Job:
+    event = "pull_request"
+
     def __init__(self, folder):
         self.temp, self.origin, self.workspace = (folder / n for n in ("temp", "origin", "work"))
         branch(feedstock(self.origin, "./configure --with-x\n" + FAULTY))
@@ -45,13 +47,15 @@ class Job:
         inputs |= {name.replace("_", "-"): value for name, value in given.items()}
         step = ACTION["runs"]["steps"][-1]
         environment = {
-            name: inputs[re.fullmatch(r"\$\{\{ inputs\.(\S+) }}", value)[1]]
+            name: inputs[found[1]] if found else sys.executable
             for name, value in step["env"].items()
+            for found in [re.fullmatch(r"\$\{\{ inputs\.(\S+) }}", value)]
         }
         write(self.temp, {"summary": "", "output": ""})
         environment |= {
             "RUNNER_TEMP": str(self.temp),
             "GITHUB_ACTIONS": "true",
+            "GITHUB_EVENT_NAME": self.event,
             "GITHUB_EVENT_PATH": str(self.temp / "event.json"),
             "GITHUB_STEP_SUMMARY": str(self.temp / "summary"),
             "GITHUB_OUTPUT": str(self.temp / "output"),
@@ -81,7 +85,15 @@ def test_a_new_fault_fails_with_an_annotation_a_summary_and_counts(job):
     assert "### Findings" in job.summary and "\n- --with-x " in job.summary
     assert job.outputs.keys() == ACTION["outputs"].keys()
     assert (job.outputs["errors"], job.outputs["exit-code"]) == ("1", "1")
-    assert len(json.loads((job.workspace / "out/r.sarif").read_text())["runs"][0]["results"]) == 1
+    [result] = json.loads((job.workspace / "out/r.sarif").read_text())["runs"][0]["results"]
+    assert "primaryLocationLineHash" in result["partialFingerprints"]
+
+
+def test_the_base_is_not_compared_with_itself(job):
+    job.pull_request({"recipe/build.sh": FAULTY + NEW_FAULT}).event = "pull_request_target"
+    assert job.run() == 1
+    git(job.workspace, "checkout", "-q", "HEAD^1")
+    assert job.run() == 2 and "compared with itself" in job.log
 
 
 def test_old_debt_passes_unless_the_base_is_none(job):
@@ -113,4 +125,4 @@ def test_every_input_reaches_the_step_through_its_environment():
     steps = ACTION["runs"]["steps"]
     assert not any("${{" in step.get("run", "") for step in steps)
     expected = {f"INPUT_{name.upper().replace('-', '_')}" for name in ACTION["inputs"]}
-    assert steps[-1]["env"].keys() == expected
+    assert steps[-1]["env"].keys() == expected | {"PYTHON"}

@@ -42,7 +42,7 @@ def test_a_run_that_read_nothing_does_not_call_itself_clean(tmp_path):
 
 
 def test_one_bad_input_does_not_hide_the_others(tmp_path):
-    write(feedstock(tmp_path / "good"), {"../bad/recipe/meta.yaml": "package: [\n"})
+    write(feedstock(tmp_path / "good"), {"../bad/recipe/meta.yaml": "package: []\n"})
     code, out, err = run(tmp_path, "check", "bad", "--jobs", "1", "good")
     assert code == 2
     assert GLUED in out and "1 input could not be read" in out
@@ -100,7 +100,13 @@ def test_output_goes_to_the_file_alone(tmp_path):
     report = json.loads((tmp_path / "r.json").read_text())
     assert places(report) == ["malformed-flag recipe/build.sh:1"]
     assert report["counts"] == {"error": 1, "warning": 0, "note": 0}
-    assert report["summary"] == {"recipes": 1, "variants": 1, "elf_files": 0}
+    assert report["summary"] == {
+        "recipes": 1,
+        "variants": 1,
+        "elf_files": 0,
+        "macho_files": 0,
+        "pe_files": 0,
+    }
 
 
 def test_explain(tmp_path):
@@ -124,7 +130,7 @@ def test_a_closed_pipe_is_no_fault(tmp_path):
         (feedstock, {"elftools", "recipelint.readers.spack"}),
         (
             lambda folder: spack_repo(folder, {"beam": package()}),
-            {"elftools", "jinja2", "ruamel", "tree_sitter"},
+            {"elftools", "jinja2", "ruamel"},
         ),
     ],
 )

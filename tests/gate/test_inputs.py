@@ -5,7 +5,7 @@ import pytest
 from recipelint.engine.inputs import find_inputs
 from recipelint.model.places import InputError
 from tests.gate.recipes import META, feedstock, package, spack_repo
-from tests.helpers import check, write
+from tests.helpers import check, run, write
 
 
 @pytest.fixture
@@ -119,3 +119,21 @@ def test_changed_files_stand_for_their_recipes_and_others_are_passed_over(tmp_pa
     assert (report["errors"], report["summary"]["recipes"]) == ([], 1)
     assert check(tmp_path, "--changed", "setup.py")["errors"] == []
     assert check(tmp_path, "--changed", "scripts/common.sh")["summary"]["recipes"] == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("--select", "underlinked"), "no selected rule looks at recipes alone"),
+        (("--log", "hello.txt"), "nothing in this log was recognised"),
+        (("--variant-config", "hello.txt"), "not a variant file"),
+        (("site",), "it lists no specs"),
+    ],
+)
+def test_what_was_named_and_checked_nothing_does_not_pass(tmp_path, arguments, words):
+    recipe = "package:\n  name: beam\n  version: '1'\n"
+    site = "spack:\n  spec: [beam]\n"
+    write(tmp_path, {"recipe/meta.yaml": recipe, "hello.txt": "hello\n", "site/spack.yaml": site})
+    code, out, err = run(tmp_path, "check", *arguments, "recipe", "--strict")
+    assert code != 0
+    assert words in out + err

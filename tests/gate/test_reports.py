@@ -133,7 +133,7 @@ def test_no_text_of_a_recipe_is_acted_on(text):
     assert [name for name, _ in runner_commands(render_github(report, True, True))] == ["error"] * 4
     for document in (render_json(report, True), render_sarif(report, True)):
         assert "##[" not in document and json.loads(document)
-    blocks = MarkdownIt().parse(render_summary(report, None, True))
+    blocks = MarkdownIt().parse(render_summary(report, None, b"", True))
     assert {block.tag for block in blocks} == {"h2", "h3", "p", "code", ""}
     assert not any("img" in block.content for block in blocks if block.type != "fence")
 
@@ -182,7 +182,7 @@ def test_githubs_limits_are_kept_and_the_log_still_has_everything():
     assert Counter(name for name, _ in commands) == {"error": 10, "warning": 10, "notice": 10}
     assert all(len(rest.partition("::")[2].replace("%0A", "\n")) <= 4096 for _, rest in commands)
     assert log.count("[not-read]: ") == 300
-    summary = render_summary(report_of(*findings), None, True)
+    summary = render_summary(report_of(*findings), None, b"", True)
     assert len(summary.encode()) < 2**20 and "Cut here" in summary
 
 

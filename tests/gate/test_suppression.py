@@ -224,3 +224,14 @@ def test_a_bad_baseline_hides_nothing(tmp_path, text, words):
     write(feedstock(tmp_path), {"known.json": text})
     code, out, err = run(tmp_path, "check", "--baseline", "known.json")
     assert code == 2 and words in err and GLUED in out
+
+
+@pytest.mark.parametrize("remark", ["rem", "@REM", "::", "rem #"])
+def test_in_a_batch_file(tmp_path, remark):
+    script = "cmake -DA=1 ^\n  -DB=ON-DC=OFF .\\\ncmake -DD=ON-DE=OFF .\n"
+    files = {
+        "meta.yaml": "package: {name: beam, version: '1'}",
+        "bld.bat": f"{remark} recipelint: ignore[malformed-flag] as upstream wants\n{script}",
+    }
+    report = check(write(tmp_path, files), "--select=malformed-flag")
+    assert [finding["line"] for finding in report["findings"]] == [4]

@@ -92,7 +92,7 @@ def test_missing_library(tmp_path, log, named):
         (
             "ld: warning: libcuda.so.1, needed by libx.so, not found (try using -rpath)\n"
             "ld: libx.so: undefined reference to `cuInit'\n",
-            "-rpath-link",
+            "--allow-shlib-undefined",
         ),
     ],
 )
@@ -107,15 +107,12 @@ def test_undefined_reference(tmp_path, log, fix):
     [
         "",
         PROBE + NO_CUDA + "configure:21: $? = 1\nconfigure:22: result: no\n",
-        PROBE + NO_CUDA + "configure:22: checking for x\nconfigure:30: error: no x\n",
         "conftest.c:(.text+0x5): undefined reference to `shl_load'\n",
         "cc a.o -o cmTC_1a2b -lpthreads\nld: cannot find -lpthreads\n",
         "Command line: `cc /b/meson-private/t/testfile.c -o /b/meson-private/t/o.exe`\n" + NO_CUDA,
         NO_CUDA + "make: [Makefile:3: optional] Error 1 (ignored)\n",
         "a.c:(.text+0xf): warning: undefined reference to `zed'\n",
         "ld: warning: libz.so.1, needed by libx.so, not found (try using -rpath)\n",
-        "python: symbol lookup error: x.so: undefined symbol: zed\n",
-        "a.c:3: error: cannot find symbol\n",
         UNUSED.format("    CMAKE_FIND_ROOT_PATH_MODE_PROGRAM"),
         "configure: WARNING: unrecognized options: --disable-dependency-tracking\n",
         "+ ./configure --with-x\nchecking for x.h... no\nchecking for x/x.h... yes\n",
@@ -189,11 +186,11 @@ def test_feature_turned_off(tmp_path, log, severity):
     [
         ("./configure \\\n --with-z \\\n --with-cuda", NO_CUDA, "cannot-find-library", 3),
         ("export LIBS=-lcuda\n./configure --with-cuda", NO_CUDA, "cannot-find-library", 1),
-        ("cc -c a.c\ncc a.o -lcuda", NO_CUDA, "cannot-find-library", 2),
+        ("$CC -c a.c\n$CC a.o -lcuda", NO_CUDA, "cannot-find-library", 2),
         ("./configure\nmake LIBS=-lcuda", NO_CUDA, "cannot-find-library", 2),
         ("# -lcuda\nmake install", NO_CUDA, "cannot-find-library", 2),
         (
-            "cc -c a.c -o beam.o\ncc beam.o -o beam",
+            "$CC -c a.c -o beam.o\n$CC beam.o -o beam",
             "cc beam.o -o beam\na.c: undefined reference to `cuInit'\n",
             "undefined-reference",
             2,
@@ -279,12 +276,18 @@ def test_two_logs_of_one_cause_give_the_graver_finding(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "line", ["configure: error: no luck", "CMake Error at a.cmake:3", "meson.build:1:0: ERROR: no"]
+    "line",
+    [
+        "configure: error: no luck",
+        "CMake Error at a.cmake:3",
+        "meson.build:1:0: ERROR: no",
+        "python: symbol lookup error: x.so: undefined symbol: zed",
+    ],
 )
 def test_a_failure_that_no_rule_knows_is_not_taken_for_clean(tmp_path, line):
-    [doubt] = lint(tmp_path, f"text\n{line}\n")["undecided"]
-    assert (doubt["line"], line in doubt["reason"]) == (2, True)
-    assert lint(tmp_path, f"{NO_CUDA}{line}\n")["undecided"] == []
+    finding = only(lint(tmp_path, f"text\n{line}\n"))
+    assert (finding["rule"], finding["line"]) == ("build-failed", 2)
+    assert line in finding["message"]
 
 
 def test_project_data_supplies_the_fix(tmp_path):
@@ -358,7 +361,7 @@ def test_a_spack_log_names_its_spec(tmp_path):
     """
     write(tmp_path, {"beam/package.py": recipe})
     log = "==> [2024-01-01-10:00:00.1] '/s/configure' '--with-mpi' '--with-cuda'\n" + NO_CUDA
-    finding = only(lint(tmp_path, log))
+    finding = only(lint(tmp_path, log, None, "--ignore=variant-without-dependency"))
     assert (finding["line"], finding["variants"]) == (10, ["beam +cuda +mpi"])
 
 

@@ -45,7 +45,7 @@ def test_lines_of_many_megabytes(tmp_path, start):
 
 
 def test_a_log_that_expands_without_end(tmp_path):
-    [error] = read(tmp_path, gzip.compress(bytes(16 << 20)) * 257)["errors"]
+    [error] = read(tmp_path, gzip.compress(b"x" * (16 << 20)) * 257)["errors"]
     assert "limit" in error["message"]
 
 

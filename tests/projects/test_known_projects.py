@@ -2,15 +2,15 @@
 
 import pytest
 
-from recipelint.checks import run_group
+from recipelint.checks.projects import CHECKS
 from recipelint.knowledge import Knowledge
+from recipelint.model.axes import VERSION
 from recipelint.model.builds import Build, Dependency, Patch, Role
-from recipelint.model.conditions import VERSION
 from recipelint.model.findings import Finding, Undecided
 from recipelint.model.flags import Call, Flag, Tool
 from recipelint.model.places import Place
-from recipelint.model.space import Axis, Space
-from recipelint.model.text import hole, symbol
+from recipelint.model.space import Domain, Space
+from recipelint.model.text import Text, hole, symbol
 
 KNOWLEDGE = Knowledge()
 AT = Place("build.sh", 1)
@@ -21,23 +21,24 @@ LINK_FIX = "".join(f"+x_LDFLAGS = $({n.replace('-', '_')}_LDFLAGS)\n" for n in F
 
 
 def outcomes(package, line, env="", needs=(), patches=(), urls=(), settings=None):
-    def flags(text):
+    def flags(text, tool=None):
         text = text.replace("$(x)", hole("$(x)")).replace("$PREFIX", symbol("$PREFIX"))
-        return tuple(Flag(word, Place("build.sh", i)) for i, word in enumerate(text.split(), 1))
+        words = enumerate(text.split(), 1)
+        return tuple(Flag(Text(word), Place("build.sh", i), tool=tool) for i, word in words)
 
     name, version = package.split("@")
     build = Build(
         name,
         AT,
-        Space({VERSION: Axis((version,))}),
-        (Call(Tool.CONFIGURE, AT, flags(line), environment=flags(env)),),
+        Space({VERSION: Domain((version,))}),
+        (Call(Tool.CONFIGURE, AT, flags(line, Tool.CONFIGURE), environment=flags(env)),),
         tuple(Dependency(name, Role(role), AT) for role, name in needs),
         tuple(Patch("fix.patch", AT, text=text) for text in patches),
         urls,
         variant="linux",
         settings=settings or {},
     )
-    return list(run_group("projects", build, KNOWLEDGE))
+    return list(CHECKS.run(build, KNOWLEDGE))
 
 
 def said(*args, **more):

@@ -21,7 +21,7 @@ def library(path, symbol):
     ("script", "plugins", "in_core", "named"),
     [
         (CUDA, FOUR, "", None),
-        (CUDA, FOUR[:3], "", "rcache-rgpusm should be plugins, but the package does not"),
+        (CUDA, FOUR[:3], "", "rcache-rgpusm should be built as plugins, but the package does not"),
         (CUDA, FOUR[1:], FOUR[0], "libopen-pal.so.80 has them built in"),
         (f"{CUDA} --enable-mca-no-build=rcache", FOUR[:2], "", None),
         (f"{CUDA} --enable-static", [], FOUR[0], None),

@@ -24,7 +24,9 @@ RECIPE = """
 
 def lint(folder, data=EXAMPLE, directive=""):
     files = {"site/projects/beam.toml": data, "beam/package.py": RECIPE.format(directive)}
-    return check(write(folder, files), "beam", "--rules", "site")
+    return check(
+        write(folder, files), "beam", "--rules=site", "--ignore=variant-without-dependency"
+    )
 
 
 def test_a_users_project_needs_no_code(tmp_path):
@@ -68,5 +70,5 @@ def test_a_fault_in_the_file_is_named(tmp_path, old, new, named):
 def test_a_branch_is_judged_only_when_asked_for(tmp_path):
     data = EXAMPLE.replace('"2.0:2.1"', '"3:"')
     assert rules_of(lint(tmp_path, data, 'version("main", branch="main")')) == []
-    asked = check(tmp_path, "beam", "--rules", "site", "--spec", "@main")
+    asked = check(tmp_path, "beam", "--rules=site", "--spec=@main", "--select=silently-disabled")
     assert rules_of(asked) == ["silently-disabled"]

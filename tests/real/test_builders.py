@@ -19,7 +19,8 @@ from recipelint.readers.conda.meta_yaml import MetaYaml
 from recipelint.readers.conda.nodes import child, items, scalars
 from recipelint.readers.conda.outputs import meta_yaml_steps, output_name, recipe_yaml_steps
 from recipelint.readers.conda.recipe_yaml import RecipeYaml
-from recipelint.readers.conda.variants import Variants
+from recipelint.readers.conda.trails import FILE_START
+from recipelint.readers.conda.variants import Variant, Variants, rendered_files
 from recipelint.readers.files import DiskFiles
 
 FOLDERS = [Path(__file__).parent / "recipes", *filter(None, [os.getenv("RECIPELINT_FEEDSTOCKS")])]
@@ -47,11 +48,15 @@ def recipes(name):
 def renderer_and_variants(path, kind):
     """One variant from each Unix variant file."""
     folder = RecipeFolder(str(path), DiskFiles())
-    renderer = kind(folder, folder.text(str(path)), CONDA)
+    renderer = kind(folder, folder.text(str(path)), CONDA, *[True][: kind is RecipeYaml])
     matrix = Variants(folder, CONDA, getattr(renderer, "resolve", None))
-    found = {variant.file: variant.values for variant in matrix.from_files(matrix.rendered_files())}
+    found = {variant.file: variant.values for variant in matrix.from_files(rendered_files(folder))}
     unix = [values for values in found.values() if not values["target_platform"].startswith("win")]
     return renderer, [{k: v for k, v in values.items() if v.isascii()} for values in unix]
+
+
+def as_variant(values):
+    return Variant("", values, "", plain=frozenset(k for k, v in values.items() if v.isalpha()))
 
 
 def names(specs, variant):
@@ -59,6 +64,7 @@ def names(specs, variant):
     found = set()
     for spec in specs:
         name = re.split(r"[\s<>=!]", spec.strip())[0]
+        name = re.sub(r"^(cdt|pin_\w+):", "", name)
         kind, colon, language = name.partition(":")
         if colon:
             name = f"{variant.get(f'{language}_{kind}')}_{variant['target_platform']}"
@@ -81,6 +87,10 @@ def texts(found):
     return [scalar.text for scalar in found if scalar]
 
 
+def variables_of(step):
+    return [f"{name}={value.text}" if value else name for name, value in step.variables]
+
+
 @recipes("meta.yaml")
 def test_as_conda_build(path, conda_env):
     renderer, variants = renderer_and_variants(path, MetaYaml)
@@ -90,18 +100,23 @@ def test_as_conda_build(path, conda_env):
     )
     assert done.returncode == 0, done.stderr
     for variant, text in zip(variants, json.loads(done.stdout.splitlines()[-1]), strict=True):
-        documents = renderer.render(variant), Documents().compose("theirs", text, [1])
+        documents = (
+            renderer.render(as_variant(variant)),
+            Documents().compose("theirs", text, [FILE_START]),
+        )
         steps = [
-            meta_yaml_steps(document, (path.parent / "build.sh").exists()) for document in documents
+            meta_yaml_steps(document, "build.sh" * (path.parent / "build.sh").exists())
+            for document in documents
         ]
         for ours, theirs in zip(*steps, strict=True):
             assert (ours.name.text, ours.version) == (theirs.name.text, theirs.version)
             assert len(ours.picked) == len(theirs.picked)
             assert requirements(ours.node, variant) == requirements(theirs.node, variant)
             said = (
-                [step.script_file, *step.script_lines, *step.variables] for step in (ours, theirs)
+                texts([step.script_file, *step.script_lines]) + variables_of(step)
+                for step in (ours, theirs)
             )
-            assert_same_text(*map(texts, said))
+            assert_same_text(*said)
 
 
 def their_script(build):
@@ -145,7 +160,7 @@ def test_as_rattler_build(path):
     for variant in variants:
         packages = rattler_packages(path.read_text(), variant)
         theirs = {package["package"]["name"]: package for package in packages}
-        steps = recipe_yaml_steps(renderer.render(variant), False)
+        steps = recipe_yaml_steps(renderer.render(as_variant(variant)), "")
         made = [node for step in steps for node in step.picked or items(step.node)]
         assert {output_name(node).text for node in made} == set(theirs)
         theirs |= {s["name"]: s for package in packages for s in package.get("staging_caches", [])}
@@ -156,4 +171,4 @@ def test_as_rattler_build(path):
             if "{{" in "".join(lines):
                 lines = rattler_script(lines, packages[0]["context"], variant)
             assert_same_text(texts([step.script_file, *step.script_lines]), lines)
-            assert_same_text(sorted(texts(step.variables)), variables)
+            assert_same_text(sorted(variables_of(step)), variables)

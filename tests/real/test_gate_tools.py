@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -13,7 +12,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from recipelint.reports.sarif import render_sarif
-from tests.gate.recipes import CLEAN, GLUED, branch, commit, feedstock, git, variant
+from tests.gate.recipes import CLEAN, GLUED, branch, feedstock, git, variant
 from tests.gate.test_reports import awkward_report
 from tests.helpers import ROOT, run, write
 
@@ -28,18 +27,6 @@ def call(*command, **how):
 def succeed(*command, **how):
     done = call(*command, **how)
     assert done.returncode == 0, done.stdout + done.stderr
-
-
-@pytest.fixture(scope="module")
-def checkout(tmp_path_factory):
-    """The work tree as it is now, committed in a repository of its own."""
-    copy = tmp_path_factory.mktemp("checkout")
-    for name in git(ROOT, "ls-files", "--cached", "--others", "--exclude-standard").splitlines():
-        if (ROOT / name).is_file():
-            (copy / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, copy / name)
-    commit(copy)
-    return copy
 
 
 @pytest.mark.parametrize("route", ["wheel", "git URL"])

@@ -63,7 +63,7 @@ def test_the_model_loads_what_the_loader_loads(tmp_path, seed):
     generate(root, tmp_path / "link-time", seed)
     context = Context(Options(), Knowledge())
     [package] = read_packages([str(root)], context, Report())
-    built = Built(package, Site([package], [], context.knowledge.libraries))
+    built = Built(package, Site([package], [], context.knowledge))
     for binary in built.binaries:
         path = root / binary.path
         load = built.loader.load(binary, str(path))

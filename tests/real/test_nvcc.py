@@ -1,11 +1,13 @@
 """GPU architectures, in libraries that the real nvcc wrote."""
 
+import os
 import shutil
 import subprocess
 
 import pytest
 
 from tests.built.toys import feedstock, lint, said
+from tests.helpers import check, write
 
 KERNEL = (
     '__global__ void fill(int *x) { *x = 1; }\nextern "C" void run(int *x) { fill<<<1, 1>>>(x); }\n'
@@ -41,3 +43,21 @@ def test_real_fat_binaries(tmp_path, nvcc, options, asked, expected):
     report = lint(tmp_path, recipe, "recipe", "--built", "out")
     assert said(report, "missing-gpu-arch", "feature-not-built", "underlinked") == expected
     assert report["undecided"] == []
+
+
+def test_the_cure_for_an_architecture_that_nvcc_has_dropped(tmp_path, nvcc):
+    def findings_after(options):
+        script = f"{nvcc} -c k.cu {options}"
+        write(tmp_path, feedstock(script) | {"k.cu": KERNEL})
+        # As conda-forge's activation script sets it.
+        given = os.environ | {"NVCC_GENCODE": "-gencode=arch=compute_80,code=sm_80"}
+        with open(tmp_path / "build.log", "w") as log:
+            command = ["bash", "-exc", script]
+            done = subprocess.run(command, cwd=tmp_path, env=given, stdout=log, stderr=log)
+        report = check(tmp_path, "recipe", "--log=build.log", "--select=gpu-arch-refused")
+        return done.returncode, report["findings"]
+
+    status, [finding] = findings_after("-gencode=arch=compute_35,code=sm_35")
+    assert status
+    assert "$NVCC_GENCODE" in finding["fix"]
+    assert findings_after("$NVCC_GENCODE") == (0, [])

@@ -10,8 +10,14 @@ from tests.helpers import check, write
 META = """
     package: {name: beam, version: "1.0"}
     requirements:
-      build: ["{{ compiler('c') }}"]
-      host: [gauge, cuda-driver-dev]
+      build:
+        - {{ compiler('c') }}
+        - autoconf
+        - automake
+        - libtool
+      host:
+        - gauge
+        - cuda-driver-dev
 """
 SOURCES = {
     "beam.c": "int cuInit(unsigned);\nint main(void) { return cuInit(0); }\n",
@@ -142,7 +148,13 @@ def test_configure(build, log):
 
 
 def test_configures_failed_probes_are_no_faults(build):
-    assert build("autoreconf -i\n./configure\nmake\ncat config.log\n") == []
+    assert build("autoreconf -i\n./configure --without-gauge\nmake\ncat config.log\n") == []
+
+
+def test_a_requirement_that_configure_went_without(build):
+    [finding] = build("autoreconf -i\n./configure\nmake\n")
+    assert (finding["rule"], finding["path"]) == ("dependency-not-found", "recipe/meta.yaml")
+    assert "Gauge support: no" in finding["message"]
 
 
 def test_a_probe_that_stops_configure(build):
@@ -159,7 +171,7 @@ def test_libtool_link_and_the_makefile_behind_it(build, verbose):
 
 
 def test_the_generated_configure_agrees_with_the_source_reader(build):
-    script = "autoreconf -i\n./configure --with-pic --disable-static \\\n --with-gaueg\n"
+    script = "autoreconf -i\n./configure --with-pic --without-gauge \\\n --with-gaueg\n"
     [finding] = build(script, "build.log", "--source", "src")
     assert places([finding]) == [("unknown-option", 3)]
     assert "--with-gauge?" in finding["message"]

@@ -29,9 +29,9 @@ def ours(text, choice=None):
         return condition.given({axis: choice(axis) for axis in condition.axes}) is ALWAYS
 
     return [
-        [word.text for word in command.words[1:] if holds(word.when)]
+        [word.marked for word in command.words[1:] if holds(word.when)]
         for command in trace_of(text).commands
-        if command.words[0].text == "tool" and holds(command.when)
+        if command.words[0].marked == "tool" and holds(command.when)
     ]
 
 

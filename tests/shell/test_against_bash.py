@@ -1,15 +1,12 @@
 """The evaluator gives a tool the same arguments as real bash does."""
 
 import re
-import subprocess
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recipelint.model.conditions import OFF, ON
-from recipelint.readers.shell.parser import parse_script
-from recipelint.readers.shell.source import Source
 from tests.shell.oracle import ours, trace_of, under_bash
 
 SCRIPTS = r"""
@@ -68,6 +65,8 @@ tool $(echo $version | cut -d. -f1) $(echo $version | cut -d . -f 1-2)
 tool $(echo $platform | tr a-z A-Z)
 tool $(basename /a/b.c) $(dirname /a/b) $(echo $version | tr -d .) $(echo $platform | sed s/-/_/)
 tool "$(printf '%s;' a b)"; printf -v out '%s-%s' x y; tool $out
+f() {( tool $1 )}; f a; g() (tool b); g; h() if true; then tool c; fi; h
+! false | true || tool negated; for x in a b; { tool $x; }; time -p tool timed
 tool "$(case $platform in linux*) echo penguin;; esac)"
 """.strip().split("\n")
 
@@ -134,21 +133,13 @@ def test_generated_scripts(tmp_path_factory, script):
     trace = trace_of(script)
     words = [word for command in trace.commands for word in command.words]
     axes = {axis for item in (*trace.commands, *words) for axis in item.when.axes}
-    if all(word.text.isascii() for word in words) and all("time, -f" in axis for axis in axes):
-        found = ours(script, lambda axis: ON if "present" in axis else OFF)
+    if all(word.marked.isascii() for word in words) and all(
+        "time, -f" in axis.name for axis in axes
+    ):
+        found = ours(script, lambda axis: ON if "present" in axis.name else OFF)
         assert found == under_bash(script, folder)
     else:
         assert re.search(r"-f (present|absent)", script)
-
-
-BROKEN = ["if a; then b", "x += (1)", "echo 'a", 'echo "$(a"', "a && && b", "[[ a b ]]", "fi"]
-BROKEN += ["if a; then fi", "for x in a b; echo; done", "[[ a == b]]", "case x in a) b", "x=(a"]
-
-
-@pytest.mark.parametrize("script", BROKEN)
-def test_what_bash_rejects_is_rejected(script):
-    assert subprocess.run(["bash", "-n", "-c", script], capture_output=True).stderr
-    assert parse_script(Source("build.sh", script)).body is None
 
 
 FRAGMENTS = re.findall(r"\w+|\$[{(]+|\S\S?| ", " ".join(SCRIPTS))

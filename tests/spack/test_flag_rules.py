@@ -2,12 +2,12 @@
 
 import pytest
 
-from recipelint.checks import run_group
+from recipelint.checks.flags import CHECKS
 from tests.spack.toys import KNOWLEDGE, hook, package, read
 
 
 def messages(code):
-    return [each.message for each in run_group("flags", read(package(hook(code))).build, KNOWLEDGE)]
+    return [each.message for each in CHECKS.run(read(package(hook(code))).build, KNOWLEDGE)]
 
 
 @pytest.mark.parametrize(

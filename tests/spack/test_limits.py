@@ -79,7 +79,7 @@ COSTLY = {
 
 @pytest.mark.parametrize("name", COSTLY)
 def test_detail_is_given_up_in_time(tmp_path, name):
-    report = checked(tmp_path, package(COSTLY[name]))
+    report = checked(tmp_path, package(COSTLY[name] + '\ndepends_on("c", type="build")'))
     assert report["errors"] == []
     assert len(report["findings"]) == (100 if name == "faults" else 0)
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from recipelint.model.axes import PLATFORM
 from recipelint.model.places import InputError
 from recipelint.readers.files import MemoryFiles
 from recipelint.readers.spack.repository import users_of
@@ -318,5 +319,5 @@ def test_any_python_is_read_without_a_fault_of_ours(statements):
     text = package(hook(code, more=code))
     assert all(each.at.line for each in outcomes(text))
     build = read(text).build
-    assert build.space.preferred()["platform"] == "linux"
+    assert build.space.preferred()[PLATFORM] == "linux"
     assert all(each.at.line for each in build.dependencies)

@@ -60,6 +60,7 @@ FIRES = [
     ('if "+mpi" in spec:\n  args += ["-DA=1"]\nargs = ["-DB=1"]', "list-overwritten", "-DA=1"),
     ('if "+mpi" in spec:\n  return', "missing-return", "None"),
     ('return "-DA=1"', "missing-return", "a string"),
+    ('return ""', "missing-return", "a string"),
     ('args.append("-DA={self.prefix}")', "bad-format", "not an f-string"),
     ('args.append("-DA=%s".format(1))', "bad-format", "left out"),
     ('args.append("-DA={0}" % 1)', "bad-format", "raises"),
@@ -129,6 +130,8 @@ FIRES = [
 ]
 
 QUIET = [
+    'args.append(self.define("NAME_FMT", "%s"))',
+    "match self.version:\n  case specs:\n    print(specs)",
     'if "docs" in spec.variants:\n  spec.variants["docs"].value',
     'try:\n  spec["hdf5"]\nexcept KeyError:\n  pass',
     '"cflags=-g target=zen2 patches=abc tag=any" in spec',
@@ -422,3 +425,28 @@ def test_unused_variant(more, code, levels):
 def test_gpu_arch_not_passed(more, code, levels):
     text = package(hook(code, more=more), "CMakePackage, CudaPackage")
     assert [each.severity for each in findings(text, "gpu-arch-not-passed")] == levels
+
+
+@pytest.mark.parametrize(
+    ("code", "level"),
+    [
+        ('"+mpi2" in spec', "error"),
+        ('"+mpi2" in spec\n"+mpi" in spec', "warning"),
+        ('conflicts("platform=linx")', "error"),
+        ('conflicts("platform=solaris")', "warning"),
+    ],
+)
+def test_a_leftover_is_no_error(code, level):
+    body = DECLARED + code if "conflicts" in code else hook(code)
+    assert [each.severity for each in findings(package(body), "undefined-variant")] == [level]
+
+
+def test_a_variant_that_became_a_switch_keeps_its_old_values():
+    old = 'variant("gui", default="gtk", values=("gtk", "qt"), when="@:1")\n'
+    new = 'variant("gui", default=False, when="@2:")'
+    assert findings(package(hook('"gui=gtk" in spec', more=old + new)), "undefined-variant") == []
+
+
+def test_a_longer_name_is_no_use_of_a_misspelt_hook():
+    [finding] = findings(package(hook("super().cmake_args()", "cmake_arg")), "dead-hook")
+    assert "did you mean cmake_args?" in finding.message

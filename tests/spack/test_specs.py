@@ -4,23 +4,24 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from recipelint.model.specs import SpecNode
 from recipelint.model.versions import in_range, version_key, within
-from recipelint.readers.spack.specs import Node, SpecError, parse_spec
+from recipelint.readers.spack.specs import SpecError, parse_spec
 
 
 @pytest.mark.parametrize(
     ("text", "root"),
     [
-        ("", Node()),
-        ("builtin.hdf5@1.2:1.4, 2", Node("hdf5", "1.2:1.4,2")),
+        ("", SpecNode()),
+        ("builtin.hdf5@1.2:1.4, 2", SpecNode("hdf5", "1.2:1.4,2")),
         (
             "@=1.2+a~b -c ++d",
-            Node("", "=1.2", (("a", True), ("b", False), ("c", False), ("d", True))),
+            SpecNode("", "=1.2", (("a", True), ("b", False), ("c", False), ("d", True))),
         ),
-        ("@2: k=a,b on=True", Node("", "2:", (("k", ("a", "b")), ("on", True)))),
-        ("cflags='-O2 -g'", Node(settings=(("cflags", ("-O2 -g",)),))),
-        ("@git.topic/x=1.2", Node(versions="1.2")),
-        ("+a-b", Node(settings=(("a-b", True),))),
+        ("@2: k=a,b on=True", SpecNode("", "2:", (("k", ("a", "b")), ("on", True)))),
+        ("cflags='-O2 -g'", SpecNode(settings=(("cflags", ("-O2 -g",)),))),
+        ("@git.topic/x=1.2", SpecNode(versions="1.2")),
+        ("+a-b", SpecNode(settings=(("a-b", True),))),
     ],
 )
 def test_the_root_node(text, root):
@@ -31,14 +32,17 @@ def test_what_follows_a_dependency_is_that_dependencys():
     spec = parse_spec("+a %c,cxx=gcc@9 +b ^[virtuals=mpi] mpich~c")
     assert spec.root.settings == (("a", True),)
     assert spec.dependencies == (
-        Node("gcc", "9", (("b", True),), "%", ("c", "cxx")),
-        Node("mpich", "", (("c", False),), "^", ("mpi",)),
+        SpecNode("gcc", "9", (("b", True),), "%", ("c", "cxx")),
+        SpecNode("mpich", "", (("c", False),), "^", ("mpi",)),
     )
 
 
 def test_in_old_recipes_a_variant_after_the_compiler_is_the_packages():
     spec = parse_spec("%gcc@9 +b", legacy=True)
-    assert (spec.root.settings, spec.dependencies) == ((("b", True),), (Node("gcc", "9", (), "%"),))
+    assert (spec.root.settings, spec.dependencies) == (
+        (("b", True),),
+        (SpecNode("gcc", "9", (), "%"),),
+    )
 
 
 @pytest.mark.parametrize(
@@ -70,7 +74,7 @@ def test_a_written_node_reads_back(name, versions, settings):
         for key, value in settings
     ]
     text = " ".join([name + (versions and f"@{versions}"), *words])
-    assert parse_spec(text).root == Node(name, versions, settings)
+    assert parse_spec(text).root == SpecNode(name, versions, settings)
 
 
 def test_versions_sort_as_spack_sorts_them():

@@ -2,13 +2,18 @@
 
 import textwrap
 
-from recipelint.checks import run_group
+from recipelint.checks.spack import CHECKS
 from recipelint.knowledge import Knowledge
+from recipelint.model.axes import TESTING
 from recipelint.model.conditions import ALWAYS
 from recipelint.model.findings import Finding
 from recipelint.readers.files import MemoryFiles
 from recipelint.readers.spack import SpackReader
 
+_OF_SKETCHES = (
+    "conflicting-default", "missing-build-tool", "missing-language", "missing-patch",
+    "no-such-package", "no-such-variant", "unused-variant", "wrong-dependency-type",
+)  # fmt: skip
 KNOWLEDGE = Knowledge()
 ROOT = "spack_repo/builtin"
 PATH = f"{ROOT}/packages/beam/package.py"
@@ -58,7 +63,7 @@ def read(text, spec=None, others=None, repos=(), **keywords):
 def passed(text, spec="@2.1", **keywords):
     """What the recipe itself passes for a spec, with defaults for the rest; `?` marks a maybe."""
     build = read(text, spec, **keywords).build
-    choice = {"run_tests": "off", **build.space.preferred()}
+    choice = {TESTING: "off", **build.space.preferred()}
     flags = [(flag, flag.when.given(choice)) for flag in build.flags if flag.at != build.at]
     return [
         str(flag) if when is ALWAYS else f"{flag}?" for flag, when in flags if when is not ~ALWAYS
@@ -66,12 +71,12 @@ def passed(text, spec="@2.1", **keywords):
 
 
 def outcomes(text, **keywords):
-    return list(run_group("spack", read(text, **keywords), KNOWLEDGE))
+    return list(CHECKS.run(read(text, **keywords), KNOWLEDGE))
 
 
 def findings(text, rule=None, **keywords):
-    """Those of one rule, or of all but the one for the variants that a test leaves unused."""
+    """Those of one rule, or of all but those for what a small test leaves undeclared or unused."""
     found = [each for each in outcomes(text, **keywords) if isinstance(each, Finding)]
     return [
-        each for each in found if (each.rule == rule if rule else each.rule != "unused-variant")
+        each for each in found if (each.rule == rule if rule else each.rule not in _OF_SKETCHES)
     ]

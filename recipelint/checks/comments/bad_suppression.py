@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from recipelint.checks import rule
+from recipelint.checks.comments import rule
 from recipelint.knowledge import Knowledge
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.spelling import did_you_mean

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 
-from recipelint.checks import rule
+from recipelint.checks.comments import rule
 from recipelint.knowledge import Knowledge
+from recipelint.model.edits import DropLine, safe
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.suppressions import SuppressionUse
 
@@ -9,8 +10,10 @@ from recipelint.model.suppressions import SuppressionUse
 @rule("unused-suppression", Severity.WARNING)
 def unused_suppression(use: SuppressionUse, knowledge: Knowledge) -> Iterator[Finding]:
     """A comment that has outlived its finding would hide the next one."""
+    is_idle = use.unused == use.comment.rules
     for name in use.unused:
-        yield Finding(f"ignore[{name}] silences nothing", use.comment.at, fix="Remove it")
+        mend = safe(DropLine(whole)) if (whole := use.comment.whole) and is_idle else None
+        yield Finding(f"ignore[{name}] silences nothing", use.comment.at, "Remove it", mend=mend)
     for name in use.unused_here:
         yield Finding(
             f"ignore[{name}] silences nothing in this build",

@@ -6,7 +6,6 @@ from collections.abc import Collection
 from recipelint.model.conditions import ALWAYS, NEVER
 from recipelint.model.shell import Mention, Skip, Test, Trace
 from recipelint.model.spelling import nearest
-from recipelint.model.text import show
 
 
 def deciding_tests(trace: Trace, wanted: set[Mention]) -> list[Test]:
@@ -49,8 +48,12 @@ def why(test: Test, trace: Trace) -> str:
     values = [
         f"nothing sets {operand.variable}"
         if not operand.value and operand.variable in unset
-        else f"{operand.variable} is {show(operand.value or '') or 'empty'}"
+        else f"{operand.variable} is {operand.value or 'empty'}"
         for operand in test.operands
         if operand.variable
     ]
     return f"{verdict}, since {' and '.join(values)}" if values else verdict
+
+
+def folded_name(name: str) -> str:
+    return name.replace("_", "").lower()

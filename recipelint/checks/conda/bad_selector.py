@@ -1,31 +1,19 @@
 import ast
 import re
-import warnings
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
-from functools import lru_cache
 
-from recipelint.checks import rule
+from recipelint.checks.conda import rule
 from recipelint.checks.conda._explain import value_meant
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.conda import Conda
-from recipelint.model.conda import CondaRecipe, Selector
+from recipelint.model.conda import Builder, CondaRecipe, Selector
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.places import Place
 from recipelint.model.spelling import nearest
 
 Problem = tuple[str, str]
 _PLATFORM_KEYS = ("target_platform", "build_platform", "host_platform")
-_JOINED_STRINGS = re.compile(r"""^(?:[^"']|"[^"]*"|'[^']*')*?(?:"[^"]*"|'[^']*')\s*["']""")
-
-
-def _tree(text: str) -> ast.expr | None:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return ast.parse(text.strip()[:1000], mode="eval").body
-    except (SyntaxError, ValueError, MemoryError):
-        return None
 
 
 def _comparison(node: ast.AST) -> tuple[str, list[object]] | None:
@@ -56,11 +44,11 @@ def _unknown_name(name: str, known: Collection[str], conda: Conda) -> Problem | 
     if re.fullmatch(r"(py|vc|np)\d\d+|vc9", name):
         return None
     if name in ("py2", "py3"):
-        return f"{name} is no selector, so it is false", f"Write {name}k"
+        return f"{name} is not a selector, so it is false", f"Write {name}k"
     platforms = (p for p in conda.platforms if p.replace("-", "") == name.replace("_", ""))
     meant = next((f'target_platform == "{platform}"' for platform in platforms), None)
     meant = meant or nearest(name, known, (len(name) > 4) + (len(name) > 11))
-    return (f"{name} is no selector, so it is false", f"Write {meant}") if meant else None
+    return (f"{name} is not a selector, so it is false", f"Write {meant}") if meant else None
 
 
 def _unknown_platform(name: str, constants: list[object], conda: Conda) -> Problem | None:
@@ -143,40 +131,29 @@ def _constant(node: ast.BoolOp, conda: Conda) -> Problem | None:
     return None
 
 
-@lru_cache(maxsize=256)
-def _is_defined(name: str, text: str) -> bool:
-    """Whether the recipe's own templates may give the name a value."""
-    return bool(re.search(rf"(?m)\{{%-? *(set|for|macro) [^=%]*\b{name}\b|^  {name}:", text))
-
-
-def _is_set(name: str, text: str) -> bool:
-    """Whether Jinja sets it, and not merely as the default for a key of that name."""
-    values = re.findall(rf"\{{%-? *set {name} *=(.*?)%\}}", text)
-    return bool(values) and not any(name in value for value in values)
-
-
 def _problems(selector: Selector, recipe: CondaRecipe, conda: Conda) -> Iterator[Problem | None]:
     if selector.error:
         yield selector.error, "Correct the expression"
-    if (tree := _tree(selector.text)) is None:
+    if (tree := selector.tree) is None:
         return
-    if _JOINED_STRINGS.match(selector.text):
+    if selector.joins_strings:
         yield "two strings with no comma between them are joined into one", "Add the comma"
-    platform_names = conda.selectors("linux-64")
-    known, text = {*platform_names, *recipe.values}, recipe.sources[recipe.path]
+    is_v1 = recipe.builder is Builder.RATTLER_BUILD and not selector.is_comment
+    platform_names = (conda.rattler_selectors if is_v1 else conda.selectors)("linux-64")
+    known, defined = {*platform_names, *recipe.values}, recipe.template_names
     for node in ast.walk(tree):
         yield _accident(node, platform_names) or _unknown_system(node, conda)
         if isinstance(node, ast.BoolOp):
             yield _constant(node, conda) or _two_values(node)
         if isinstance(node, ast.Name) and node.id not in known:
-            if not _is_defined(node.id, text):
+            if node.id not in defined:
                 yield _unknown_name(node.id, known, conda)
-            elif selector.is_comment and recipe.variants_known and _is_set(node.id, text):
+            elif selector.is_comment and recipe.variants_known and defined[node.id]:
                 reason = f"selectors are read before Jinja sets {node.id}, so it is false"
                 yield reason, "Use {% if %}, or test a key of the variants"
         if compared := _comparison(node):
             yield _unknown_platform(*compared, conda)
-        if compared and recipe.variants_known and not _is_defined(compared[0], text):
+        if compared and recipe.variants_known and compared[0] not in defined:
             yield _unknown_value(*compared, recipe.values.get(compared[0], ()))
         if compared and selector.is_comment:
             yield _wrong_type(*compared, recipe.values.get(compared[0], ()))
@@ -186,6 +163,10 @@ def _problems(selector: Selector, recipe: CondaRecipe, conda: Conda) -> Iterator
 def bad_selector(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     problems: dict[Selector, Problem | None] = {}
     for selector in recipe.selectors:
+        if selector.is_list:
+            message = f"conda-build takes [{selector.text}] for a selector, so the list is lost"
+            yield Finding(message, selector.at, "Put each item on a line of its own, after a dash")
+            continue
         key = selector._replace(at=Place(""))
         if key not in problems:
             problems[key] = next(filter(None, _problems(selector, recipe, knowledge.conda)), None)

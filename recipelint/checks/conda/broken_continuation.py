@@ -3,32 +3,35 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from recipelint.checks import rule
+from recipelint.checks.conda import rule
 from recipelint.knowledge import Knowledge
 from recipelint.model.circumstances import is_reached
 from recipelint.model.conda import CondaRecipe
 from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.places import Place
 from recipelint.model.shell import Command, Slip, Written
-from recipelint.model.text import show
 
+# These are batch-syntax's to report.
+_IN_BATCH = (Slip.BLANK_AFTER_CARET, Slip.BACKSLASH_CONTINUATION)
 _OPTION = re.compile(r"\s*--?\w|\$(CMAKE|MESON)_ARGS$")
 _TAKES_VALUE = re.compile(r"-[A-Z]|(?!--(with|enable|disable))-[a-z-]+")
 _ARGUMENT = re.compile(r"""["']?(-|\$\{?\w+(\[@\]|:-)?\}?["']?$|\.\.|\.$|\$\{?SRC_DIR).*""")
 
 
-def _ends_late(command: Command, programs: tuple[str, ...]) -> Iterator[Finding]:
+def _ends_late(command: Command, programs: tuple[str, ...], mark: str) -> Iterator[Finding]:
     for before, word in pairwise(command.words if command.call else ()):
-        is_value = _TAKES_VALUE.fullmatch(before.text)
+        is_value = _TAKES_VALUE.fullmatch(str(before.text))
         is_indented = (word.at.column or 0) > (command.at.column or 0)
-        starts_line = word.at.path == before.at.path and word.at.line != before.at.line
-        if word.text in programs and starts_line and not (is_value or is_indented):
-            message = f"{word.text} is taken for an argument: the line before ends in a backslash"
-            yield Finding(message, word.at, "Remove the last backslash")
+        # A variable's value has the place of its assignment, above the command or in another file.
+        above = max(before.at.line or 0, command.at.line or 0)
+        starts_line = word.at.path == command.at.path and (word.at.line or 0) > above
+        if word.text.literal in programs and starts_line and not (is_value or is_indented):
+            message = f"{word.text} is taken for an argument: the line before ends in a {mark}"
+            yield Finding(message, word.at, f"Remove the last {mark}")
 
 
-def _ends_early(command: Command, before: Command | None) -> Iterator[Finding]:
-    text = show(command.words[0].text)
+def _ends_early(command: Command, before: Command | None, mark: str) -> Iterator[Finding]:
+    text = str(command.words[0].text)
     if not _OPTION.match(text):
         return
     if command.assigned:
@@ -36,7 +39,7 @@ def _ends_early(command: Command, before: Command | None) -> Iterator[Finding]:
         message = f"a blank ends the assignment to {name}, so `{text.strip()}` is run as a command"
         yield Finding(message, command.at, "Put the whole value inside one pair of quotes")
     else:
-        yield _stray(command.at, before and before.at)
+        yield _stray(command.at, before and before.at, mark)
 
 
 def _is_stray(command: Written) -> bool:
@@ -46,11 +49,11 @@ def _is_stray(command: Written) -> bool:
     return bool(command.continues) and all(map(_ARGUMENT.fullmatch, command.words))
 
 
-def _stray(at: Place, before: Place | None, variants: tuple[str, ...] = ()) -> Finding:
+def _stray(at: Place, before: Place | None, mark: str, variants: tuple[str, ...] = ()) -> Finding:
     return Finding(
         "this argument is run as a command of its own: the command before it has ended",
         at,
-        "End each line before it with a backslash, with no comment or blank line between",
+        f"End each line before it with a {mark}, with no comment or blank line between",
         (Related("the command before it", before),) if before else (),
         variants,
     )
@@ -68,15 +71,21 @@ def broken_continuation(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[F
     explained: set[tuple[str, int | None]] = {
         (fault.at.path, (fault.at.line or 0) + 1) for fault in faults
     }
+    faults = [f for s in recipe.scripts for f in s.faults if f.slip in _IN_BATCH]
+    explained |= {(fault.at.path, (fault.at.line or 0) + 1) for fault in faults}
     programs = knowledge.conda.common_programs
     reported = set(explained)
     for trace, variants in recipe.traces.items():
         for before, command in zip([None, *trace.commands], trace.commands, strict=False):
             if is_reached(command.when) and command.at[:2] not in explained:
-                for finding in (*_ends_early(command, before), *_ends_late(command, programs)):
+                mark = "caret" if trace.is_batch else "backslash"
+                early = _ends_early(command, before, mark)
+                for finding in (*early, *_ends_late(command, programs, mark)):
                     reported.add(command.at[:2])
                     yield replace(finding, variants=variants)
     for script in recipe.all_scripts:
         for written in script.commands:
             if written.at[:2] not in reported and _is_stray(written):
-                yield _stray(written.at, written.continues, recipe.variants_running(script))
+                yield _stray(
+                    written.at, written.continues, "backslash", recipe.variants_running(script)
+                )

@@ -5,14 +5,14 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import NamedTuple
 
-from recipelint.checks import rule
-from recipelint.checks.conda._explain import value_meant
+from recipelint.checks.conda import rule
+from recipelint.checks.conda._explain import value_meant, why
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.conda import Conda
 from recipelint.model.circumstances import is_reached
 from recipelint.model.conda import CondaRecipe
 from recipelint.model.conditions import ALWAYS, NEVER
-from recipelint.model.findings import Finding, Severity
+from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.places import Place
 from recipelint.model.shell import Operand, Test
 from recipelint.model.spelling import nearest
@@ -51,7 +51,7 @@ def _malformed(test: Test, variables: Collection[str]) -> Verdict | None:
     first = test.operands[0]
     if not test.operator and "=" in first.bare:
         return Verdict("with no blanks it is one word, and true", "Put blanks around the operator")
-    if (test.form, test.operator, first.source[:1], first.value) == ("[", "-n", "$", ""):
+    if (test.form, test.operator, first.source[:1], first.literal) == ("[", "-n", "$", ""):
         return Verdict("unquoted and empty it leaves `[ -n ]`, which is true", "Quote the variable")
     for operand in test.operands:
         found = re.search(r"\$\{?([A-Za-z_]\w*)", operand.quoted)
@@ -59,17 +59,17 @@ def _malformed(test: Test, variables: Collection[str]) -> Verdict | None:
             return Verdict(f"single quotes keep ${found[1]} unexpanded", "Use double quotes")
     if not all(operand.is_literal for operand in test.operands):
         return None
-    if test.operator and test.operator not in _FILE_TESTS and first.value in variables:
-        return Verdict(f"it tests the word {first.value}, not the variable", "Add the $")
+    if test.operator and test.operator not in _FILE_TESTS and first.literal in variables:
+        return Verdict(f"it tests the word {first.literal}, not the variable", "Add the $")
     # A template may have written the constant in an inline script.
-    is_word = re.fullmatch(r"(?!true|false)[A-Za-z][\w*-]+|\d+\.\d+", first.value or "")
+    is_word = re.fullmatch(r"(?!true|false)[A-Za-z][\w*-]+|\d+\.\d+", first.literal or "")
     if not test.operator and is_word and test.at.path.endswith(".sh"):
         return Verdict("a word on its own is always true", "Compare it with a variable")
     return None
 
 
 def _no_pattern(test: Test, fixed: Operand, other: Operand) -> Verdict | None:
-    if test.operator == "=~" or "*" in (other.value or "") or "*" not in (fixed.value or ""):
+    if test.operator == "=~" or "*" in str(other.value) or "*" not in (fixed.literal or ""):
         return None
     if test.form == "[":
         return Verdict("single brackets do not match patterns", "Use [[ ]], with the * unquoted")
@@ -83,7 +83,7 @@ def _no_pattern(test: Test, fixed: Operand, other: Operand) -> Verdict | None:
 
 
 def _can_match(test: Test, fixed: Operand, values: Collection[str]) -> bool:
-    pattern = fixed.value or ""
+    pattern = fixed.literal or ""
     if test.operator == "=~":
         plain = re.fullmatch(r"\^?([\w-]*)(?:\.\*)?", pattern)
         return plain is None or any(plain[1] in value for value in values)
@@ -92,7 +92,7 @@ def _can_match(test: Test, fixed: Operand, values: Collection[str]) -> bool:
 
 def _no_such_value(name: str, wanted: str, domain: Collection[str]) -> Verdict:
     bare = wanted.strip("*").replace("_", "-")
-    meant = next((value for value in sorted(domain) if value.endswith(f"-{bare}")), None)
+    meant = next((value for value in sorted(domain) if f"-{value}".endswith(f"-{bare}")), None)
     meant = meant or nearest(bare, domain, 3) or "a value that it can have"
     return Verdict(f"{name} is never {wanted}", f"Compare it with {meant}")
 
@@ -146,7 +146,7 @@ class _Tests:
         other, fixed = sorted(test.operands, key=lambda operand: operand.is_literal)
         if other.is_literal or not fixed.is_literal:
             return None
-        name, wanted = other.variable, fixed.value
+        name, wanted = other.variable, fixed.literal
         never_equal = test.outcome is (ALWAYS if test.operator == "!=" else NEVER)
         is_run = test.when is not NEVER
         if (verdict := _no_pattern(test, fixed, other)) or name in self._assigned:
@@ -172,7 +172,7 @@ class _Tests:
             if len(test.operands) == 2 and test.operands[0].variable == name
         ]
         values = self._recipe.values[name]
-        names = {fixed.value for _, fixed in pairs}
+        names = {fixed.literal for _, fixed in pairs}
         named = len(names) > 1 and all(each and each[0].isalpha() for each in names)
         return named and not any(_can_match(test, fixed, values) for test, fixed in pairs)
 
@@ -180,9 +180,9 @@ class _Tests:
         """A key that is switched off has the value None, and so is still set."""
         test = runs[0]
         name = next((operand.variable for operand in test.operands if operand.variable), "")
-        constants = [operand.value for operand in test.operands if operand.is_literal]
+        constants = [operand.literal for operand in test.operands if operand.is_literal]
         asks = test.operator in ("", "-n", "-z") or constants == [""]
-        seen = {operand.value for run in runs for operand in run.operands}
+        seen = {operand.literal for run in runs for operand in run.operands}
         # It is harmless beside a test that looks at the value.
         alone = self._per_line[test.at[:2]] == 1 and name not in self._compared | self._assigned
         if asks and alone and name in self._recipe.values and "None" in seen:
@@ -198,8 +198,26 @@ def dead_condition(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Findin
     for (at, source), runs in tests.runs.items():
         if verdict := tests.verdict(runs):
             reason, fix, severity = verdict
-            effect = "cannot work" if severity is Severity.ERROR else "always goes one way"
+            effect = "cannot work" if severity is Severity.ERROR else "always has the same result"
             variants = tuple(tests.variants[at])
             yield Finding(
                 f"`{source}` {effect}: {reason}", at, fix, (), variants, severity=severity
+            )
+
+
+@rule("dead-condition", Severity.WARNING)
+def failing_variant(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """No branch takes the variant, which falls through to the script's own `exit 1`."""
+    for trace, variants in recipe.traces.items() if recipe.variants_known else ():
+        last = next((t for t in reversed(trace.tests) if not t.source.endswith(" == *")), None)
+        if not (trace.failure and last and last.outcome is NEVER):
+            continue
+        # A test of a variable that nothing sets is reported as that.
+        if any(operand.variable in recipe.values for operand in last.operands):
+            yield Finding(
+                f"the script exits in this variant: {why(last, trace)}",
+                last.at,
+                "Add a branch for it, or skip the variant",
+                (Related("it fails here", trace.failure),),
+                variants,
             )

@@ -1,16 +1,17 @@
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from recipelint.checks import rule
+from recipelint.checks.conda import rule
+from recipelint.checks.conda._explain import folded_name
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.conda import Conda
 from recipelint.model.circumstances import is_reached
 from recipelint.model.conda import CondaRecipe
 from recipelint.model.conditions import ALWAYS
 from recipelint.model.findings import Finding, Related, Severity
-from recipelint.model.flags import split_flag
+from recipelint.model.meanings import BOOLEAN, meaning_of
 from recipelint.model.places import Place
 from recipelint.model.shell import (
     Assignment,
@@ -20,18 +21,21 @@ from recipelint.model.shell import (
     Trace,
     text_of,
 )
-from recipelint.model.text import has_hole
 
 _FLAG = re.compile(r"--(with|without|enable|disable)-\w|-D[A-Za-z]\w+|(?<![\w-])[A-Z]\w+_[\w-]+=")
-_SWITCH_VALUE = re.compile(r"(?i)on|off|true|false|yes|no")
+_SWITCH_VALUE = re.compile(rf"{BOOLEAN}|(?i:yes|no)")
 
 
 def _flags(pieces: Pieces) -> list[Piece]:
-    return [piece for piece in pieces if piece.at.line and _FLAG.match(piece.text)]
+    return [piece for piece in pieces if piece.at.line and _FLAG.match(str(piece.text))]
 
 
 def _words(flags: list[Piece]) -> set[str]:
-    return {split_flag(piece.text).option.lower() for piece in flags}
+    return {meaning_of(piece.marked).option.lower() for piece in flags}
+
+
+def _bare(word: Field) -> str:
+    return (word.text.literal or "").strip("{}")
 
 
 def _meant_as_variables(trace: Trace) -> Iterator[Field]:
@@ -40,13 +44,13 @@ def _meant_as_variables(trace: Trace) -> Iterator[Field]:
     for command in trace.commands:
         words = command.words[1:] if command.call else command.words[: command.names_variable]
         if is_reached(command.when):
-            yield from (word for word in words if word.text.strip("{}") in holders)
+            yield from (word for word in words if _bare(word) in holders)
 
 
 class _Fates:
     """What became of the flags that one run of a script put into variables."""
 
-    def __init__(self, trace: Trace, conda: Conda) -> None:
+    def __init__(self, trace: Trace, conda: Conda, patches: Collection[str]) -> None:
         self.trace = trace
         self.holders: dict[Place, list[str]] = defaultdict(list)
         self.flags: dict[Place, Piece] = {}
@@ -60,11 +64,15 @@ class _Fates:
             for piece in set(_flags(assignment.old)) - set(kept):
                 self.overwritten[piece.at] = assignment
         self._conda = conda
+        self._patches = patches
 
     def arrived(self, at: Place) -> bool:
         if at in self.trace.used:
             return True
-        inherited = (self._conda.read_by_tools.fullmatch(name) for name in self.holders[at])
+        inherited = (
+            self._conda.read_by_tools.fullmatch(name) or any(name in p for p in self._patches)
+            for name in self.holders[at]
+        )
         is_unseen = not self.trace.calls or bool(self.trace.gaps)
         return at in self.trace.exported and (is_unseen or any(inherited))
 
@@ -82,11 +90,11 @@ class _Fates:
             old, new = _words(_flags(later.old)), _words(_flags(later.new))
             kept = [a for a in old if any(a in b or b in a for b in new)]
             replaces = not new or len(kept) * 3 >= len(old)
-            if replaces or later.when is not ALWAYS or has_hole(text_of(later.new)):
+            if replaces or later.when is not ALWAYS or text_of(later.new).has_hole:
                 return None
             fix = f'Append instead: {later.name}="${later.name} ..."'
             return Finding(f"{later.name} is overwritten", at, fix, (Related("here", later.at),))
-        misspelt = any(word.text.strip("{}") == name for word in _meant_as_variables(self.trace))
+        misspelt = any(_bare(word) == name for word in _meant_as_variables(self.trace))
         # A branch that this variant skips may be what passes it.
         if misspelt or not self.trace.expanded.issuperset(self.reads(at)):
             return None
@@ -96,7 +104,9 @@ class _Fates:
 
 @rule("flag-never-passed", Severity.WARNING)
 def lost_flags(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
-    runs = [(_Fates(trace, knowledge.conda), names) for trace, names in recipe.traces.items()]
+    # A patch may make the project's own build read a variable.
+    patches = {patch.text or "" for build in recipe.builds for patch in build.patches}
+    runs = [(_Fates(t, knowledge.conda, patches), names) for t, names in recipe.traces.items()]
     arrived = {at for f, _ in runs for at in f.holders if f.arrived(at) or not f.trace.is_readable}
     for fates, variants in runs:
         reasons = set()
@@ -104,7 +114,7 @@ def lost_flags(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
             is_lost = at not in arrived or (at in fates.overwritten and not fates.arrived(at))
             if is_lost and (loss := fates.loss(at)) and loss.message not in reasons:
                 reasons.add(loss.message)
-                message = f"{split_flag(piece.text).name} never reaches the tool: {loss.message}"
+                message = f"{meaning_of(piece.marked).name} never reaches the tool: {loss.message}"
                 yield replace(loss, message=message, variants=variants)
 
 
@@ -129,7 +139,7 @@ def never_expanded(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Findin
                 continue
             if _FLAG.match(text):
                 excused.add(name)
-                message = f"{split_flag(text).name} never reaches the tool: nothing expands {name}"
+                message = f"{meaning_of(text).name} never reaches the tool: nothing expands {name}"
                 yield Finding(message, at, f"Pass ${name}", (), recipe.variants_running(script))
 
 
@@ -140,7 +150,7 @@ def unused_switch(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding
         if not trace.commands or not trace.is_readable:
             continue
         lasting = (a for a in trace.assignments if is_reached(a.when) and not a.temporary)
-        unused = {a.name for a in lasting if _SWITCH_VALUE.fullmatch(text_of(a.new))}
+        unused = {a.name for a in lasting if _SWITCH_VALUE.fullmatch(str(text_of(a.new)))}
         unused -= {name for script in trace.scripts for name in script.reads}
         unused -= {a.name for a in trace.assignments if any(p.at in trace.exported for p in a.new)}
         for text, at, name in trace.mentions:
@@ -161,11 +171,47 @@ def variable_not_expanded(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator
             for command in trace.commands
             if command.names_variable and is_reached(command.when)
         }
-        unlike_programs = (word for word in run if not word.text.islower() or "_" in word.text)
+        unlike_programs = (word for word in run if not _bare(word).islower() or "_" in _bare(word))
         for word in {*_meant_as_variables(trace), *unlike_programs}:
-            name = word.text.strip("{}")
+            name = _bare(word)
             if word in run:
                 message = f"$({name}) runs a command; it does not expand the variable {name}"
             else:
                 message = f"{word.text} is passed as it stands, not the flags in ${name}"
             yield Finding(message, word.at, f"Write ${{{name}}}", variants=variants)
+
+
+@rule("flag-never-passed", Severity.WARNING)
+def misspelt_toolchain_variable(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """As in `LD_FLAGS="$LDFLAGS -lrt"`, which no tool reads."""
+    right = knowledge.conda.toolchain_variables
+    meant = {slip: name for name in right for slip in (folded_name(name), folded_name(name)[:-1])}
+    slips = {
+        name for script in recipe.scripts for name in script.writes if folded_name(name) in meant
+    }
+    slips -= {*right, *(name for script in recipe.all_scripts for name in script.reads)}
+    for trace, variants in recipe.traces.items() if slips else ():
+        for name, at, *_ in trace.assignments:
+            if name in slips and name.isupper():
+                fix = meant[folded_name(name)]
+                yield Finding(
+                    f"{name} is set, but tools read {fix}", at, f"Write {fix}", (), variants
+                )
+
+
+@rule("flag-never-passed", Severity.ERROR)
+def name_as_command(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """On lines that no run reaches, or where it stands outside `$(...)`."""
+    run = {c.at for trace in recipe.traces for c in trace.commands if c.names_variable}
+    for script in recipe.scripts:
+        holders = {
+            m.variable for m in script.mentions if m.text[:2] in ("--", "-D") and "_" in m.variable
+        }
+        for command in script.commands:
+            name = command.words[0] if len(command.words) == 1 else ""
+            is_variable = name in script.writes or name in knowledge.conda.variable_names
+            unlike_program = (name.isupper() and len(name) > 4) or name in holders
+            if is_variable and unlike_program and command.at not in run:
+                message = f"{name} is run as a command; the variable {name} is not expanded"
+                variants = recipe.variants_running(script)
+                yield Finding(message, command.at, f"Write ${{{name}}}", variants=variants)

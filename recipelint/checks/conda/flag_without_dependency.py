@@ -1,25 +1,26 @@
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
-from recipelint.checks import rule
+from recipelint.checks.conda import rule
+from recipelint.checks.conda._features import having
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Build, Role
 from recipelint.model.conda import CondaRecipe
 from recipelint.model.findings import Finding, Related, Severity
-from recipelint.model.flags import Flag
-from recipelint.model.text import has_hole, show
+from recipelint.model.flags import Call, Flag
+from recipelint.model.text import Text, has_hole
 
 
 def _suppliers(
     flag: Flag, required: Collection[str], knowledge: Knowledge
 ) -> re.Pattern[str] | None:
     """The packages that the flag asks for: known ones, or its namesake among the requirements."""
-    provided_by, value = knowledge.conda.provided_by, show(flag.value or "")
+    value = str(flag.value or "")
     in_prefix = value.startswith(("$PREFIX", "$BUILD_PREFIX"))
-    if flag.text.startswith("--with-") and flag.option in provided_by:
-        return provided_by.pattern(flag.option) if in_prefix or not value else None
+    if flag.text.startswith("--with-") and (known := knowledge.chain.suppliers_for(flag.option)):
+        return known if in_prefix or not value else None
     stem = flag.option.removeprefix("lib")
-    links = (flag.text.startswith("--with-") and in_prefix) or flag.text == f"--enable-lib{stem}"
+    links = (flag.text.startswith("--with-") and in_prefix) or str(flag) == f"--enable-lib{stem}"
     if links and (stem in required or f"lib{stem}" in required):
         return re.compile(f".*{re.escape(stem)}.*")
     return None
@@ -34,11 +35,11 @@ def _lacks(build: Build, flag: Flag, suppliers: re.Pattern[str]) -> bool:
     return not any(flag.option in url.lower() for url in build.urls[1:])
 
 
-@rule("flag-without-dependency", Severity.WARNING)
+@rule("flag-without-dependency", Severity.WARNING, supersedes=["wrong-section"])
 def flag_without_dependency(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """Only a host dependency is linked against, and passes its run requirement on."""
     required = {d.name for build in recipe.builds for d in build.dependencies}
-    suppliers: dict[str, re.Pattern[str] | None] = {}
+    suppliers: dict[Text, re.Pattern[str] | None] = {}
     for build in recipe.builds:
         for flag in build.flags:
             if flag.text not in suppliers:
@@ -47,7 +48,7 @@ def flag_without_dependency(recipe: CondaRecipe, knowledge: Knowledge) -> Iterat
             if packages and _lacks(build, flag, packages) and build.label(flag.when):
                 misplaced = [d for d in build.dependencies if packages.fullmatch(d.name)]
                 yield Finding(
-                    f"{flag.name} is passed, but {flag.option} is no host dependency",
+                    f"{flag.name} is passed, but {flag.option} is not a host dependency",
                     flag.at,
                     "Add it to requirements/host, and point the flag at $PREFIX",
                     tuple(
@@ -55,3 +56,31 @@ def flag_without_dependency(recipe: CondaRecipe, knowledge: Knowledge) -> Iterat
                     ),
                     (build.variant,),
                 )
+
+
+@rule("flag-without-dependency", Severity.WARNING, supersedes=["wrong-section"])
+def enabled_without_feature(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """The reverse: the flag reaches a variant that lacks what the other variants have."""
+    for feature in knowledge.chain.variant_features if recipe.variants_known else ():
+        variants = {run.build.variant for run in having(recipe, feature)}
+        for build in recipe.builds if variants else ():
+            needs = (d.name for d in build.dependencies)
+            if build.variant in variants or any(map(feature.words.search, needs)):
+                continue
+            for flag in (flag for call in build.calls for flag in _last_words(call)):
+                named = feature.name in flag.option.lower()
+                if (
+                    named
+                    and knowledge.chain.turns_on(flag.meaning, feature)
+                    and build.label(flag.when)
+                ):
+                    yield Finding(
+                        f"{flag.name} is passed in a variant that has no {feature.title}",
+                        flag.at,
+                        f"Pass it only where {feature.title} is a requirement",
+                        variants=(build.variant,),
+                    )
+
+
+def _last_words(call: Call) -> Iterable[Flag]:
+    return () if call.unknown_flags else {flag.key: flag for flag in call.flags}.values()

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from recipelint.checks import rule
+from recipelint.checks.conda import rule
 from recipelint.knowledge import Knowledge
 from recipelint.model.conda import CondaRecipe
 from recipelint.model.findings import Finding, Severity

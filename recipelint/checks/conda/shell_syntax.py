@@ -1,7 +1,8 @@
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
-from recipelint.checks import rule
+from recipelint.checks.conda import rule
 from recipelint.knowledge import Knowledge
 from recipelint.model.conda import CondaRecipe
 from recipelint.model.findings import Finding, Severity
@@ -11,17 +12,28 @@ from recipelint.model.spelling import edit_distance
 _FOREIGN_KEYWORD = re.compile(r"(else|then|fi|do|done):|else?if|end(if|for)")
 
 
-def _not_a_command(command: Written) -> tuple[str, str] | None:
+def _goes_on(command: Written, following: Written | None) -> bool:
+    if following is None or following.at.line == command.at.line:
+        return False
+    is_indented = (following.at.column or 0) > (command.at.column or 0)
+    return is_indented or "".join(following.words).startswith(("-", ".", "$"))
+
+
+def _not_a_command(
+    command: Written, following: Written | None, takes_text: bool
+) -> tuple[str, str] | None:
     """Lines that do parse, but as a command that nobody meant."""
     name, second, *_ = (*command.words[:2], "", "")
     if name.startswith("[") and name != "[":
         return f"a test needs a blank after its bracket, in {name}", "Add the blank"
     if name == "export" and command.words[2:3] in (("=",), ("+=",)):
         return f"this assigns nothing to {second}", "Remove the blanks around ="
-    if name.isidentifier() and name not in ("expr", "echo") and re.match(r"\+?=(?![=~])", second):
+    if name.isidentifier() and not takes_text and re.match(r"\+?=(?![=~])", second):
         return f"this runs {name} as a command, and assigns nothing", "Remove the blanks around ="
     if found := re.match(r"\$\{?(\w+)\}?\+?=", name):
         return f"this is run as a command, and assigns nothing to {found[1]}", "Remove the $"
+    if command.words[-1:] == ("^",) and _goes_on(command, following):
+        return "a caret continues a line only in a batch file", "Write a backslash"
     if "}}" in command.words:
         return "script files are not templates, so {{ }} stays as it is", "Use a shell variable"
     if _FOREIGN_KEYWORD.fullmatch(name):
@@ -43,6 +55,7 @@ def shell_syntax(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]
             if fault.slip is Slip.SYNTAX:
                 message = f"bash cannot parse this: {fault.detail}"
                 yield Finding(message, fault.at, "Check it with `bash -n`", variants=variants)
-        for command in script.commands:
-            if problem := _not_a_command(command):
+        for command, following in zip_longest(script.commands, script.commands[1:]):
+            takes_text = "".join(command.words[:1]) in knowledge.build_tools.text_tools
+            if problem := _not_a_command(command, following, takes_text):
                 yield Finding(problem[0], command.at, problem[1], variants=variants)

@@ -1,13 +1,12 @@
 from collections.abc import Iterator
 
-from recipelint.checks import rule
+from recipelint.checks.conda import rule
 from recipelint.knowledge import Knowledge
 from recipelint.model.circumstances import is_reached
 from recipelint.model.conda import CondaRecipe
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.places import Place
-from recipelint.model.shell import Trace, text_of
-from recipelint.model.text import symbol
+from recipelint.model.shell import Trace, holds, text_of
 
 
 def _follows_unread_code(trace: Trace, at: Place) -> bool:
@@ -20,14 +19,13 @@ def _follows_unread_code(trace: Trace, at: Place) -> bool:
 @rule("toolchain-variable-overwritten", Severity.WARNING)
 def toolchain_variable_overwritten(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     for trace, variants in recipe.traces.items():
-        for name in knowledge.conda.toolchain_variables:
-            original = symbol(f"${name}")
+        for name in () if trace.is_batch else knowledge.conda.toolchain_variables:
             for assignment in trace.overwrites(name):
                 saved = _follows_unread_code(trace, assignment.at) or any(
-                    a.name != name and original in text_of(a.new) for a in trace.assignments
+                    a.name != name and holds(a.new, name) for a in trace.assignments
                 )
                 # Emptying the compiler flags is a way of switching them off.
-                emptied = not text_of(assignment.new).strip() and name.endswith("FLAGS")
+                emptied = not str(text_of(assignment.new)).strip() and name.endswith("FLAGS")
                 if is_reached(assignment.when) and not (saved or emptied or assignment.temporary):
                     yield Finding(
                         f"{name} is overwritten, and what the compilers put there is lost",

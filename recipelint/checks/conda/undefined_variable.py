@@ -1,23 +1,26 @@
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from recipelint.checks import rule
-from recipelint.checks.conda._explain import deciding_tests, why
+from recipelint.checks.conda import rule
+from recipelint.checks.conda._explain import deciding_tests, folded_name, why
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.conda import Conda
 from recipelint.model.circumstances import is_reached
 from recipelint.model.conda import CondaRecipe
 from recipelint.model.conditions import ALWAYS
+from recipelint.model.edits import Replace, unsafe
 from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.shell import Contents, Trace, UnsetRead
-from recipelint.model.spelling import nearest
+from recipelint.model.spelling import edit_distance, nearest, suggesting
 
 # Uses in which being unset does no harm, or is the very question.
 _HARMLESS = ("echo", "printf", "-n", "-z")
 _IS_SWITCHED_ON = re.compile(r"""(?i)"? +(=|==|!=|-eq|-ne) +["']?((1|yes|true|on)\b|\$\()""")
 # A blank before it, unless that follows an option such as -j, whose value it would be.
 _STARTS_ARGUMENT = re.compile(r"""(^\s*|(?<!\s-\w)\s+|=")"?$""")
+_MOST_SUGGESTIONS = 100
+_SHORTEST_NAME = 9
 
 
 def _near_miss(name: str, known: set[str], conda: Conda) -> str | None:
@@ -79,7 +82,9 @@ def _set_nowhere(recipe: CondaRecipe, conda: Conda) -> Iterator[tuple[Trace, Uns
                 _is_outgrown(read.name, trace, recipe, conda)
             )
             unset = not is_set and read.name not in elsewhere
-            stops = read.always_stops and read.name not in elsewhere
+            # The variant in which no branch sets it may be one that we only assumed.
+            is_built = recipe.variants_known or not is_set
+            stops = read.always_stops and is_built and read.name not in elsewhere
             if stops or (unset and read.purpose != read.name and is_reached(read.when)):
                 yield trace, read
 
@@ -90,17 +95,23 @@ def undefined_variable(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Fi
     exported = {name for export in exports for name in export.symbols}
     by_platform = {name for export in exports if not export.dependency for name in export.symbols}
     known = {*knowledge.conda.variable_names, *recipe.values}
+    if any(trace.is_batch for trace in recipe.traces):
+        known.update(name for each in knowledge.conda.windows_exports for name in each.symbols)
     known |= {name for script in recipe.scripts for name in script.writes}
     reads: dict[tuple[str, str], dict[UnsetRead, set[str]]] = defaultdict(lambda: defaultdict(set))
     for trace, read in _set_nowhere(recipe, knowledge.conda):
         if read.is_fatal or read.name not in by_platform:
             reads[read.name, read.at.path][read].update(recipe.traces[trace])
-    for (name, _), found in reads.items():
+    in_batch = {read for trace in recipe.traces if trace.is_batch for read in trace.unset_reads}
+    for count, ((name, _), found) in enumerate(reads.items()):
         read = min(found, key=lambda read: (_is_optional(read, recipe), read.at.line or 0))
-        meant = None if name in known else _near_miss(name, known, knowledge.conda)
-        stops = read.always_stops and not meant
+        is_suggested = name not in known and count < _MOST_SUGGESTIONS
+        meant = _near_miss(name, known, knowledge.conda) if is_suggested else None
+        stops, is_batch = read.always_stops and not meant, read in in_batch
         if stops:
             fix = f"Set it in every variant, or write ${{{name}:-}}"
+        elif is_batch:
+            fix = f"Write %{meant}%" if meant else "Set it, or remove it"
         elif name in exported:
             fix = "No dependency of this build exports it; set it, or use something else"
         elif name in known or name in recipe.script_variables:
@@ -109,21 +120,24 @@ def undefined_variable(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Fi
             fix = (
                 f"Write ${meant}" if meant else f"Set it, or write ${{{name}:-}} if it is optional"
             )
-        hint = f"; did you mean {meant}?" if meant else ""
-        is_slight = not meant and name not in recipe.script_variables and _is_optional(read, recipe)
+        hint = suggesting(meant)
+        # A Windows machine has many more variables than are known.
+        is_slight = is_batch or (name not in recipe.script_variables and _is_optional(read, recipe))
+        is_slight &= not meant
         yield Finding(
             f"nothing sets {name}" + (", so `set -u` ends the script" if stops else hint),
             read.at,
             fix,
             variants=tuple(found[read]),
             severity=Severity.NOTE if is_slight else None,
+            mend=unsafe(Replace(read.at, name, meant)) if meant and _is_slip(name, meant) else None,
         )
 
 
 @rule("undefined-variable", Severity.WARNING)
 def unset_in_this_variant(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """Some branch sets it, but none that this variant takes, and an option is left empty."""
-    for trace, variants in recipe.traces.items():
+    for trace, variants in recipe.traces.items() if recipe.variants_known else ():
         for command in trace.commands:
             for word in command.words if command.call and command.when is ALWAYS else ():
                 last = word.pieces[-1] if word.pieces else None
@@ -140,3 +154,50 @@ def unset_in_this_variant(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator
                         (Related(f"{name} is used here", last.at),),
                         variants,
                     )
+
+
+def _meant(name: str, provided: Mapping[str, str]) -> str | None:
+    folded = folded_name(name)
+    if "_" not in name:
+        # Single words come in families, such as the FLAGS, but the commonest one stands alone.
+        return "PREFIX" if edit_distance(name, "PREFIX", 1) == 1 and name[1:] != "PREFIX" else None
+    if len(name) < _SHORTEST_NAME or name[0] == "_":
+        return None
+    if folded in provided:
+        return provided[folded]
+    for other, meant in provided.items():
+        # Names that differ at their start or in a number come in families.
+        alike = folded[:3] == other[:3] and re.findall(r"\d", folded) == re.findall(r"\d", other)
+        if alike and len(other) >= _SHORTEST_NAME and edit_distance(folded, other, 1) == 1:
+            return meant
+    return None
+
+
+@rule("undefined-variable", Severity.WARNING)
+def misspelt_variable(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    names = (*recipe.values, *knowledge.conda.variable_names)
+    provided = {folded_name(name): name for name in names}
+    written = {name for script in recipe.all_scripts for name in script.writes}
+    # Those that a run found unset are reported with their variants.
+    found = {read.name for trace in recipe.traces for read in trace.unset_reads}
+    known = {*names, *written, *found, *recipe.script_variables}
+    unread = {s for t in recipe.traces if t.blind and not t.failure for s in t.scripts}
+    for script in (script for script in recipe.scripts if not script.is_batch):
+        for name, places in script.reads.items():
+            meant = None if name in known else _meant(name, provided)
+            if script in unread and meant != "PREFIX":
+                continue  # Code that was not read may set a name of its own that is so near.
+            # Beside the right name it is a fall-back, for builds by other means.
+            if meant and places[0][:2] not in (at[:2] for at in script.reads.get(meant, ())):
+                message = f"nothing sets {name}; did you mean {meant}?"
+                variants = recipe.variants_running(script)
+                yield Finding(message, places[0], f"Write ${meant}", variants=variants)
+
+
+def _is_slip(name: str, meant: str) -> bool:
+    """A name with letters to spare at one end may be another variable, as FLDFLAGS is."""
+    return (
+        name[0] == meant[0]
+        and name.count("_") == meant.count("_")
+        and bool(nearest(name, [meant], 1))
+    )

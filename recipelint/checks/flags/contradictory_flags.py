@@ -1,12 +1,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from recipelint.checks import rule
+from recipelint.checks.flags import rule
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Build
 from recipelint.model.conditions import NEVER, any_of
 from recipelint.model.findings import Finding, Related, Severity
-from recipelint.model.flags import Call, Flag
+from recipelint.model.flags import Call, Flag, State
 from recipelint.model.places import Place
 
 MAX_REPEATS = 20
@@ -22,12 +22,12 @@ def _overruled(call: Call, build: Build) -> Iterator[tuple[Flag, Flag]]:
             continue
         for index, flag in enumerate(flags):
             # An empty value only holds a place, and says nothing that could be contradicted.
-            if flag.value == "":
+            if flag.is_blank:
                 continue
             opposites = [
                 later
                 for later in flags[index + 1 :]
-                if {later.state, flag.state} == {True, False}
+                if {later.state, flag.state} == {State.ON, State.OFF}
                 and later.at != flag.at
                 and (flag.when & later.when) is not NEVER
             ]
@@ -58,7 +58,7 @@ def contradictions(builds: Sequence[Build]) -> Iterator[Finding]:
                     f"{flag} never takes effect: {later} always follows it",
                     flag.at,
                     "Remove one of them, or put the conditional one last",
-                    (Related(f"{later} has the last word", later.at),),
+                    (Related(f"{later} overrides it", later.at),),
                     (label,),
                 )
 

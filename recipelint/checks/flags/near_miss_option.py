@@ -2,10 +2,11 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
-from recipelint.checks import rule
+from recipelint.checks.flags import rule
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.cmake import CMake
 from recipelint.model.builds import Build
+from recipelint.model.edits import Replace, unsafe
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.flags import Tool
 from recipelint.model.spelling import edit_distance, nearest
@@ -16,7 +17,7 @@ _FEWEST_SIBLINGS = 3
 
 @lru_cache(maxsize=4096)
 def _own_variable(name: str, cmake: CMake) -> str | None:
-    if name in cmake.variables or name in cmake.projects_own or len(name) < 13:
+    if name in cmake.variables or name in cmake.projects_own or len(name) < 12:
         return None
     # One slip leaves either the start or the end as it was.
     start, end = name[:8].upper(), name[-3:].upper()
@@ -69,9 +70,11 @@ def near_miss_option(build: Build, knowledge: Knowledge) -> Iterator[Finding]:
         strays = _strays(frozenset(flag.option for flag in defines), knowledge.cmake)
         for flag in defines:
             if meant := _own_variable(flag.option, knowledge.cmake):
-                reason = "is not CMake's own"
+                reason = "is not a CMake variable"
             elif flag.option in strays:
-                meant, reason = strays[flag.option], "starts unlike its siblings"
+                meant, reason = strays[flag.option], "has a different prefix from the other options"
             if meant and (label := build.label_if_reached(flag)):
+                dash = "-D" * bool(build.variant)
+                mend = unsafe(Replace(flag.at, dash + flag.option, dash + meant))
                 message = f"{flag.option} {reason}; did you mean {meant}?"
-                yield Finding(message, flag.at, f"Write -D{meant}", variants=(label,))
+                yield Finding(message, flag.at, f"Write -D{meant}", variants=(label,), mend=mend)

@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from recipelint.checks.link._intent import feature_request
-from recipelint.knowledge.libraries import Feature
 from recipelint.loader.built import Built
-from recipelint.model.binaries import Binary, library_stem
+from recipelint.model.binaries import Binary, Format, library_stem
 from recipelint.model.builds import Build
+from recipelint.model.chain import Feature
 from recipelint.model.commands import BUILDING, naming_output, written_at
 from recipelint.model.findings import Finding, Related
 from recipelint.model.flags import Flag
 from recipelint.model.places import Place
-from recipelint.model.text import show
 
 BY_SONAME = "Give the library a SONAME with -Wl,-soname, and link it with -L and -l"
 
@@ -35,10 +34,13 @@ def subject(binaries: Sequence[Binary]) -> str:
 
 
 def needs_of(binary: Binary) -> Related:
-    return Related(f"NEEDED: {', '.join(binary.needed) or 'nothing'}", binary.at)
+    tag = "NEEDED" if binary.format is Format.ELF else "links"
+    return Related(f"{tag}: {', '.join(binary.needed) or 'nothing'}", binary.at)
 
 
 def search_path_of(binary: Binary) -> Related:
+    if binary.format is Format.PE:
+        return Related("searches its own folder and PATH", binary.at)
     tag = "RPATH" if binary.runpath is None else "RUNPATH"
     return Related(f"{tag}: {':'.join(binary.search_path) or 'none'}", binary.at)
 
@@ -67,11 +69,11 @@ def _switch(built: Built, feature: Feature) -> Flag | None:
 def flag_with(built: Built, word: str) -> Flag | None:
     """A flag or variable of the recipe's own that holds the pattern, and may reach a call."""
     pattern = re.compile(word)
-    for build in built.builds:
+    for build in built.configuring:
         for call in build.calls:
             for flag in (*call.flags, *call.environment):
                 is_ours = flag.at.path in built.pairing.sources
-                if is_ours and pattern.search(show(flag.text)) and build.space.possible(flag.when):
+                if is_ours and pattern.search(str(flag)) and build.space.possible(flag.when):
                     return flag
     return None
 

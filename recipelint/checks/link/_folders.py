@@ -24,7 +24,7 @@ def search_folders(built: Built) -> dict[SearchFolder, list[Binary]]:
     users: dict[SearchFolder, dict[Binary, None]] = defaultdict(dict)
     for binary, load in built.loads.items():
         for entry in binary.search_path:
-            resolved = built.loader.expand(entry, load.members[0].location)
+            resolved = built.loader.expand(entry, binary, load.members[0].location)
             key = entry if resolved is None else resolved
             if key not in folders:
                 names = (posixpath.normpath(entry), key.removeprefix(root))

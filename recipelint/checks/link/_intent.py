@@ -3,18 +3,16 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from recipelint.knowledge.libraries import Feature
 from recipelint.loader.built import Built
 from recipelint.model.builds import Build
+from recipelint.model.chain import Feature
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, any_of, opaque
-from recipelint.model.flags import Flag
-from recipelint.model.logs import IF_FOUND
+from recipelint.model.flags import Flag, State
 from recipelint.model.packages import Origin
-from recipelint.model.text import is_literal
+from recipelint.model.text import Text
 
 #: A flag, the state that it asks for, and when it has the last word.
 Setting = tuple[Flag, bool, Condition]
-_BOOLEANS = ("on", "off", "true", "false", "yes", "no", "y", "n", "1", "0", "enabled", "disabled")
 
 
 class Request(NamedTuple):
@@ -28,7 +26,7 @@ def request(
     built: Built, settings: Callable[[Build], Iterator[Setting]], on: bool
 ) -> Request | None:
     """The flag that turns something on; or off, if nothing else turns it on."""
-    found = [_request(build, list(settings(build)), on) for build in built.builds]
+    found = [_request(build, list(settings(build)), on) for build in built.configuring]
     first = next(filter(None, found), None)
     return first and Request(first.flag, all(each and each.certain for each in found))
 
@@ -50,12 +48,14 @@ def last_words(build: Build, wanted: Callable[[Flag], bool]) -> Iterator[tuple[F
             yield from call.settings(key)
 
 
-def switched(flag: Flag, when: Condition) -> Iterator[Setting]:
-    if (flag.value or "").lower() in IF_FOUND:
+def switched(flag: Flag, when: Condition, state: State | None = None) -> Iterator[Setting]:
+    """`state` is what the flag makes of its subject, if that is not the flag's own."""
+    state = flag.state if state is None else state
+    if state is State.AUTO:
         # It asks for nothing, but the feature may well be on.
         yield flag, True, when & opaque(f"{flag} finds it")
-    elif flag.state is not None:
-        yield flag, flag.state, when
+    elif state is not State.UNKNOWN:
+        yield flag, state is State.ON, when
     else:
         unread = opaque(f"{flag} is on")
         yield flag, True, when & unread
@@ -70,30 +70,15 @@ def feature_request(built: Built, feature: Feature, on: bool) -> Request | None:
     if package.origin is Origin.SPACK and not built.builds:
         for name, value in package.settings.items():
             if value == str(on) and name == feature.name:
-                return Request(Flag(("+" if on else "~") + name, package.at, ALWAYS), True)
+                return Request(Flag(Text(("+" if on else "~") + name), package.at, ALWAYS), True)
     return None
 
 
 def _feature_settings(build: Build, feature: Feature) -> Iterator[Setting]:
-    def chooses(flag: Flag) -> bool:
-        return bool(feature.choices.fullmatch(f"{flag.option}={flag.value}".replace("-", "_")))
-
-    def switches(flag: Flag) -> bool:
-        value = flag.value or ""
-        # A CMake variable that holds a path or a name is no switch, whatever it is called.
-        if flag.name.startswith("-D") and is_literal(value) and value.lower() not in _BOOLEANS:
-            return False
-        is_polar = flag.name.startswith(("-D", "--with", "--enable-", "--disable-"))
-        return is_polar and bool(feature.options.fullmatch(flag.option.replace("-", "_")))
-
-    for flag, when in last_words(build, lambda flag: switches(flag) or chooses(flag)):
-        if chooses(flag):
-            yield flag, True, when
-        elif switches(flag):
-            yield from switched(flag, when)
-    for switch in build.switches:
-        if switch.text[1:] == feature.name:
-            yield switch, switch.text.startswith("+"), switch.when
+    flags = last_words(build, lambda flag: feature.state_by(flag) is not None)
+    for flag, when in (*flags, *((variant, variant.when) for variant in build.switches)):
+        if (state := feature.state_by(flag)) is not None:
+            yield from switched(flag, when, state)
 
 
 def how_to_narrow(built: Built) -> str:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from recipelint.checks.link._intent import Setting, last_words, request, switched
 from recipelint.knowledge import Knowledge
-from recipelint.knowledge.libraries import Feature, Supplier
+from recipelint.knowledge.libraries import Supplier
 from recipelint.loader.built import Built
-from recipelint.loader.loads import Member
+from recipelint.loader.loads import Member, Reach
 from recipelint.model.binaries import Binary, library_stem
 from recipelint.model.builds import Build, Role
+from recipelint.model.chain import Feature
 from recipelint.model.findings import Severity
 from recipelint.model.flags import Flag
 from recipelint.model.packages import Origin
@@ -83,6 +84,8 @@ def verdict(built: Built, root: Binary, member: Member, knowledge: Knowledge) ->
         reason = f"it installs without a GPU driver, as {feature.device_package} is not required"
         return Verdict(Severity.NOTE if toolkit else Severity.WARNING, reason)
 
+    if member.reach is Reach.FOUND and member.binary in built.loads:
+        return None
     if built.package.has_metadata and member.binary and built.is_supplied(member.binary):
         owner = built.site.owner(member.binary, built.loader)
         if owner and owner.has_metadata:

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from recipelint.knowledge.libraries import Host, Libraries, Library, Supplier
+from recipelint.checks.link._hosts import Hosts, host_of, is_extension
+from recipelint.knowledge.libraries import Host, Libraries, Supplier
 from recipelint.loader.built import Built
 from recipelint.loader.layout import folder_of
 from recipelint.loader.loads import Load, Member, Reach
-from recipelint.loader.symbols import bare, not_matched
-from recipelint.model.binaries import Binary
+from recipelint.loader.symbols import bare
+from recipelint.model.binaries import Binary, Format
 
 _MOST_NAMED = 4
 
@@ -19,17 +20,14 @@ class Providers:
         self._built = built
         self._libraries = libraries
         self._symbols = built.site.symbols
+        self._hosts = Hosts(built)
         self._definers: dict[tuple[str, ...], dict[str, list[Binary]]] = {}
 
     def host_of(self, binary: Binary) -> Host | None:
-        """The kind of program that it is a plugin for, going by its entry point."""
-        names = list(binary.exported())
-        return next((h for h in self._libraries.hosts if any(map(h.entry.fullmatch, names))), None)
+        return host_of(binary, self._libraries)
 
     def is_extension(self, binary: Binary) -> bool:
-        """Whether it is for a host whose symbols are all known, such as an interpreter."""
-        host = self.host_of(binary)
-        return host is not None and host.symbols is not None
+        return is_extension(binary, self._libraries)
 
     def is_plugin(self, binary: Binary) -> bool:
         """Also one that is named and placed as a public library is."""
@@ -53,24 +51,13 @@ class Providers:
             return missing
         # That some program of the package uses a GPU does not make it this plugin's host.
         of_gpu = {s for s in missing if (library := known[s]) and library.is_for_gpu}
-        missing = self._not_from_own_hosts(missing - of_gpu)
-        return (missing.difference(self._served_by_foreign_hosts) if missing else missing) | of_gpu
-
-    def _not_from_own_hosts(self, missing: set[str]) -> set[str]:
-        served, unseen = self._in_own_hosts
-        return not_matched(missing.difference(served), unseen)
-
-    @cached_property
-    def _in_own_hosts(self) -> tuple[set[str], set[Library]]:
-        """What its own hosts load: the given files' symbols, and the libraries not given.
-
-        A plugin may have plugins of its own.
-        """
-        built = self._built
-        loads = [x for b, x in built.loads.items() if not built.is_plugin(b) or b.opens_plugins]
-        binaries = {binary for load in loads for binary in load.binaries}
-        served = set[str]().union(*map(self._symbols.served_by, binaries))
-        return served, {library for load in loads for library in self._symbols.unseen(load)}
+        missing = self._hosts.not_from_others(binary, self._hosts.not_from_own(missing - of_gpu))
+        if from_programs := missing and missing & self._hosts.from_programs_beside:
+            # A program may export its own copy of a library that the plugin should have linked.
+            given = self.given(self._built.loads[binary], from_programs)
+            linkable = set() if self.host_of(binary) else set[str]().union(*given.values())
+            missing = missing - (from_programs - linkable)
+        return missing | of_gpu
 
     @cached_property
     def _served_by_programs(self) -> set[str]:
@@ -85,31 +72,20 @@ class Providers:
         if provider in loads and loads[provider].holds(binary):
             return "the two need each other"
         users = self._built.users_of(binary)
-        by_hosts = self._not_from_own_hosts(missing) if users else missing
+        by_hosts = self._hosts.not_from_own(missing) if users else missing
         if users and not any(
             self._symbols.without(by_hosts if self._built.is_plugin(u.root) else missing, u)
             for u in users
         ):
             return "the package's own files load it together with what it lacks"
+        is_for_plugins = users and all(self._built.is_plugin(u.root) for u in users)
+        if is_for_plugins and not self._hosts.not_from_other_plugins(by_hosts):
+            return "only plugins load it, and it works once another plugin has loaded the rest"
         if provider and len(_exported(binary) & _exported(provider)) > len(_exported(binary)) // 2:
             return "it looks made for preloading"
+        if provider and self.is_plugin(binary) and not self.is_extension(binary):
+            return "it works only in a program that has loaded that library, and none is shown to"
         return ""
-
-    @cached_property
-    def _served_by_foreign_hosts(self) -> set[str]:
-        """Any program installed beside it, and its dependencies' libraries that open plugins."""
-        built = self._built
-        beside = (p for p in built.site.everyone if p.tree in built.loader.trees)
-        below = set(built.closure.given)
-        hosts = [
-            binary
-            for package in beside
-            if package is not built.package
-            for binary in built.site.binaries_of(package)
-            if binary.is_program
-            or ((package in below or not built.package.has_metadata) and binary.opens_plugins)
-        ]
-        return set[str]().union(*map(self._symbols.served_by, hosts))
 
     def may_lack_host(self, plugin: Binary) -> bool:
         """A host may also be a package that depends on this one."""
@@ -124,9 +100,15 @@ class Providers:
 
     def unknown_in(self, load: Load) -> list[Member]:
         """Libraries of which nothing is known, not even what they load."""
-        return [
-            m for m in load.members if not m.binary and (not m.known or m.reach is Reach.CORRUPT)
-        ]
+        return [member for member in load.members if self._is_unknown(member, load.root)]
+
+    def _is_unknown(self, member: Member, root: Binary) -> bool:
+        if member.reach is Reach.STRAY:
+            return self._built.may_yet_be_found(member)
+        # Had a system library defined the symbol, the linker would have bound it there.
+        if member.binary or (member.reach is Reach.SYSTEM and root.format is not Format.ELF):
+            return False
+        return not member.known or member.reach is Reach.CORRUPT
 
     def is_described(self, load: Load) -> bool:
         return all(library.is_described for library in self._symbols.unseen(load))
@@ -150,7 +132,7 @@ class Providers:
         served: dict[Binary, set[str]] = defaultdict(set)
         for symbol in sorted(missing):
             for binary in self._definers[searched].get(symbol, ()):
-                if binary.target == load.root.target:
+                if binary.for_target(load.root.target):
                     served[binary].add(symbol)
         return max(
             served.items(),
@@ -162,7 +144,7 @@ class Providers:
         loader = self._built.loader
         for tree in loader.trees:
             for name, paths in tree.libraries.items():
-                for path in paths if name.startswith("lib") else ():
+                for path in paths if name.startswith("lib") or name.endswith(".dll") else ():
                     location = loader.layout.location(tree, path)
                     is_public = self._libraries.paths.public.search(folder_of(path))
                     if is_public or folder_of(location) in searched:

@@ -2,17 +2,18 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from recipelint.checks import rule
+from recipelint.checks.link import rule
 from recipelint.checks.link._blame import blamed, needs_of, subject
 from recipelint.checks.link._declared import declared_versions
 from recipelint.knowledge import Knowledge
-from recipelint.knowledge.libraries import Feature
 from recipelint.loader.built import Built
 from recipelint.model.binaries import Binary
+from recipelint.model.chain import Feature
 from recipelint.model.constraints import allows_major
 from recipelint.model.findings import Finding, Severity
 
-_MAJOR = re.compile(r"\.so\.(\d{1,4})(\.|$)")
+# `libcudart.so.12`, `cudart64_12.dll`, and `cudart64_110.dll` for 11.0.
+_MAJOR = re.compile(r"(?:\.so\.|64_(?=\d+\.dll))(\d{1,2})(?:\.|$|\d\.dll)")
 
 
 @rule("cuda-version-mismatch", Severity.ERROR)

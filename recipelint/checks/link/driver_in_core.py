@@ -1,7 +1,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from recipelint.checks import rule
+from recipelint.checks.link import rule
 from recipelint.checks.link._blame import blamed, needs_of
 from recipelint.checks.link._optional import Verdict, verdict
 from recipelint.knowledge import Knowledge
@@ -20,6 +20,8 @@ def driver_in_core(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
     for root, load in built.loads.items():
         for member in load.members[1:]:
             if not (member.known and member.known.is_for_gpu and member.parent and member.needer):
+                continue
+            if member.is_optional:
                 continue
             above = member.parent.known
             if (not above or not above.is_for_gpu) and (

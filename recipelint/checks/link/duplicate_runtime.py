@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from recipelint.checks import Outcome, rule
+from recipelint.checks import Outcome
+from recipelint.checks.link import rule
 from recipelint.checks.link._blame import blamed, subject
 from recipelint.knowledge import Knowledge
 from recipelint.loader.built import Built

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from recipelint.checks import rule
+from recipelint.checks.link import rule
 from recipelint.checks.link._blame import blamed, subject
 from recipelint.knowledge import Knowledge
 from recipelint.loader.built import Built

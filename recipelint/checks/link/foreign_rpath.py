@@ -1,12 +1,13 @@
 import re
 from collections.abc import Iterator
 
-from recipelint.checks import rule
+from recipelint.checks.link import rule
 from recipelint.checks.link._blame import blamed, place_of, search_path_of, subject
 from recipelint.checks.link._folders import SearchFolder, search_folders
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.libraries import Paths
 from recipelint.loader.built import Built
+from recipelint.model.binaries import Format, is_anchored
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.packages import Origin
 
@@ -17,12 +18,16 @@ _SPACK_PREFIX = re.compile(r"-[a-z2-7]{7,32}(/|$)")
 def foreign_rpath(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
     """Whoever can write to such a folder on a user's machine decides what is loaded."""
     for folder, binaries in search_folders(built).items():
+        is_macho = binaries[0].format is Format.MACHO
+        if is_macho and built.site.systems.macos.owns(folder.spelt):
+            continue
         if not folder.is_stubs and (found := _fault(built, folder, knowledge.libraries.paths)):
             what, severity = found
             finding = Finding(
                 f"{subject(binaries)} searches {folder.spelt or 'an empty entry'}, {what}",
                 binaries[0].at,
-                "Keep only folders of the prefix and its dependencies, best relative to $ORIGIN",
+                "Keep only folders of the prefix and its dependencies, best relative to "
+                + ("@loader_path" if is_macho else "$ORIGIN"),
                 tuple(map(search_path_of, binaries)),
                 severity=severity,
             )
@@ -39,7 +44,7 @@ def _fault(built: Built, folder: SearchFolder, paths: Paths) -> tuple[str, Sever
         return "which depends on the working directory", Severity.WARNING
     if layout.is_given(folder.resolved):
         return None
-    is_relative = folder.spelt.startswith("$")
+    is_relative = is_anchored(folder.spelt)
     if not is_relative and paths.build_tree.search(folder.resolved):
         return "which is in the build tree", Severity.WARNING
     # Plain files do not say which prefix they were built for, but no conda recipe can spell it out.

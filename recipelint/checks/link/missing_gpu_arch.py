@@ -1,21 +1,25 @@
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from recipelint.checks import Outcome, rule
+from recipelint.checks import Outcome
+from recipelint.checks.link import rule
 from recipelint.checks.link._blame import listing
 from recipelint.checks.link._intent import how_to_narrow, last_words
 from recipelint.knowledge import Knowledge
-from recipelint.knowledge.libraries import Feature
 from recipelint.loader.built import Built
+from recipelint.model.axes import About
 from recipelint.model.binaries import Binary, StaticLibrary
 from recipelint.model.builds import Build
+from recipelint.model.chain import Feature
 from recipelint.model.conditions import switch
 from recipelint.model.findings import Finding, Related, Severity, Undecided
+from recipelint.model.flags import Flag
+from recipelint.model.gpu_code import can_run, has_code_for
 from recipelint.model.places import Place
+from recipelint.model.text import Text
 
 _ASKED = re.compile(r"(\d{2,3})([af]?)(-real|-virtual)?")
-_HELD = re.compile(r"(sm|compute|lto)_(\d+)([af]?)")
 
 
 class Wish(NamedTuple):
@@ -34,7 +38,9 @@ def missing_gpu_arch(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
         entries = [entry for package in built.siblings for _, entry in package.entries()]
         holders = [entry for entry in entries if isinstance(entry, Binary) and entry.gpu_code]
         held = {code for binary in holders for code in binary.gpu_code or ()}
-        lacking = [[a for a in w.architectures if not _has(held, a)] if w else [] for w in wishes]
+        lacking = [
+            [a for a in w.architectures if not has_code_for(held, a)] if w else [] for w in wishes
+        ]
         wish = next((w for w, absent in zip(wishes, lacking, strict=True) if w and absent), None)
         if not holders or wish is None:
             continue
@@ -45,7 +51,7 @@ def missing_gpu_arch(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
             )
             yield Undecided(f"the GPU code may not match {wish.option}: {cause}", wish.at)
             continue
-        dead = [architecture for architecture in absent if not _can_run(held, architecture)]
+        dead = [architecture for architecture in absent if not can_run(held, architecture)]
         outcome = "cannot run there" if dead else "will fall back on more general code"
         yield Finding(
             f"{wish.option} asks for {listing(absent)}, but the GPU code is for "
@@ -72,48 +78,40 @@ def _wishes(built: Built, feature: Feature) -> list[Wish | None]:
             said = next(filter(None, (_wish(built, b, feature) for b in built.builds)), None)
             at = said.at if said else built.builds[0].at if built.builds else package.at
             return [Wish(option, at, values)]
-    return [_wish(built, build, feature) for build in built.builds]
+    return [_wish(built, build, feature) for build in built.configuring]
 
 
 def _wish(built: Built, build: Build, feature: Feature) -> Wish | None:
     """Options outrank the environment. What a compiler's activation exports is only a default."""
     options = feature.architecture_options
     flags = list(last_words(build, lambda flag: flag.key in options))
-    variables = (flag for call in build.calls for flag in call.environment)
+    variables = [flag for call in build.calls for flag in call.environment]
+    variables += _given_to_commands(build, options)
     flags = flags or [(flag, flag.when) for flag in variables if flag.name in options]
     sure = [
         f for f, when in flags if f.at.path in built.pairing.sources and build.space.certain(when)
     ]
-    if values := _architectures(";".join(flag.value or "" for flag in sure)):
+    if values := _architectures(";".join(flag.value.marked for flag in sure if flag.value)):
         return Wish(sure[0].option, sure[0].at, values)
     # A spec may name architectures that the recipe passes to nothing.
     for option in options:
-        axes = (axis for axis in build.space.axes if axis.startswith(f"{option}="))
-        chosen = (a.partition("=")[2] for a in axes if build.space.certain(switch(a)))
+        axes = (a for a in build.space.axes if a.about is About.MEMBER and a.name == option)
+        chosen = (a.value for a in axes if build.space.certain(switch(a)))
         if not flags and (values := _architectures(";".join(chosen))):
             return Wish(option, build.at, values)
     return None
 
 
+def _given_to_commands(build: Build, names: Sequence[str]) -> Iterator[Flag]:
+    """As the last command that has each of them gets it; pip and make configure nothing."""
+    for name in names:
+        having = (command for command in reversed(build.commands) if name in command.variables)
+        if command := next(having, None):
+            value = command.variables[name]
+            yield Flag(Text(f"{name}={value.marked}"), value.at, command.when & value.when)
+
+
 def _architectures(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(_ASKED.fullmatch, re.split("[;, ]", text))))
-
-
-def _has(held: set[str], architecture: str) -> bool:
-    name, _, kind = architecture.partition("-")
-    kinds = ("compute", "lto") if kind == "virtual" else ("sm", "lto")
-    # Code with a suffix, as for 90a, is the best that there is for the plain architecture.
-    return any(f"{k}_{name}{suffix}" in held for k in kinds for suffix in ("", "a", "f"))
-
-
-def _can_run(held: set[str], architecture: str) -> bool:
-    """PTX runs on anything newer, and machine code within its major version."""
-    asked = int(architecture.partition("-")[0].rstrip("af"))
-    for kind, number, suffix in (m.groups() for m in map(_HELD.fullmatch, held) if m):
-        older = int(number)
-        same_family = older // 10 == asked // 10
-        if older == asked or (
-            older < asked and suffix != "a" and (same_family or (kind == "compute" and not suffix))
-        ):
-            return True
-    return False
+    """In CMake's spelling, from `8.6+PTX` and `sm_86` too."""
+    words = (re.sub(r"^(sm|compute)_|\.|\+PTX$", "", word) for word in re.split("[;, ]", text))
+    return tuple(dict.fromkeys(filter(_ASKED.fullmatch, words)))

@@ -1,8 +1,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
-from recipelint.checks import Outcome, rule
+from recipelint.checks import Outcome
+from recipelint.checks.link import rule
 from recipelint.checks.link._blame import (
     BY_SONAME,
     blamed,
@@ -23,7 +25,16 @@ from recipelint.model.findings import Finding, Severity, Undecided
 from recipelint.model.packages import Origin
 from recipelint.model.places import Place
 
-_NO_RPATH = (
+
+class Cause(NamedTuple):
+    #: The end of a sentence that starts "FILE needs LIBRARY, ".
+    problem: str
+    fix: str
+    #: Whether the cure is in the recipe's requirements.
+    is_in_requirements: bool = False
+
+
+_NO_RPATH = Cause(
     "but has no RPATH that leads to a dependency's libraries",
     "Link with -Wl,-rpath for the folder that has the library",
 )
@@ -34,37 +45,37 @@ def missing_library(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
     """A file needs a library that installing the package does not bring."""
     libraries = knowledge.libraries
     providers = Providers(built, libraries)
-    causes: dict[tuple[str, str, str], list[Binary]] = defaultdict(list)
+    causes: dict[tuple[str, Cause], list[Binary]] = defaultdict(list)
     unknown: set[str] = set()
     for binary, member in built.direct_needs():
-        if member.reach in (Reach.SYSTEM, Reach.CORRUPT):
+        if member.reach in (Reach.SYSTEM, Reach.CORRUPT) or member.is_optional:
             continue
         if member.binary and built.is_supplied(member.binary):
             continue
         if _is_excused(built, binary, member, providers, knowledge):
             continue
         if found := _cause(built, member, libraries):
-            causes[member.name, *found].append(binary)
+            causes[member.name, found].append(binary)
         else:
             unknown.add(member.name.rpartition("/")[2])
 
     # Libraries that the same files lack for the same reason have one cure.
-    together: dict[tuple[tuple[Binary, ...], str, str], list[str]] = defaultdict(list)
-    for (name, cause, fix), lacking in causes.items():
-        together[tuple(sorted(lacking, key=built.is_plugin)), cause, fix].append(name)
-    for (binaries, cause, fix), names in together.items():
+    together: dict[tuple[tuple[Binary, ...], Cause], list[str]] = defaultdict(list)
+    for (name, cause), lacking in causes.items():
+        together[tuple(sorted(lacking, key=built.is_plugin)), cause].append(name)
+    for (binaries, cause), names in together.items():
         name = names[0]
         member = built.loads[binaries[0]].by_name[name]
         finding = Finding(
-            f"{subject(binaries)} needs {listing(names)}, {cause}",
+            f"{subject(binaries)} needs {listing(names)}, {cause.problem}",
             binaries[0].at,
-            fix,
+            cause.fix,
             (needs_of(binaries[0]), search_path_of(binaries[0])),
             chain=(binaries[0].path, name),
             severity=_severity(built, binaries[0], member),
         )
         finding = blamed(built, finding, member.known.feature if member.known else None)
-        at = _dependency_line(built, member) if "run dependency" in cause else None
+        at = _dependency_line(built, member) if cause.is_in_requirements else None
         yield replace(finding, at=at or finding.at)
     if unknown:
         verb = "was" if len(unknown) == 1 else "were"
@@ -102,8 +113,8 @@ def _is_excused(
     return owner is not None and owner.name in optional and built.is_plugin(binary)
 
 
-def _cause(built: Built, member: Member, libraries: Libraries) -> tuple[str, str] | None:
-    """What is wrong and its fix; None if something that was not given may supply the library."""
+def _cause(built: Built, member: Member, libraries: Libraries) -> Cause | None:
+    """None if something that was not given may supply the library."""
     if not member.parent:
         return None
     if not member.binary and (found := _own_fault(built, member, member.parent, libraries)):
@@ -122,37 +133,34 @@ def _cause(built: Built, member: Member, libraries: Libraries) -> tuple[str, str
     elif not member.binary:
         # An external package's libraries may lie in the system's own folders.
         externals = {r.name for r in built.package.requires if r.external}
-        is_elsewhere = "/" in member.name or not all(map(layout.is_given, searched))
+        is_elsewhere = member.is_path or not all(map(layout.is_given, searched))
         if is_elsewhere or externals.difference(libraries.libc.packages):
             return None
         if absent - externals:
             return _NO_RPATH
     if member.binary and (owner := built.site.owner(member.binary, built.loader)):
-        return (
-            f"from {owner.name}, which is no run dependency",
-            f"Depend on {owner.name} at run time",
-        )
-    return "which no run dependency supplies", "Add the package that has it to the run dependencies"
+        problem = f"from {owner.name}, which is not a run dependency"
+        return Cause(problem, f"Depend on {owner.name} at run time", is_in_requirements=True)
+    fix = "Add the package that has it to the run dependencies"
+    return Cause("which no run dependency supplies", fix, is_in_requirements=True)
 
 
-def _own_fault(
-    built: Built, member: Member, needer: Member, libraries: Libraries
-) -> tuple[str, str] | None:
+def _own_fault(built: Built, member: Member, needer: Member, libraries: Libraries) -> Cause | None:
     """What no dependency could mend: a path of the build machine, or a broken copy of its own."""
     layout = built.loader.layout
-    if "/" in member.name and not member.name.startswith("$"):
+    if member.is_path:
         folder = layout.resolve(folder_of(member.name)) or ""
         is_passing = not member.name.startswith("/") or libraries.paths.build_tree.search(folder)
         is_outside = built.package.origin is Origin.CONDA and not layout.is_in_prefix(folder)
         if is_passing or is_outside:
-            return "a path on the machine that built it", BY_SONAME
+            return Cause("a path on the machine that built it", BY_SONAME)
         return None
     tree = built.package.tree
     own = {layout.location(tree, path): path for path in tree.libraries.get(member.name, ())}
     for location in filter(own.__contains__, layout.holding(member.name, needer.searched)):
         entry = layout.entry(location)
         if isinstance(entry, Binary):
-            return (
+            return Cause(
                 f"but {own[location]} is for another machine: {entry.target.machine}",
                 "Build both with the same compiler and target",
             )
@@ -160,7 +168,8 @@ def _own_fault(
         is_whole = not absent_dependencies(built, libraries) and not built.pairing.absent_outputs
         is_inside = layout.is_in_prefix(layout.resolve(location) or location)
         if entry is None and is_whole and is_inside and built.package.origin is not Origin.LOOSE:
-            return f"but {own[location]} is a link to nothing", "Install the file that it names"
+            problem = f"but {own[location]} is a broken symlink"
+            return Cause(problem, "Install the file that it names")
     return None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from recipelint.checks import rule
+from recipelint.checks.link import rule
 from recipelint.knowledge import Knowledge
 from recipelint.loader.built import Built
 from recipelint.model.binaries import Binary
@@ -51,7 +51,7 @@ def plugin_not_built(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
         fate = f"{host.path} has them built in" if host else "the package does not have them"
         example = plugins.file.replace("{name}", identifier(names[0]))
         yield Finding(
-            f"with {flag}, {', '.join(names)} should be plugins, but {fate}",
+            f"with {flag}, {', '.join(names)} should be built as plugins, but {fate}",
             flag.at,
             "See configure's output for the mode that each component got, and whether it was built",
             (Related(f"there is no {example}", host.at if host else built.package.at),),

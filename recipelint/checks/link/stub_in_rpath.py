@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from recipelint.checks import rule
+from recipelint.checks.link import rule
 from recipelint.checks.link._blame import blamed, search_path_of, subject
 from recipelint.checks.link._folders import SearchFolder, search_folders
 from recipelint.knowledge import Knowledge

@@ -2,13 +2,21 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
 
-from recipelint.checks import Outcome, rule
-from recipelint.checks.link._blame import BY_SONAME, blamed, listing, search_path_of, subject
+from recipelint.checks import Outcome
+from recipelint.checks.link import rule
+from recipelint.checks.link._blame import (
+    BY_SONAME,
+    blamed,
+    listing,
+    needs_of,
+    search_path_of,
+    subject,
+)
 from recipelint.knowledge import Knowledge
 from recipelint.loader.built import Built
 from recipelint.loader.layout import folder_of
 from recipelint.loader.loads import Load, Member, Reach
-from recipelint.model.binaries import Binary
+from recipelint.model.binaries import Binary, Corrupt, Format, is_anchored
 from recipelint.model.findings import Finding, Related, Severity, Undecided
 from recipelint.model.packages import Origin
 
@@ -37,9 +45,8 @@ def unreachable_library(built: Built, knowledge: Knowledge) -> Iterator[Outcome]
             yield Undecided(f"{reason}; pass them with --prefix", root.at)
         elif member.needer and member.parent and member.binary:
             cause = "that folder is not searched"
-            rpath = _as_rpath(built, folder, member.parent.location)
-            fix = f"Link {member.needer.name} with -Wl,-rpath,{rpath}"
-            if "/" in member.name:
+            fix = _how_to_reach(built, folder, member.needer, member.parent.location)
+            if "/" in member.name and not member.name.startswith("@rpath/"):
                 cause, fix = "it asks for the path that it was linked by", BY_SONAME
             elif member.needer is not root:
                 cause += f" for {member.needer.name}, which needs it"
@@ -53,13 +60,50 @@ def unreachable_library(built: Built, knowledge: Knowledge) -> Iterator[Outcome]
                 severity=severity,
             )
             yield blamed(built, finding)
+    yield from (blamed(built, finding) for finding in _refused(built))
 
 
-def _as_rpath(built: Built, folder: str, location: str) -> str:
-    if not built.loader.layout.is_in_prefix(folder):
-        return "<the dependency's library folder>"
-    path = posixpath.relpath(folder, folder_of(location))
-    return "'$ORIGIN'" if path == "." else f"'$ORIGIN/{path}'"
+def _refused(built: Built) -> Iterator[Finding]:
+    """The search ends at the first file of the name, even if the loader cannot use it."""
+    users: dict[tuple[str, str, str], list[Binary]] = defaultdict(list)
+    for binary, member in built.direct_needs():
+        if not member.is_optional and (what := _unfit(built, binary, member)):
+            shown = member.location.removeprefix(f"{built.loader.layout.root}/")
+            users[member.name, shown, what].append(binary)
+    for (name, shown, what), binaries in users.items():
+        yield Finding(
+            f"{subject(binaries)} needs {name}, but {shown} {what}",
+            binaries[0].at,
+            "Install the shared library itself under that name",
+            tuple(map(needs_of, binaries)),
+            chain=(binaries[0].path, name),
+        )
+
+
+def _unfit(built: Built, binary: Binary, member: Member) -> str:
+    if member.binary:
+        # A plugin may name the program that opens it, which is loaded by then.
+        is_unfit = member.binary.is_program and binary.is_program and member.reach is Reach.FOUND
+        return "is a program" if is_unfit and binary.format is Format.ELF else ""
+    if member.reach is not Reach.CORRUPT:
+        return ""
+    entry = built.loader.layout.entry(member.location)
+    if not isinstance(entry, Corrupt):
+        return "is no shared library"
+    checked = (package.entries() for package in built.site.checked)
+    is_reported = any(other is entry for entries in checked for _, other in entries)
+    return "" if is_reported else f"cannot be loaded: {entry.reason}"
+
+
+def _how_to_reach(built: Built, folder: str, needer: Binary, location: str) -> str:
+    if needer.format is Format.PE:
+        return "Install DLLs in %LIBRARY_BIN%, or beside the program that needs them"
+    rpath = "<the dependency's library folder>"
+    if built.loader.layout.is_in_prefix(folder):
+        origin = "$ORIGIN" if needer.format is Format.ELF else "@loader_path"
+        path = posixpath.relpath(folder, folder_of(location))
+        rpath = f"'{origin}'" if path == "." else f"'{origin}/{path}'"
+    return f"Link {needer.name} with -Wl,-rpath,{rpath}"
 
 
 def _is_at_fault(built: Built, load: Load, member: Member, in_hosts: set[str]) -> bool:
@@ -67,7 +111,9 @@ def _is_at_fault(built: Built, load: Load, member: Member, in_hosts: set[str]) -
     target, needer = member.binary, member.needer
     if not (target and needer) or built.may_lack(member.name) or not built.is_supplied(target):
         return False
-    if _is_out_of_place(built, needer, target):
+    if member.is_optional or _is_out_of_place(built, needer, target):
+        return False
+    if not load.root.is_program and _may_be_added(built, needer, target):
         return False
     if load.root.is_program:
         return True
@@ -79,6 +125,14 @@ def _is_at_fault(built: Built, load: Load, member: Member, in_hosts: set[str]) -
     return not any(
         other.root.is_program or _has_found(other, member.name) for other in built.users_of(needer)
     )
+
+
+def _may_be_added(built: Built, needer: Binary, target: Binary) -> bool:
+    """On Windows, code that opens a DLL can add folders to the search first."""
+    if needer.format is not Format.PE:
+        return False
+    added = built.site.systems.windows.added_at_run_time
+    return not built.is_for_conda or bool(added.fullmatch(target.path.lower()))
 
 
 def _is_own_host(built: Built, library: Binary) -> bool:
@@ -95,16 +149,18 @@ def _is_out_of_place(built: Built, needer: Binary, target: Binary) -> bool:
     is_copy = (
         not built.package.has_metadata and "/" not in needer.path and target not in built.loads
     )
-    return is_copy and any("ORIGIN" in entry for entry in needer.search_path)
+    return is_copy and any(map(is_anchored, needer.search_path))
 
 
 def _severity(built: Built, load: Load, member: Member) -> Severity | None:
     """None if it cannot be told. Of a library it is unknown which program's RPATH it inherits."""
     layout, package = built.loader.layout, built.package
-    searched = member.parent.searched if member.parent else ()
-    lasting = (f for f in searched if not built.site.libraries.paths.build_tree.search(f))
-    if not package.has_metadata and not all(map(layout.is_given, lasting)):
+    if built.may_yet_be_found(member):
         return None
+    if load.root.format is Format.PE:
+        # A program that is not on PATH is started by something that may set PATH for it.
+        on_path = built.site.systems.contents.programs.search(folder_of(load.root.path))
+        return Severity.ERROR if load.root.is_program and on_path else Severity.WARNING
     if load.root.is_program:
         return Severity.ERROR
     # conda's programs have an RPATH to the prefix's lib, which the plugins they open inherit.

@@ -1,7 +1,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from recipelint.checks import rule
+from recipelint.checks.link import rule
 from recipelint.checks.link._blame import blamed, needs_of, subject
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.libraries import Library, Supplier

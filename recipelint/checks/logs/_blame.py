@@ -10,14 +10,15 @@ from typing import NamedTuple
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.libraries import Library
 from recipelint.model.binaries import library_stem
-from recipelint.model.builds import Build
+from recipelint.model.builds import Build, Dependency
 from recipelint.model.commands import BUILDING, naming_library, naming_output, written_at
 from recipelint.model.conditions import ALWAYS, Condition
 from recipelint.model.findings import Finding, Related
-from recipelint.model.flags import Flag
-from recipelint.model.logs import Line, LoggedBuild, feature_key, words_in
+from recipelint.model.flags import Flag, State
+from recipelint.model.logs import LoggedBuild, feature_key, words_in
 from recipelint.model.places import Place
 from recipelint.model.projects import citing
+from recipelint.model.stops import Line
 
 
 class Suspect(NamedTuple):
@@ -57,6 +58,10 @@ def passing(wanted: Callable[[Flag], bool], explain: bool = True) -> Search:
     return search
 
 
+def standing_on(dependency: Dependency) -> Search:
+    return lambda build: [Suspect(dependency.at, dependency.when)]
+
+
 def written(logged: LoggedBuild, word: str) -> Search:
     """For the commands that are no configuring call, such as make and the compiler."""
     at = written_at(logged.sources, word)
@@ -68,7 +73,7 @@ def linking(logged: LoggedBuild, name: str, library: Library | None, target: str
     word = re.escape(name) if "/" in name else naming_library(f"-l{name}")
     short = library_stem(name).removeprefix("lib") if "/" in name else name
     return [
-        passing(lambda flag: bool(re.search(word, flag.text))),
+        passing(lambda flag: bool(re.search(word, flag.text.marked))),
         written(logged, word),
         *([written(logged, naming_output(library_stem(target)))] if target else []),
         *asking_for(short, library),
@@ -88,7 +93,7 @@ def asking_for(name: str, library: Library | None) -> list[Search]:
                 yield Suspect(needed.at, needed.when, f"{needed.name} is required here")
 
     def is_on(flag: Flag) -> bool:
-        return flag.text.startswith("-") and flag.state is not False
+        return flag.text.startswith("-") and flag.state is not State.OFF
 
     return [
         passing(lambda flag: is_on(flag) and feature_key(flag.option) == key),
@@ -125,7 +130,7 @@ def stub_fix(logged: LoggedBuild, library: Library | None) -> str:
         return ""
     folder = library.stubs.rpartition("/")[2]
     for flag in passed_flags(logged):
-        if flag.text.startswith("-") and (flag.value or "").rstrip("/").endswith(f"/{folder}"):
+        if flag.text.startswith("-") and str(flag.value or "").rstrip("/").endswith(f"/{folder}"):
             where = str(flag).partition("=")[2]
             if " " not in where and not where.startswith("-"):
                 return f"{flag.name} does not reach this link: add -L{where} to LDFLAGS as well"

@@ -3,19 +3,19 @@
 import re
 
 from recipelint.checks.logs._blame import passed_flags
-from recipelint.model.flags import Flag
-from recipelint.model.logs import IF_FOUND, LoggedBuild, feature_key
+from recipelint.model.flags import Flag, State, Tool
+from recipelint.model.logs import LoggedBuild, feature_key
+from recipelint.model.text import Text
 
 _SWITCH = re.compile(
     r"(?i)(?:\w+_)?(?:with|use|enable)[_-](?P<after>[\w+-]+)|(?P<before>\w+)_(?:enabled?|support)"
 )
-_TRUE = ("on", "true", "yes", "1", "enabled")
 
 
 def features_asked(logged: LoggedBuild) -> dict[str, Flag]:
     """By `feature_key`. With nothing else to go by, a cache's switches stand for the flags."""
     flags = list(passed_flags(logged)) or [
-        Flag(f"-D{name}={entry.value}", entry.line.at)
+        Flag(Text(f"-D{name}={entry.value}"), entry.line.at, tool=Tool.CMAKE)
         for name, entry in logged.log.cache.items()
         if entry.kind in ("BOOL", "UNINITIALIZED") and not logged.builds
     ]
@@ -24,13 +24,13 @@ def features_asked(logged: LoggedBuild) -> dict[str, Flag]:
 
 
 def _feature(flag: Flag) -> str:
-    value = (flag.value or "").lower()
-    if not flag.state or value in IF_FOUND:
+    value = flag.meaning.word
+    if flag.state is not State.ON:
         return ""
     if flag.text.startswith("--"):
         # These pick a bundled copy, and the test for an installed one may then say no.
         return "" if value in ("internal", "embedded", "builtin", "included") else flag.option
-    if value not in _TRUE:
+    if flag.meaning.spelt is not State.ON:
         return ""
     if found := _SWITCH.fullmatch(flag.option):
         return found["after"] or found["before"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from recipelint.checks import rule
+from recipelint.checks.logs import rule
 from recipelint.checks.logs._blame import asking_for, blame, configuring, known_fix
 from recipelint.checks.logs._features import features_asked
 from recipelint.knowledge import Knowledge

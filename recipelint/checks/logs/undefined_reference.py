@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from recipelint.checks import rule
+from recipelint.checks.logs import rule
 from recipelint.checks.logs._blame import blame, linking
+from recipelint.checks.logs._stopped import known_cure
 from recipelint.knowledge import Knowledge
+from recipelint.knowledge.causes import Kind
 from recipelint.knowledge.libraries import Library, link_flag
 from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.logs import LinkError, LoggedBuild
@@ -30,7 +32,8 @@ def undefined_reference(logged: LoggedBuild, knowledge: Knowledge) -> Iterator[F
             f"the link{f' of {first.target}{more}' if first.target else ''} fails: "
             f"nothing in it defines {symbol}{f', which is in {file}' if library else ''}",
             first.line.at,
-            _fix(first, flag, library),
+            known_cure(Kind.SYMBOL, symbol, first.line, logged, knowledge)
+            or _fix(first, flag, library),
             tuple(Related(f"also for {e.target}", e.line.at) for _, e in others[:4] if e.target),
         )
         # With no library to go by, the symbol's prefix often names its package.
@@ -41,10 +44,12 @@ def undefined_reference(logged: LoggedBuild, knowledge: Knowledge) -> Iterator[F
 def _fix(error: LinkError, flag: str, library: Library | None) -> str:
     stubs = library.stubs if library else ""
     if error.unreached and link_flag(error.unreached) == flag:
+        # A stubs folder has no link under the library's SONAME, so -rpath-link finds nothing there.
+        option = "--allow-shlib-undefined" if stubs else "-rpath-link,<its folder>"
+        where = "only a machine with the driver has" if stubs else "the linker cannot find"
         return (
-            f"A library in the link needs {error.unreached}, which the linker cannot find: add "
-            f"-Wl,-rpath-link,{stubs or '<its folder>'} to LDFLAGS"
-            + (", or -Wl,--allow-shlib-undefined" if stubs else "")
+            f"A library in the link needs {error.unreached}, which {where}: add -Wl,{option} to "
+            "LDFLAGS"
         )
     if not flag:
         return "Add the library that defines it to the link, after the objects that use it"

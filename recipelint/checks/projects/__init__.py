@@ -1,1 +1,11 @@
-"""Checks that hold a `Build` against what `rules/projects/` knows of its project."""
+"""Checks of a build against what is known of its project's versions."""
+
+from typing import TYPE_CHECKING
+
+from recipelint.checks import Group
+
+if TYPE_CHECKING:
+    from recipelint.model.builds import Build
+
+CHECKS: "Group[Build]" = Group(__name__)
+rule = CHECKS.rule

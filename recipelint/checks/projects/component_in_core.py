@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from recipelint.checks import Outcome, rule
+from recipelint.checks import Outcome
+from recipelint.checks.projects import rule
 from recipelint.checks.projects._verdict import depends_on_unread
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Build
@@ -59,14 +60,14 @@ def _finding(
     libraries = " and ".join(dict.fromkeys(group.library for group in harm.names))
     why = {
         Fate.NO_PLUGINS: f"{cause} turns plugins off, whatever {plugins.plugin_list} says",
-        Fate.LISTED_STATIC: f"{cause} outranks {plugins.plugin_list}",
+        Fate.LISTED_STATIC: f"{cause} overrides {plugins.plugin_list}",
         Fate.LEFT_OUT: f"{cause} replaces the default list of plugins",
         Fate.NOT_BY_DEFAULT: f"{cause} is passed without {plugins.plugin_list}",
     }[fate]
     worst = max(harm.names, key=lambda group: group.severity is Severity.ERROR)
     cure = _cure(fate, cause, names, harm, plugins, build, call)
     return Finding(
-        f"{why}, so the core libraries take in {', '.join(names)} and need {libraries}: "
+        f"{why}, so the core libraries contain {', '.join(names)} and need {libraries}: "
         "nothing starts on a node without it",
         cause.at,
         citing(". ".join(filter(None, (cure, *(g.fix for g in harm.names)))), worst.source),

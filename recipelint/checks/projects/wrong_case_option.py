@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from recipelint.checks import rule
+from recipelint.checks.projects import rule
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Build
 from recipelint.model.conditions import any_of
@@ -10,7 +10,7 @@ from recipelint.model.findings import Finding, Severity
 from recipelint.model.projects import Spellings, citing
 
 
-@rule("wrong-case-option", Severity.ERROR)
+@rule("wrong-case-option", Severity.ERROR, supersedes=["near-miss-option"])
 def wrong_case_option(build: Build, knowledge: Knowledge) -> Iterator[Finding]:
     if not (known := knowledge.projects.as_upstream(build)):
         return

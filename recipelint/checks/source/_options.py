@@ -17,6 +17,9 @@ from recipelint.model.text import is_literal
 
 _VERBS = ("--with-", "--enable-")
 
+#: The source says the same of an option as these rules, and can name the right one too.
+GUESSES = ("near-miss-option", "unknown-option", "unused-option")
+
 
 def options_in(call: Call) -> list[Flag]:
     starts = _VERBS if call.tool is Tool.CONFIGURE else ("-D",)
@@ -112,3 +115,10 @@ def _added_by(patches: str, option: str) -> bool:
 
 def _digits(text: str) -> list[str]:
     return [character for character in text if character.isdigit()]
+
+
+def spelt_like(flag: Flag, key: str) -> str:
+    """A declared option in the flag's own sense: `--without-x` for `--disable-y`."""
+    if flag.name == flag.key:
+        return key
+    return key.replace("--with-", "--without-", 1).replace("--enable-", "--disable-", 1)

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from recipelint.checks import Outcome, rule
+from recipelint.checks import Outcome
+from recipelint.checks.source import rule
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Build
 from recipelint.model.conditions import Condition, any_of
 from recipelint.model.findings import Finding, Related, Severity, Undecided
-from recipelint.model.flags import Flag
+from recipelint.model.flags import Flag, State
 from recipelint.model.source import DroppedFlags, SourcedBuild, option_key
 
 
@@ -39,4 +40,4 @@ def _switches_on(build: Build, dropped: DroppedFlags) -> Iterator[tuple[Flag, Co
     for call in build.calls:
         for key in dict.fromkeys(flag.key for flag in call.flags):
             if option_key(key) in dropped.switches:
-                yield from ((flag, when) for flag, when in call.settings(key) if flag.state)
+                yield from (each for each in call.settings(key) if each[0].state is State.ON)

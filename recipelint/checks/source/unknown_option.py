@@ -1,43 +1,36 @@
-"""An option that the upstream source does not declare, or declares in another case."""
+"""An option that the upstream source does not declare."""
 
+import re
 from collections.abc import Iterator
 
-from recipelint.checks import Outcome, rule
+from recipelint.checks import Outcome
+from recipelint.checks.source import rule
 from recipelint.checks.source._options import (
+    GUESSES,
     excuse,
     one_slip_from,
     options_in,
     other_case,
     resembling,
+    spelt_like,
     undeclared,
 )
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.options import CommonOptions, matches_any
 from recipelint.model.findings import Finding, Related, Severity, Undecided
-from recipelint.model.flags import Call, Flag, Tool
+from recipelint.model.flags import Call, Flag, State, Tool
+from recipelint.model.invocations import Invocation, Setting
 from recipelint.model.source import Declared, SourcedBuild, option_key
+from recipelint.model.spelling import did_you_mean
+from recipelint.model.text import Text
+from recipelint.model.wants import System
+
+_FEATURES = re.compile(r"(?:--features|-F)[ =](\S+)")
+#: The options with which cargo builds another crate than the one at hand.
+_ELSEWHERE = ("-p", "--package", "--manifest-path", "-m", "--workspace")
 
 
-@rule("wrong-case-option", Severity.ERROR)
-def wrong_case_option(sourced: SourcedBuild, knowledge: Knowledge) -> Iterator[Finding]:
-    build, common = sourced.build, CommonOptions.load(knowledge)
-    project = knowledge.projects.of(build)
-    told = {key.lower() for s in (project.spellings if project else ()) for key in s.keys}
-    for call in build.calls:
-        if source := sourced.source.declared.get(call.tool):
-            for flag in undeclared(build, call, source, common):
-                right = None if flag.key.lower() in told else other_case(flag, source)
-                if right and (label := sourced.label(flag.when)):
-                    yield Finding(
-                        f"{flag.name} is {_like(flag, right)} in the wrong case",
-                        flag.at,
-                        f"Write {_like(flag, right)}",
-                        (Related(f"{right} is declared here", source.options[right]),),
-                        variants=(label,),
-                    )
-
-
-@rule("unknown-option", Severity.WARNING)
+@rule("unknown-option", Severity.WARNING, supersedes=GUESSES)
 def unknown_option(sourced: SourcedBuild, knowledge: Knowledge) -> Iterator[Outcome]:
     build, path, common = sourced.build, sourced.source.path, CommonOptions.load(knowledge)
     for call in build.calls:
@@ -70,7 +63,7 @@ def _judge(
         return
     slip = one_slip_from(flag, source)
     close = slip or resembling(flag, source)
-    hint = f"; did you mean {_like(flag, close)}?" if close else ""
+    hint = f"; did you mean {spelt_like(flag, close)}?" if close else ""
     customary = common.is_customary(key)
     label = sourced.label(flag.when)
     if gap := excuse(flag, build, source, bool(slip)):
@@ -84,11 +77,11 @@ def _judge(
         remedy = "; name the source's version with --spec" if len(sourced.versions) > 1 else ""
         yield Undecided(f"{flag.name} is not declared, but may not be passed{remedy}", flag.at)
     else:
-        harmless = customary or (flag.state is False and not close)
+        harmless = customary or (flag.state is State.OFF and not close)
         yield Finding(
             f"the source has no option {flag.name}{hint}",
             flag.at,
-            f"Write {_like(flag, close)}, or drop the flag" if close else "Drop the flag",
+            f"Write {spelt_like(flag, close)}, or drop the flag" if close else "Drop the flag",
             (Related(f"{close} is declared here", source.options[close]),) if close else (),
             variants=(label,),
             severity=_severity(call.tool, harmless),
@@ -101,8 +94,55 @@ def _severity(tool: Tool, harmless: bool) -> Severity:
     return Severity.NOTE if harmless else Severity.WARNING
 
 
-def _like(flag: Flag, key: str) -> str:
-    """A declared option in the flag's own sense: `--without-x` for `--disable-y`."""
-    if flag.name == flag.key:
-        return key
-    return key.replace("--with-", "--without-", 1).replace("--enable-", "--disable-", 1)
+@rule("unknown-option", Severity.WARNING, supersedes=GUESSES)
+def of_cargo(sourced: SourcedBuild, knowledge: Knowledge) -> Iterator[Finding]:
+    """Cargo stops at a feature that the crate lacks, and installs no workspace."""
+    build, wants = sourced.build, sourced.source.wants.get(System.CARGO)
+    if not wants:
+        return
+    for each in map(Invocation, build.commands):
+        path, asked = each.option(["--path"]), each.option(["--features", "-F"])
+        if each.program == "pip":
+            path, asked = None, _asked_of_maturin(each)
+        elif each.program not in (System.CARGO, "maturin") or not _is_for_the_top(each, path):
+            continue
+        if str(each.command.folder) != "$SRC_DIR":
+            continue
+        if wants.features is None:
+            if path and not build.patches:
+                message = "the top of the source is a workspace, and --path takes one crate"
+                fix = "Name the folder of the crate that has the program"
+                yield Finding(
+                    message, path.at, fix, variants=(build.variant,), severity=Severity.ERROR
+                )
+            continue
+        for name in (asked.value.literal or "").replace(",", " ").split() if asked else ():
+            if asked and "/" not in name and name not in wants.features and not build.patches:
+                yield Finding(
+                    f"the crate has no feature {name}{did_you_mean(name, wants.features)}",
+                    asked.at,
+                    "Name a feature from its Cargo.toml, or drop it",
+                    variants=(build.variant,),
+                    severity=Severity.ERROR,
+                )
+
+
+def _is_for_the_top(each: Invocation, path: Setting | None) -> bool:
+    """With no `--path` to go by, `cargo install` may take its crate from anywhere."""
+    if each.mentions(_ELSEWHERE):
+        return False
+    return _is_top(str(path.value)) if path else "install" not in each.operands
+
+
+def _asked_of_maturin(pip: Invocation) -> Setting | None:
+    """Only maturin's build backend reads this variable."""
+    backend = pip.variable(["MATURIN_PEP517_ARGS"])
+    if not backend or not any(_is_top(each.partition("[")[0]) for each in pip.operands):
+        return None
+    text = backend.value.literal or ""
+    named = None if set(re.split("[ =]", text)) & set(_ELSEWHERE) else _FEATURES.search(text)
+    return backend._replace(value=Text(named[1])) if named else None
+
+
+def _is_top(folder: str) -> bool:
+    return folder.rstrip("/") in (".", "$SRC_DIR")

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from recipelint.model.conditions import NEVER, OFF, ON
+from recipelint.model.axes import switch_axis
+from recipelint.model.conditions import NEVER, OFF, ON, Condition
 from recipelint.model.flags import Flag
 from recipelint.model.spack import SpackRecipe
 
@@ -26,11 +27,15 @@ def core_of(name: str, package: str = "") -> tuple[str, bool]:
     return (core if marks else core.removeprefix(package.replace("-", ""))) or core, negated
 
 
+def variants_in(condition: Condition) -> list[str]:
+    return sorted(name for axis in condition.axes if (name := axis.variant))
+
+
 def guards(recipe: SpackRecipe, flag: Flag, core: str) -> Iterator[tuple[str, bool]]:
     """The switches about `core` that a flag's condition fixes, each with its state."""
-    for name in sorted(flag.when.axes & recipe.variants.keys()):
+    for name in variants_in(flag.when):
         if recipe.variants[name].values == () and core_of(name)[0] == core:
-            if flag.when.given({name: OFF}) is NEVER:
+            if flag.when.given({switch_axis(name): OFF}) is NEVER:
                 yield name, True
-            elif flag.when.given({name: ON}) is NEVER:
+            elif flag.when.given({switch_axis(name): ON}) is NEVER:
                 yield name, False

@@ -1,50 +1,167 @@
+import ast
 from collections.abc import Iterator
 
-from recipelint.checks import rule
-from recipelint.checks.spack._slips import report
+from recipelint.checks.spack import rule
+from recipelint.checks.spack._comparisons import listed_values_tested
+from recipelint.checks.spack._faults import Fault, reported
 from recipelint.knowledge import Knowledge
+from recipelint.model.conditions import Condition
+from recipelint.model.edits import Replace, unsafe
+from recipelint.model.events import Branch, Call, Comparison, Truth, With
 from recipelint.model.findings import Finding, Severity
-from recipelint.model.spack import Oddity, SpackRecipe
+from recipelint.model.meanings import State, meaning_of
+from recipelint.model.places import Place
+from recipelint.model.spack import SpackRecipe
+from recipelint.model.text import PLACEHOLDER
+from recipelint.model.values import SEQUENCES, Kind, Value
 
+_OBJECT = ("compares a spec or a compiler with a string", "Compare its .name", None)
+#: What never equals a string: the fault, its fix and its severity.
 _NEVER_EQUAL = {
-    "variant": ("compares the variant object, which never equals a value", "Compare its .value"),
-    "tuple": (
+    Kind.VARIANT: (
+        "compares the variant object, which never equals a value",
+        "Compare its .value",
+        None,
+    ),
+    # A guard against `none` that fails is often harmless, as conflicts() rules `none` out.
+    Kind.SELECTION: (
         "compares the tuple of a multi-valued variant with a string, and they are never equal",
         'Test spec.satisfies("name=value"), or use `in`',
+        Severity.WARNING,
     ),
-    "string": (
-        "compares a variant's value, which is a string, with something else",
-        "Compare it with a string",
+    Kind.VERSION: (
+        "compares a Version with a string",
+        'Test spec.satisfies("@...")',
+        Severity.WARNING,
     ),
-    "version": ("compares a Version with a string", 'Test spec.satisfies("@...")'),
-    "object": ("compares a spec or a compiler with a string", "Compare its .name"),
-    "spec": ("looks for a spec among the names of the variants", "Test it with spec.satisfies()"),
+    Kind.SPEC: _OBJECT,
+    Kind.COMPILER: _OBJECT,
 }
 
 
 @rule("constant-condition", Severity.ERROR)
 def constant_condition(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """A test whose outcome is the same for every spec."""
-    for slip in recipe.slips_of(Oddity.STRING_TESTED):
-        message = f'the string "{slip.subject}" is itself the test, and it is always true'
-        is_spec = slip.subject[0] in "+~@%^" or "=" in slip.subject
-        fix = (
-            f'Write spec.satisfies("{slip.subject}")'
-            if is_spec
-            else "Compare it with something, or use a boolean"
-        )
-        yield report(recipe, slip, message, fix)
-    for slip in recipe.slips_of(Oddity.OBJECT_TESTED):
-        message = f"{slip.subject} is always true: it is {slip.detail}"
-        yield report(recipe, slip, message, "Test the value that it gives")
-    for slip in recipe.slips_of(Oddity.NEVER_EQUAL):
-        fault, fix = _NEVER_EQUAL[slip.detail]
-        # A guard against `none` that fails is often harmless, as conflicts() rules `none` out.
-        severity = Severity.WARNING if slip.detail in ("tuple", "version") else None
-        yield report(recipe, slip, f"{slip.subject} {fault}", fix, severity)
-    for slip in recipe.slips_of(Oddity.REPEATED_TEST):
-        message = f"{slip.subject} is never true here: an earlier branch has the same test"
-        yield report(recipe, slip, message, "Correct one of the tests, or merge the branches")
-    for slip in recipe.slips_of(Oddity.WHEN_IN_METHOD):
-        message = f"with {slip.subject} does not branch inside a method: its body always runs"
-        yield report(recipe, slip, message, f"Write if self.spec.satisfies{slip.subject[4:]}:")
+    return reported(
+        recipe,
+        _strings_tested(recipe),
+        _objects_tested(recipe),
+        _never_equal(recipe),
+        _repeated_tests(recipe),
+        _when_in_a_method(recipe),
+    )
+
+
+def _strings_tested(recipe: SpackRecipe) -> Iterator[Fault]:
+    for test in recipe.events(Truth, "if", "operand"):
+        written = (ast.Constant, ast.JoinedStr) if test.name == "if" else ast.Constant
+        text = test.value.text if isinstance(test.node, written) else None
+        # An f-string that is all holes may come out empty.
+        if text and (not text.has_hole or PLACEHOLDER.sub("", text.marked)):
+            yield _always_true(test, str(text))
+    for call in recipe.events(Call, "cmake_cache_option"):
+        value = call.argument(1, "boolean_value")
+        word = value.literal if value and call.function.kind is Kind.HELPER else None
+        if word and meaning_of(f"X={word}").spelt is State.OFF:
+            yield _always_true(call, word)
+
+
+def _always_true(event: Truth | Call, text: str) -> Fault:
+    is_spec = text[0] in "+~@%^" or "=" in text
+    fix = (
+        f'Write spec.satisfies("{text}")'
+        if is_spec
+        else "Compare it with something, or use a boolean"
+    )
+    return Fault(event, f'the string "{text}" is itself the test, and it is always true', fix)
+
+
+def _objects_tested(recipe: SpackRecipe) -> Iterator[Fault]:
+    for test in recipe.events(Truth):
+        if what := _object_in(test):
+            message = f"{test.code} is always true: it is {what}"
+            yield Fault(test, message, "Test the value that it gives")
+
+
+def _object_in(test: Truth) -> str | None:
+    node = test.node
+    if isinstance(node, ast.Subscript):
+        is_variant = all(each.kind is Kind.VARIANT for _, each in test.value.options())
+        return "a variant object, not its value" if is_variant else None
+    if test.name != "if":
+        return None
+    if isinstance(node, ast.Tuple | ast.List) and node.elts:
+        return "a list or tuple"
+    is_method = isinstance(node, ast.Attribute) and test.value.kind is Kind.BUILTIN
+    return "a method that is not called" if is_method else None
+
+
+def _never_equal(recipe: SpackRecipe) -> Iterator[Fault]:
+    for test in recipe.events(Comparison):
+        left, right = test.left, test.right
+        if any(isinstance(each, int) for each in listed_values_tested(test)):
+            if recipe.variants[left.name].values and len(left.options()) > 1:
+                fault = "compares a variant's value, which is a string, with something else"
+                yield Fault(test, f"{test.code} {fault}", "Compare it with a string")
+        elif test.name != "in":
+            yield from _unlike(test, left, [right])
+            yield from _unlike(test, right, [left])
+        elif right.kind is Kind.VARIANTS:
+            yield from _specs_among_names(test)
+        elif right.kind in SEQUENCES or right.kind is Kind.DICT:
+            yield from _unlike(test, left, [member.value for member in right.members()])
+
+
+def _unlike(test: Comparison, value: Value, others: list[Value]) -> Iterator[Fault]:
+    for when, option in value.options():
+        if option.kind not in _NEVER_EQUAL:
+            continue
+        # The reader takes `spec.architecture` for the spec itself.
+        if option.kind is Kind.SPEC and test.spells_out("architecture"):
+            continue
+        fault, fix, severity = _NEVER_EQUAL[option.kind]
+        for other_when in _plain(others, with_numbers=option.kind is Kind.VARIANT):
+            yield Fault(test, f"{test.code} {fault}", fix, severity, when=when & other_when)
+
+
+def _plain(values: list[Value], with_numbers: bool) -> Iterator[Condition]:
+    kinds = (Kind.STRING, Kind.NUMBER, Kind.BOOLEAN) if with_numbers else (Kind.STRING,)
+    return (when for value in values for when, each in value.options() if each.kind in kinds)
+
+
+def _specs_among_names(test: Comparison) -> Iterator[Fault]:
+    for when, option in test.left.options():
+        if (text := option.text) and (text.startswith(("+", "~")) or "=" in text.marked):
+            message = f"{test.code} looks for a spec among the names of the variants"
+            yield Fault(test, message, "Test it with spec.satisfies()", when=when)
+
+
+def _repeated_tests(recipe: SpackRecipe) -> Iterator[Fault]:
+    """An `elif` that repeats an earlier test of its chain."""
+    source = recipe.source
+    for branch in recipe.events(Branch):
+        first = branch.node
+        later: ast.AST = first
+        while isinstance(later, ast.If) and len(later.orelse) == 1:
+            later = later.orelse[0]
+            if isinstance(later, ast.If) and source.segment(later.test) == source.segment(
+                first.test
+            ):
+                code = source.label(later.test)
+                message = f"{code} is never true here: an earlier branch has the same test"
+                fix = "Correct one of the tests, or merge the branches"
+                yield Fault(branch, message, fix, node=later.test)
+
+
+def _when_in_a_method(recipe: SpackRecipe) -> Iterator[Fault]:
+    for block in recipe.events(With, "when"):
+        if not block.site.is_loading:
+            message = f"with {block.code} does not branch inside a method: its body always runs"
+            fix = f"Write if self.spec.satisfies{block.code.removeprefix('when')}:"
+            # `spec` alone may be another package's here, and `self.spec` never is.
+            is_of_a_spec = [type(each) for each in getattr(block.node, "args", ())] == [
+                ast.Constant
+            ]
+            line = Place(block.at.path, block.at.line)
+            mend = unsafe(Replace(line, "with when(", "if self.spec.satisfies("))
+            yield Fault(block, message, fix, mend=mend if is_of_a_spec else None)

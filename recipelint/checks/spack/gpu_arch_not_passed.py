@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
-from recipelint.checks import rule
+from recipelint.checks.spack import rule
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.spack import Accelerator
-from recipelint.model.conditions import OFF, switch
+from recipelint.model.axes import switch_axis
+from recipelint.model.conditions import OFF, is_on
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.spack import SpackRecipe, Usage
 
@@ -49,7 +50,7 @@ def _compiles(
 ) -> bool:
     """Whether there is a sign of device code. Many packages only link to the vendor's libraries."""
     # Who hands the compiler to the package's users compiles at run time, for the GPU at hand.
-    if any(accelerator.compiler in each.text for each in recipe.run_environment):
+    if any(accelerator.compiler in each.text.marked for each in recipe.run_environment):
         return False
     if accelerator.compiler in usage.words or _has_own_kernels(usage, accelerator):
         return True
@@ -60,10 +61,11 @@ def _compiles(
     space = recipe.build.space
     # Working out all the conflicts takes long, and few recipes have one on the switch.
     kinds = {kind for kind, _ in recipe.surroundings.directives(accelerator.switch)}
-    if kinds & {"conflicts", "requires"} and not space.possible(~switch(accelerator.switch)):
+    if kinds & {"conflicts", "requires"} and not space.possible(~is_on(accelerator.switch)):
         return True
     # The same kernels are built for another vendor, and there the architectures are passed.
     return any(
-        other.architectures in recipe.read and space.axis(other.switch).values[0] == OFF
+        other.architectures in recipe.read
+        and space.domain(switch_axis(other.switch)).values[0] == OFF
         for other in knowledge.spack.accelerators
     )

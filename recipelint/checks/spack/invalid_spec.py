@@ -1,21 +1,23 @@
 import re
 from collections.abc import Iterator
 
-from recipelint.checks import rule
-from recipelint.checks.spack._slips import report
+from recipelint.checks.spack import rule
+from recipelint.checks.spack._faults import Fault, renaming, reported
 from recipelint.knowledge import Knowledge
+from recipelint.model.events import SpecUse
 from recipelint.model.findings import Finding, Severity
-from recipelint.model.spack import Oddity, SpackRecipe
+from recipelint.model.spack import SpackRecipe
 
 
 @rule("invalid-spec", Severity.ERROR)
 def invalid_spec(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """Spack raises when it meets a spec that does not parse."""
-    for slip in recipe.slips_of(Oddity.BAD_SPEC):
-        text = slip.subject
-        meant = re.sub(r"^(:|(?=\d[\d.]*:))@?", r"@\1", text)
-        hint = f"; did you mean {meant}?" if meant != text else ""
-        message = f'the spec "{text}" does not parse: {slip.detail}{hint}'
-        yield report(
-            recipe, slip, message, "Write it as in name@1.2:1.4 +on ~off key=value ^dependency"
-        )
+    return reported(recipe, (_fault(use) for use in recipe.events(SpecUse) if use.error))
+
+
+def _fault(use: SpecUse) -> Fault:
+    meant = re.sub(r"^(:|(?=\d[\d.]*:))@?", r"@\1", use.text)
+    hint = f"; did you mean {meant}?" if meant != use.text else ""
+    message = f'the spec "{use.text}" does not parse: {use.error}{hint}'
+    fix = "Write it as in name@1.2:1.4 +on ~off key=value ^dependency"
+    return Fault(use, message, fix, mend=renaming(use, use.text, meant if hint else None))

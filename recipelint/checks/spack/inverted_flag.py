@@ -1,18 +1,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from recipelint.checks import rule
+from recipelint.checks.spack import rule
 from recipelint.checks.spack._names import core_of, guards
 from recipelint.knowledge import Knowledge
 from recipelint.model.conditions import ALWAYS
 from recipelint.model.findings import Finding, Severity
-from recipelint.model.flags import Call, Flag
+from recipelint.model.flags import Call, Flag, State
 from recipelint.model.spack import SpackRecipe
-
-_WORDS = {
-    **dict.fromkeys(("on", "true", "yes", "1", "enabled"), True),
-    **dict.fromkeys(("off", "false", "no", "0", "disabled"), False),
-}
 
 
 class _Pairing(NamedTuple):
@@ -54,15 +49,17 @@ def _pairings(recipe: SpackRecipe, call: Call) -> Iterator[_Pairing]:
     for flag in call.flags:
         if flag.when is ALWAYS or flag.at.path != recipe.path:
             continue
-        state = _WORDS.get((flag.value or "").strip().lower(), flag.state)
+        # Where the tool reads a value otherwise than it is spelt, bad-option-value says so.
+        meaning = flag.meaning
+        state = meaning.spelt if meaning.is_boolean else meaning.state
         option, negated = core_of(flag.option, recipe.build.name)
-        for switch, on in guards(recipe, flag, option) if state is not None else ():
-            agrees = (state != negated) == (on != core_of(switch)[1])
+        for switch, on in guards(recipe, flag, option) if state in (State.ON, State.OFF) else ():
+            agrees = ((state is State.ON) != negated) == (on != core_of(switch)[1])
             # A path or a choice may be given for the bundled copy that `~x` falls back on.
-            if agrees or flag.value is None or flag.value.strip().lower() in _WORDS:
+            if agrees or meaning.is_boolean:
                 yield _Pairing(flag, switch, on, agrees)
 
 
 def _has_other_reason(recipe: SpackRecipe, flag: Flag, switch: str) -> bool:
-    own = next(each for each in recipe.build.switches if each.text == f"+{switch}")
-    return bool(flag.when.axes - own.when.axes - {"build_system"})
+    own = next(each for each in recipe.build.switches if each.name == f"+{switch}")
+    return any(axis.variant != "build_system" for axis in flag.when.axes - own.when.axes)

@@ -1,37 +1,58 @@
+import re
 from collections.abc import Iterator
 
-from recipelint.checks import rule
-from recipelint.checks.spack._slips import report
+from recipelint.checks.spack import rule
+from recipelint.checks.spack._faults import Fault, renaming, reported
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Role
+from recipelint.model.events import SpecUse
 from recipelint.model.findings import Finding, Severity
-from recipelint.model.spack import Oddity, SpackRecipe
+from recipelint.model.spack import SpackRecipe
 from recipelint.model.versions import BRANCHES
 
 
 @rule("missing-sigil", Severity.ERROR)
 def missing_sigil(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """A bare word in a spec is a package's name, and the spec is not that package's."""
-    for slip in recipe.slips_of(Oddity.BARE_NAME, Oddity.BARE_NAME_IN):
-        word = slip.subject
-        if word in recipe.variants and "@" not in slip.detail:
-            meant = f"+{word}" if recipe.variants[word].values == () else f"{word}=VALUE"
-        elif word in knowledge.spack.compilers:
-            meant = f"%{word}"
-        elif word in knowledge.spack.platforms:
-            meant = f"platform={word}"
-        else:
-            owners = (v.name for v in recipe.variants.values() if word in (v.values or ()))
-            sigil = "@" if word[0].isdigit() or word in BRANCHES else "^"
-            meant = next((f"{owner}={word}" for owner in owners), sigil + word)
-        if (
-            slip.kind is Oddity.BARE_NAME_IN
-            and not word[0].isdigit()
-            and _may_be_there(recipe, word)
-        ):
-            continue
-        message = f'"{slip.detail}" names a package called {word}, so it never matches'
-        yield report(recipe, slip, f"{message}; did you mean {meant}?", f"Write {meant}")
+    return reported(recipe, _faults(recipe, knowledge))
+
+
+def _faults(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fault]:
+    for use in recipe.events(SpecUse):
+        word = use.spec.root.name if use.spec else ""
+        if word and word != recipe.build.name and _never_matches(recipe, use, word):
+            meant = _meant(recipe, use, word, knowledge)
+            mend = None if meant.endswith("=VALUE") else renaming(use, f'"{word}', f'"{meant}')
+            message = f'"{use.text}" names a package called {word}, so it never matches'
+            yield Fault(use, f"{message}; did you mean {meant}?", f"Write {meant}", mend=mend)
+
+
+def _never_matches(recipe: SpackRecipe, use: SpecUse, word: str) -> bool:
+    if use.subject:
+        return False
+    if use.name == "satisfies":
+        named = re.compile(rf"{re.escape(word)}(?![\w-])")
+        return not any(each is None or named.match(each) for each in recipe.provides)
+    if use.name != "in":
+        return use.name == "when"
+    # `in` also looks among the dependencies.
+    if word in recipe.surroundings.dependency_names():
+        return False
+    if word.replace(".", "").isdigit():
+        return True
+    return word in recipe.variants and not _may_be_there(recipe, word)
+
+
+def _meant(recipe: SpackRecipe, use: SpecUse, word: str, knowledge: Knowledge) -> str:
+    if word in recipe.variants and "@" not in use.text:
+        return f"+{word}" if recipe.variants[word].values == () else f"{word}=VALUE"
+    if word in knowledge.spack.compilers:
+        return f"%{word}"
+    if word in knowledge.spack.platforms:
+        return f"platform={word}"
+    owners = (v.name for v in recipe.variants.values() if word in (v.values or ()))
+    sigil = "@" if word[0].isdigit() or word in BRANCHES else "^"
+    return next((f"{owner}={word}" for owner in owners), sigil + word)
 
 
 def _may_be_there(recipe: SpackRecipe, name: str) -> bool:

@@ -1,12 +1,13 @@
 import re
 from collections.abc import Iterator
 
-from recipelint.checks import rule
-from recipelint.checks.spack._names import core_of, guards
-from recipelint.checks.spack._slips import example_of
+from recipelint.checks.spack import rule
+from recipelint.checks.spack._faults import example_of
+from recipelint.checks.spack._names import core_of, guards, variants_in
 from recipelint.knowledge import Knowledge
-from recipelint.model.conditions import ALWAYS, switch
+from recipelint.model.conditions import ALWAYS, is_on
 from recipelint.model.findings import Finding, Severity
+from recipelint.model.flags import State
 from recipelint.model.spack import SpackRecipe
 from recipelint.model.spelling import edit_distance
 from recipelint.model.text import is_literal
@@ -17,10 +18,10 @@ def option_unlike_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator
     """An option one slip of the finger away from the variant that guards it."""
     build = recipe.build
     for flag in build.flags:
-        if flag.when is ALWAYS or flag.state is None or flag.at.path != recipe.path:
+        if flag.when is ALWAYS or flag.state is State.UNKNOWN or flag.at.path != recipe.path:
             continue
         option = core_of(flag.option, build.name)[0]
-        for name in flag.when.axes & recipe.variants.keys() if is_literal(flag.name) else ():
+        for name in variants_in(flag.when) if is_literal(flag.name) else ():
             variant = core_of(name)[0]
             suspect = _is_typo(option, variant) and not _is_known(recipe, option)
             if suspect and (label := build.label(flag.when)):
@@ -47,7 +48,7 @@ def option_of_another_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iter
             continue
         for name, on in settled:
             lacking = (name, not on) not in settled and name != owners[flag.text]
-            if lacking and flag.when == (~switch(name) if on else switch(name)):
+            if lacking and flag.when == (~is_on(name) if on else is_on(name)):
                 message = (
                     f"{'~' if on else '+'}{name} passes {flag}, the option of the variant "
                     f"{owners[flag.text]}, and none of its own"

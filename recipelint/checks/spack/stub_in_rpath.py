@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator
 
-from recipelint.checks import rule
+from recipelint.checks.spack import rule
 from recipelint.knowledge import Knowledge
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.spack import SpackRecipe
@@ -16,9 +16,10 @@ _SEARCHED = re.compile(
 @rule("stub-in-rpath", Severity.WARNING)
 def stub_in_rpath(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """A link-time stub on the run-time search path can load instead of the driver."""
-    built = (f for f in (*recipe.build.flags, *recipe.build_environment) if "/stubs" in f.text)
-    run = (f for f in recipe.run_environment if re.match(rf"LD_LIBRARY_PATH=.*{_STUBS}", f.text))
-    for flag in (*(each for each in built if _SEARCHED.search(str(each))), *run):
+    flags = (*recipe.build.flags, *recipe.build_environment)
+    built = (f for f in flags if "/stubs" in f.text.marked and _SEARCHED.search(str(f)))
+    run = (f for f in recipe.run_environment if re.match(rf"LD_LIBRARY_PATH=.*{_STUBS}", str(f)))
+    for flag in (*built, *run):
         if label := recipe.build.label(flag.when):
             message = f"{flag} puts a folder of link-time stubs on the run-time search path"
             fix = "Pass that folder with -L or -rpath-link only"

@@ -1,8 +1,10 @@
 from collections.abc import Iterator
 
-from recipelint.checks import rule
-from recipelint.checks.spack._slips import once_each
+from recipelint.checks.spack import rule
+from recipelint.checks.spack._faults import once_each
+from recipelint.checks.spack._lookups import failing
 from recipelint.knowledge import Knowledge
+from recipelint.model.events import VariantLookup
 from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.spack import SpackRecipe
 
@@ -15,8 +17,8 @@ def unguarded_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fin
 
 def _unguarded(recipe: SpackRecipe) -> Iterator[tuple[str, Finding]]:
     build = recipe.build
-    for lookup in recipe.variant_lookups:
-        if label := build.label(lookup.when & ~lookup.present):
+    for lookup in failing(recipe.events(VariantLookup)):
+        if label := build.label(lookup.fails):
             needed = build.space.describe(lookup.present)
             yield (
                 lookup.name,

@@ -1,18 +1,19 @@
 """A variant that a user can set and that changes nothing in the build."""
 
+import ast
 import re
 from collections.abc import Iterator
 
-from recipelint.checks import rule
+from recipelint.checks.spack import rule
 from recipelint.checks.spack._names import core_of
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.spack import Spack
+from recipelint.model.axes import switch_axis
 from recipelint.model.builds import Role
-from recipelint.model.conditions import NEVER, ON, switch
+from recipelint.model.conditions import NEVER, ON, is_on
 from recipelint.model.findings import Finding, Related, Severity
-from recipelint.model.flags import Flag
+from recipelint.model.flags import Flag, State
 from recipelint.model.spack import SpackRecipe, Variant
-from recipelint.model.text import is_literal
 
 #: A variant that only directives use stands out once this many, and this share, reach the build.
 _SIBLINGS = 3
@@ -27,7 +28,8 @@ def unused_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findin
     ]
     switches = {each.switch for each in knowledge.spack.accelerators}
     inherited = [v for v in recipe.variants.values() if v.name in switches and not v.own]
-    unread = [v for v in (*own, *inherited) if v.name not in recipe.read and not v.advisory]
+    unread = [v for v in (*own, *inherited) if v.name not in recipe.read]
+    unread = [v for v in unread if not (v.own and _is_advisory(recipe, v, knowledge))]
     if not unread or not recipe.complete:
         return
     usage = recipe.surroundings.usage()
@@ -53,6 +55,25 @@ def unused_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findin
             yield Finding(message, variant.at, fix, severity=None if strong else Severity.NOTE)
 
 
+def _is_advisory(recipe: SpackRecipe, variant: Variant, knowledge: Knowledge) -> bool:
+    """Whether it is there for the solver or for others, and not for the build."""
+    description = variant.description.lower()
+    if variant.is_sticky or any(word in description for word in knowledge.spack_api.advisory_words):
+        return True
+    # A package that cannot be built only describes one that is installed already.
+    has_code = next(filter(None, (cls.own_value("has_code") for cls in recipe.cls.lineage)), None)
+    if has_code and has_code.constant is False:
+        return True
+    return any(_always_refuses(method.node) for method in recipe.cls.functions)
+
+
+def _always_refuses(method: ast.AST) -> bool:
+    match method:
+        case ast.FunctionDef(body=[*_, ast.Raise(exc=ast.Call(func=ast.Name("InstallError")))]):
+            return not any(isinstance(node, ast.Return) for node in ast.walk(method))
+    return False
+
+
 def _spack_reads(name: str, knowledge: Knowledge) -> bool:
     return any(
         each["name"] == name for base in knowledge.spack.bases.values() for each in base.variants
@@ -63,16 +84,16 @@ def _hard_coded(recipe: SpackRecipe, variant: Variant) -> Flag | None:
     """The one setting of the option that has a switch's name."""
     if variant.values != () or not variant.own:
         return None
-    build, core, on = recipe.build, core_of(variant.name)[0], switch(variant.name)
+    build, core, on = recipe.build, core_of(variant.name)[0], is_on(variant.name)
     named = [flag for flag in build.flags if core_of(flag.option, build.name)[0] == core]
-    if len({flag.text for flag in named}) != 1 or not is_literal(named[0].text):
+    if len({flag.text for flag in named}) != 1 or not named[0].text.literal:
         return None
     # `py-x` may build the bindings that `x +python` asks for.
     if any(build.name in spec for _, spec in recipe.surroundings.directives(variant.name)):
         return None
     flag = named[0]
     is_free = build.label(flag.when & on) and build.label(flag.when & ~on)
-    return flag if flag.state is not None and is_free else None
+    return flag if flag.state is not State.UNKNOWN and is_free else None
 
 
 def _only_in_directives(
@@ -87,14 +108,15 @@ def _only_in_directives(
         return None
     needs = [spec for kind, spec in directives if kind == "depends_on"]
     if not needs and variant.own:
-        is_free = build.space.possible(switch(name)) and build.space.possible(~switch(name))
-        return (f"the variant {name} reaches no flag", True) if is_free else None
-    added = [each for each in build.dependencies if name in each.when.axes]
-    anyway = {each.name for each in build.dependencies if name not in each.when.axes}
+        is_free = build.space.possible(is_on(name)) and build.space.possible(~is_on(name))
+        return (f"the variant {name} changes no build option", True) if is_free else None
+    axis = switch_axis(name)
+    added = [each for each in build.dependencies if axis in each.when.axes]
+    anyway = {each.name for each in build.dependencies if axis not in each.when.axes}
     if any(_hands_on(name, spec, anyway) for spec in needs):
         return None
     # With dependencies on both sides, it chooses between them.
-    if {each.name for each in added if each.when.given({name: ON}) is NEVER} - anyway:
+    if {each.name for each in added if each.when.given({axis: ON}) is NEVER} - anyway:
         return None
     toolkits = [each.switch for each in spack.accelerators]
     linked = [each.name for each in added if each.role is Role.HOST or each.name in toolkits]

@@ -1,24 +1,41 @@
+import ast
 import re
 from collections.abc import Iterator
 
-from recipelint.checks import rule
+from recipelint.checks.spack import rule
+from recipelint.checks.spack._faults import Fault, renaming, reported
 from recipelint.checks.spack._names import core_of
-from recipelint.checks.spack._slips import report
 from recipelint.knowledge import Knowledge
+from recipelint.model.events import Call
 from recipelint.model.findings import Finding, Severity
-from recipelint.model.spack import Oddity, SpackRecipe
+from recipelint.model.spack import SpackRecipe
+from recipelint.model.values import Kind
+
+_A_SWITCH = re.compile("ENABLE|WITH_|USE_|BUILD_(?!TYPE)", re.IGNORECASE)
 
 
 @rule("variant-name-as-value", Severity.ERROR)
 def variant_name_as_value(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """`define` passes its value as it is; only `define_from_variant` looks a variant up."""
-    for slip in recipe.slips_of(Oddity.VARIANT_AS_VALUE):
-        option, word = slip.subject, slip.detail
+    return reported(recipe, _faults(recipe))
+
+
+def _faults(recipe: SpackRecipe) -> Iterator[Fault]:
+    for call in recipe.events(Call, "define"):
+        written = call.node.args[-1:]
+        if call.function.kind is not Kind.HELPER or ast.Constant not in map(type, written):
+            continue
+        option, value = call.argument(0, "cmake_var"), call.argument(1, "value")
+        if not (option and option.text and value and (word := value.literal)):
+            continue
         name = word.lstrip("+~")
-        about = core_of(name)[0] in "".join(core_of(option)[0])
-        about |= name not in recipe.read and recipe.variants[name].values == ()
-        if about or word != name or re.search("ENABLE|WITH_|USE_|BUILD_(?!TYPE)", option.upper()):
-            message = (
-                f'{option} is set to the word "{word}", not to the value of the variant {name}'
-            )
-            yield report(recipe, slip, message, f'Write define_from_variant("{option}", "{name}")')
+        # Under a test of that variant, its name is a fair value: `GPU_API=cuda` for `+cuda`.
+        if name not in recipe.variants or any(name in str(axis) for axis in call.site.path.axes):
+            continue
+        key = str(option.text)
+        is_about_it = core_of(name)[0] in core_of(key)[0]
+        is_unread_switch = name not in recipe.read and recipe.variants[name].values == ()
+        if is_about_it or is_unread_switch or word != name or _A_SWITCH.search(key):
+            mend = renaming(call, "define(", "define_from_variant(") if word == name else None
+            message = f'{key} is set to the word "{word}", not to the value of the variant {name}'
+            yield Fault(call, message, f'Write define_from_variant("{key}", "{name}")', mend=mend)

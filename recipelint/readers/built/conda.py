@@ -5,9 +5,17 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from recipelint.model.binaries import file_name, is_named_shared
 from recipelint.model.packages import Origin, Package, Requirement, Tree
-from recipelint.model.places import InputError, Place
-from recipelint.readers.built.records import CONDA_INDEX, CONDA_RECIPE, CONDA_VARIANT, Fields
+from recipelint.model.places import Gap, InputError, Place
+from recipelint.readers.built.records import (
+    CONDA_EXPORTS,
+    CONDA_INDEX,
+    CONDA_RECIPE,
+    CONDA_VARIANT,
+    Fields,
+    parsed,
+)
 
 _MATCH_SPEC = re.compile(r"\s*(?:\S+::)?([\w.+-]*)\s*(.*)", re.DOTALL)
 # The recipe as its author wrote it comes before the rendered one.
@@ -19,8 +27,10 @@ def conda_package(tree: Tree, records: Mapping[str, bytes]) -> Package:
     files = (path for path in tree.entries if not path.startswith("info/"))
     index = Fields.parse(tree.place(CONDA_INDEX).path, records[CONDA_INDEX])
     variant = Fields.parse(tree.place(CONDA_VARIANT).path, records.get(CONDA_VARIANT, b"{}"))
+    shown = tree.place(CONDA_EXPORTS).path
     return replace(
         _package(tree, index, files),
+        run_exports=_run_exports(shown, parsed(shown, records.get(CONDA_EXPORTS, b"{}"))),
         settings={key: value for key, value in variant.data.items() if isinstance(value, str)},
         records={path: data for path, data in records.items() if path.startswith(CONDA_RECIPE)},
     )
@@ -28,8 +38,16 @@ def conda_package(tree: Tree, records: Mapping[str, bytes]) -> Package:
 
 def installed_package(tree: Tree, shown: str, content: bytes) -> Package:
     record = Fields.parse(shown, content)
-    files = (path for path in map(str, record.items("files")) if path in tree.entries)
-    return replace(_package(tree, record, files), installed=True)
+    # A record that was written on Windows may have its separator.
+    listed = [str(path).replace("\\", "/") for path in record.items("files")]
+    files = (path for path in listed if path in tree.entries)
+    gone = [
+        path for path in listed if path not in tree.entries and is_named_shared(file_name(path))
+    ]
+    reason = "belongs to this package and is not in the environment; install the package again"
+    gaps = tuple(Gap(f"{path} {reason}", Place(shown)) for path in gone[:1])
+    exports = _run_exports(shown, record.data.get("run_exports") or {})
+    return replace(_package(tree, record, files), run_exports=exports, installed=True, gaps=gaps)
 
 
 def carried_recipes(package: Package) -> list[str]:
@@ -59,6 +77,12 @@ def _package(tree: Tree, index: Fields, files: Iterable[str]) -> Package:
         requires=_requirements(index.items("depends")),
         optional=_requirements(index.items("constrains")),
     )
+
+
+def _run_exports(shown: str, data: object) -> tuple[Requirement, ...]:
+    """Old packages have a bare list, which is the weak kind."""
+    kinds = Fields(shown, {"weak": data} if isinstance(data, list) else data)
+    return _requirements([*kinds.items("weak"), *kinds.items("strong")])
 
 
 def _requirements(specs: Iterable[object]) -> tuple[Requirement, ...]:

@@ -3,24 +3,31 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
-from recipelint.model.binaries import Binary, Corrupt, Entry, Other, StaticLibrary
+from recipelint.model.binaries import Binary, Corrupt, Entry, Format, Other, file_name
 from recipelint.model.places import Place
-from recipelint.readers.built.spans import Malformed, OpenFile, Span
+from recipelint.readers.built import static
+from recipelint.readers.built.headers import ELF_MAGIC, MACHO_MAGICS, PE_MAGIC, UNIVERSAL
+from recipelint.readers.built.spans import Malformed, OpenFile
 
 HEAD_BYTES = 64
-ELF_MAGIC = b"\x7fELF"
 
-_ARCHIVE_MAGIC = b"!<arch>\n"
-_MACH_O_MAGICS = (b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xfe\xed\xfa")
-# Java's class files start the same way, and go on with a larger number.
-_UNIVERSAL = re.compile(b"\xca\xfe\xba\xbe\0\0\0[\1-\x08]")
-_SHARED_NAME = re.compile(r"lib[^/]*\.so(\.\d+)*$")
+# WebAssembly, and AIX's XCOFF.
+_FOREIGN_MAGICS = (b"\0asm", b"\x01\xdf", b"\x01\xf7", b"<bigaf>\n")
+_PACKED_MAGICS = (
+    b"PK\3\4", b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!",
+    b"\xed\xab\xee\xdb", b"xar!", b"MSCF", b"hsqs", b"07070", b"\xd0\xcf\x11\xe0",
+)  # fmt: skip
+_SHARED_NAME = re.compile(r"lib.*\.so(\.\d+)*$|(?P<macho>lib.*\.dylib$)|(?P<pe>.*\.(dll|pyd)$)")
 _TEXT_SUFFIXES = (
     ".py", ".pyc", ".pyi", ".h", ".hpp", ".c", ".txt", ".html", ".json", ".cmake", ".pm", ".3",
     ".png", ".svg", ".js", ".rst", ".md", ".xml", ".mo", ".tcl", ".pc",
 )  # fmt: skip
+
+
+def is_stray(path: str) -> bool:
+    """What macOS leaves beside each file on a foreign disk or in an archive."""
+    return path.startswith(("._", "__MACOSX/")) or "/._" in path
 
 
 def may_be_binary(path: str) -> bool:
@@ -28,20 +35,29 @@ def may_be_binary(path: str) -> bool:
     return not path.endswith(_TEXT_SUFFIXES) or ".so" in path
 
 
+def _format(head: bytes) -> Format | None:
+    if head.startswith(ELF_MAGIC):
+        return Format.ELF
+    if head[:4] in MACHO_MAGICS or UNIVERSAL.match(head):
+        return Format.MACHO
+    return Format.PE if head.startswith(PE_MAGIC) and b"\0" in head else None
+
+
 def entry_by_head(head: bytes, path: str) -> Entry | None:
     """None if the whole file has to be read."""
-    if head.startswith((ELF_MAGIC, _ARCHIVE_MAGIC)):
+    if _format(head) or head.startswith(static.MAGIC):
         return None
-    if head.startswith(_MACH_O_MAGICS) or _UNIVERSAL.match(head):
+    name = file_name(path)
+    if head.startswith(_FOREIGN_MAGICS) and (".so" in name or name.endswith((".wasm", ".a"))):
         return Other.FOREIGN
-    if head.startswith(b"MZ") and b"\0" in head:
-        return Other.FOREIGN
-    if _SHARED_NAME.search(path):
+    if named := _SHARED_NAME.match(name):
+        expected = Format.MACHO if named["macho"] else Format.PE if named["pe"] else Format.ELF
         if ELF_MAGIC.startswith(head):
-            return Corrupt(f"cut short: the file has {len(head)} bytes")
+            return Corrupt(f"cut short: the file has {len(head)} bytes", expected)
         if b"\0" in head:
-            return Corrupt("it does not start as an ELF file does")
-    return Other.DATA
+            article = "an" if expected is Format.ELF else "a"
+            return Corrupt(f"it does not start as {article} {expected} file does", expected)
+    return Other.PACKED if head.startswith(_PACKED_MAGICS) else Other.DATA
 
 
 def read_entry(descriptor: int, path: str, at: Place, marks: Sequence[str]) -> Entry:
@@ -49,15 +65,26 @@ def read_entry(descriptor: int, path: str, at: Place, marks: Sequence[str]) -> E
     head = file.peek(0, HEAD_BYTES)
     if entry := entry_by_head(head, path):
         return entry
-    if head.startswith(_ARCHIVE_MAGIC):
-        return StaticLibrary(file.find(marks, [Span(0, file.size)]))
-
-    from recipelint.readers.built.elf import read_elf
-
+    if (kind := _format(head)) is None:
+        return static.read_static_library(file, marks)
     try:
-        return read_elf(file, path, at, marks)
+        return _read_binary(kind, file, path, at, marks)
     except Malformed as problem:
-        return Corrupt(str(problem))
+        return Corrupt(str(problem), kind)
+
+
+def _read_binary(kind: Format, file: OpenFile, path: str, at: Place, marks: Sequence[str]) -> Entry:
+    if kind is Format.ELF:
+        from recipelint.readers.built.elf import read_elf
+
+        return read_elf(file, path, at, marks)
+    if kind is Format.MACHO:
+        from recipelint.readers.built.macho import read_macho
+
+        return read_macho(file, path, at, marks)
+    from recipelint.readers.built.pe import read_pe
+
+    return read_pe(file, path, at, marks)
 
 
 def read_from_disk(location: str, path: str, at: Place, marks: Sequence[str]) -> Entry:
@@ -67,6 +94,6 @@ def read_from_disk(location: str, path: str, at: Place, marks: Sequence[str]) ->
             if not isinstance(entry, Binary):
                 return entry
             status = os.fstat(file.fileno())
-            return replace(entry, identity=f"{status.st_dev}:{status.st_ino}")
+            return entry.moved(path, at, f"{status.st_dev}:{status.st_ino}")
     except OSError as error:
         return Corrupt(error.strerror or str(error))

@@ -3,13 +3,14 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from recipelint.model.binaries import Entry, Link, Other
 from recipelint.model.packages import Origin, Package, Tree
 from recipelint.model.places import InputError, Place
 from recipelint.readers.built.conda import installed_package
-from recipelint.readers.built.entries import may_be_binary, read_from_disk
+from recipelint.readers.built.entries import is_stray, may_be_binary, read_from_disk
 from recipelint.readers.built.packages import package_of
 from recipelint.readers.built.records import (
     CONDA_ENVIRONMENT,
@@ -20,6 +21,8 @@ from recipelint.readers.built.records import (
 )
 from recipelint.readers.built.sources import Source
 from recipelint.readers.built.spack import is_log, read_carried_log
+from recipelint.readers.built.wheel import is_wheel_record
+from recipelint.readers.built.written import read_written
 from recipelint.readers.files import join
 
 
@@ -76,7 +79,7 @@ def read_folder(source: Source, marks: Sequence[str], with_logs: bool) -> list[P
     records = Records()
     try:
         for path in source.files:
-            if path.startswith(("info/", SPACK_FOLDER)):
+            if path.startswith(("info/", SPACK_FOLDER)) or is_wheel_record(path):
                 location = join(root, path)
                 if is_record(path, size := os.path.getsize(location)):
                     records.admit(location, size)
@@ -85,7 +88,9 @@ def read_folder(source: Source, marks: Sequence[str], with_logs: bool) -> list[P
                     with open(location, "rb") as stream:
                         logs += read_carried_log(location, stream)
         entries = DiskEntries(root, source.files, links, marks)
-        tree = Tree(root, roots, entries, links, tuple(logs))
+        tree = Tree(
+            root, roots, entries, links, tuple(logs), partial(read_written, root), source.view
+        )
         if os.path.isdir(join(root, CONDA_ENVIRONMENT)):
             return _environment(tree)
     except OSError as error:
@@ -101,7 +106,8 @@ def _content(location: str) -> bytes:
 
 def _environment(tree: Tree) -> list[Package]:
     folder = join(tree.shown, CONDA_ENVIRONMENT)
-    locations = (join(folder, n) for n in sorted(os.listdir(folder)) if n.endswith(".json"))
+    names = (name for name in sorted(os.listdir(folder)) if not is_stray(name))
+    locations = (join(folder, name) for name in names if name.endswith(".json"))
     packages = [installed_package(tree, p, _content(p)) for p in locations if os.path.isfile(p)]
     owned = {path for package in packages for path in package.files}
     others = tuple(path for path in tree.entries if path not in owned)

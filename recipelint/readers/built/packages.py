@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 
 from recipelint.model.packages import Origin, Package, Tree
-from recipelint.model.places import Place
+from recipelint.model.places import Gap, Place
 from recipelint.readers.built.conda import conda_package
-from recipelint.readers.built.records import CONDA_INDEX, SPACK_SPEC
+from recipelint.readers.built.records import CONDA_INDEX, SPACK_OLD_SPEC, SPACK_SPEC
 from recipelint.readers.built.spack import spack_package
+from recipelint.readers.built.wheel import as_wheel
 
 
 def package_of(tree: Tree, records: Mapping[str, bytes]) -> Package:
@@ -14,4 +15,7 @@ def package_of(tree: Tree, records: Mapping[str, bytes]) -> Package:
         return conda_package(tree, records)
     if SPACK_SPEC in records:
         return spack_package(tree, records)
-    return Package(tree, Origin.PLAIN, tuple(tree.entries), Place(tree.shown))
+    reason = "Spack wrote this before 0.17, and only spec.json is read: the spec is not known"
+    gaps = (Gap(reason, tree.place(SPACK_OLD_SPEC)),) if SPACK_OLD_SPEC in tree.entries else ()
+    plain = Package(tree, Origin.PLAIN, tuple(tree.entries), Place(tree.shown), gaps=gaps)
+    return as_wheel(plain, records)

@@ -1,18 +1,22 @@
 """Finds the separate inputs at or below a path, and lists a folder's files."""
 
 import os
+import re
 from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
 from recipelint.model.places import InputError
-from recipelint.readers.built import records
+from recipelint.readers.built import build_cache, records
+from recipelint.readers.built.entries import is_stray
 from recipelint.readers.files import join
 from recipelint.readers.tar import COMPRESSIONS, ZIP_MAGIC, is_tar
 
 MAX_FILES = 2_000_000
 
-_PACKAGE_SUFFIXES = (".conda", ".tar.bz2", ".spack")
+_PACKAGE_SUFFIXES = (".conda", ".tar.bz2", ".spack", ".whl")
+# The wheels that Python itself carries, to install pip from.
+_CARRIED = re.compile(r"(^|/)(lib|Lib|share)/.*\.whl$")
 _MARKERS = (records.CONDA_ENVIRONMENT, records.CONDA_INDEX, records.SPACK_SPEC)
 _SKIPPED_FOLDERS = (".git", ".spack-db", "__pycache__")
 # Where a base environment keeps its cache and the other environments.
@@ -31,21 +35,43 @@ class Source(NamedTuple):
     #: A folder's regular files and links, by their path below it.
     files: tuple[str, ...] = ()
     links: tuple[tuple[str, str], ...] = ()
+    #: The Spack view whose links led to it.
+    view: str = ""
 
 
 def find_sources(path: str) -> Iterator[Source]:
-    """A folder with no metadata may hold packages, environments or a Spack store."""
+    """A folder with no metadata may hold packages, environments or a Spack store.
+
+    A Spack view stands for the prefixes that its links lead into.
+    """
     if not os.path.exists(path):
         raise InputError(path, "no such file or folder")
     if not os.path.isdir(path):
         yield Source(_form_of_file(path), path)
         return
+    if os.path.isdir(join(path, build_cache.MANIFESTS)):
+        yield from (Source(Form.ARCHIVE, each) for each in build_cache.tarballs(path))
+        return
     pending = [path]
     while pending:
         nested: list[str] = []
-        yield _list_folder(pending.pop(), nested)
+        yield (folder := _list_folder(pending.pop(), nested))
+        if not _is_marked(folder.path):
+            yield from (_list_folder(p, [])._replace(view=folder.path) for p in _viewed(folder))
         pending += sorted(filter(os.path.isdir, nested), reverse=True)
         yield from (Source(Form.ARCHIVE, p) for p in sorted(nested) if os.path.isfile(p))
+
+
+def _viewed(folder: Source) -> list[str]:
+    """The Spack prefixes outside a folder that its links lead into."""
+    root = os.path.realpath(folder.path)
+    is_prefix: dict[str, bool] = {}
+    for path, target in folder.links:
+        above = os.path.normpath(os.path.join(root, os.path.dirname(path), target))
+        while above not in is_prefix and not f"{above}/".startswith(f"{root}/"):
+            is_prefix[above] = os.path.isfile(f"{above}/{records.SPACK_SPEC}")
+            above = above if is_prefix[above] else os.path.dirname(above)
+    return sorted(os.path.relpath(prefix) for prefix, is_one in is_prefix.items() if is_one)
 
 
 def _form_of_file(path: str) -> Form:
@@ -75,6 +101,8 @@ def _list_folder(root: str, nested: list[str]) -> Source:
         folder = pending.pop()
         for entry in _entries(join(root, folder)):
             path = folder + entry.name
+            if is_stray(path):
+                continue
             if entry.is_symlink():
                 links.append((path, os.readlink(entry.path)))
             elif entry.is_dir():
@@ -86,7 +114,7 @@ def _list_folder(root: str, nested: list[str]) -> Source:
                     nested.append(join(root, path))
                 else:
                     pending.append(path + "/")
-            elif may_nest and path.endswith(_PACKAGE_SUFFIXES):
+            elif may_nest and path.endswith(_PACKAGE_SUFFIXES) and not _CARRIED.search(path):
                 nested.append(join(root, path))
             elif entry.is_file():
                 files.append(path)

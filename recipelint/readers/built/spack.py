@@ -48,9 +48,9 @@ def spack_package(tree: Tree, records: Mapping[str, bytes]) -> Package:
         name=root.text("name"),
         version=root.text("version"),
         build_id=root.text("hash"),
-        requires=tuple(map(_requirement, _needed_to_run(root, by_hash))),
+        requires=tuple(_requirements(root, by_hash)),
         settings=settings,
-        spec=" ".join(_spelling(root, settings, by_hash)),
+        spec=spec_of(root, by_hash),
         records={path: data for path, data in records.items() if path.startswith(SPACK_RECIPES)},
     )
 
@@ -75,7 +75,7 @@ def read_carried_log(shown: str, stream: IO[bytes]) -> list[Log]:
     from recipelint.readers.logs import read_log
 
     try:
-        return [read_log(shown, stream)]
+        return read_log(shown, stream, succeeded=True)
     except InputError:
         return []
 
@@ -92,17 +92,32 @@ def _needed_to_run(root: Fields, by_hash: Mapping[str, Fields]) -> list[Fields]:
     pending = [root]
     while pending:
         for node, edge in _edges(pending.pop(), by_hash):
-            types = edge.items("deptypes") + edge.items("type")
+            types = _types(edge)
             if node not in found and ("link" in types or "run" in types):
                 found[node] = None
                 pending.append(node)
     return list(found)[1:]
 
 
-def _requirement(node: Fields) -> Requirement:
-    # An external package that is known only by its module has no path.
-    external = node.child("external").text("path") or "?" if node.data.get("external") else ""
-    return Requirement(node.text("name"), node.text("version"), node.text("hash"), external)
+def _requirements(root: Fields, by_hash: Mapping[str, Fields]) -> Iterator[Requirement]:
+    edges = dict(_edges(root, by_hash))
+    for node in _needed_to_run(root, by_hash):
+        # An external package that is known only by its module has no path.
+        external = node.child("external").text("path") or "?" if node.data.get("external") else ""
+        edge = edges.get(node)
+        yield Requirement(
+            node.text("name"),
+            node.text("version"),
+            node.text("hash"),
+            external,
+            direct=edge is not None,
+            links=edge is not None and "link" in _types(edge),
+            virtuals=tuple(map(str, edge.items("virtuals"))) if edge else (),
+        )
+
+
+def _types(edge: Fields) -> list[object]:
+    return edge.items("deptypes") + edge.items("type")
 
 
 def _variants(node: Fields) -> dict[str, str]:
@@ -113,11 +128,14 @@ def _variants(node: Fields) -> dict[str, str]:
     }
 
 
-def _spelling(
-    root: Fields, settings: Mapping[str, str], by_hash: Mapping[str, Fields]
-) -> Iterator[str]:
+def spec_of(node: Fields, by_hash: Mapping[str, Fields]) -> str:
+    """A concrete node, as `--spec` takes it."""
+    return " ".join(_spelling(node, by_hash))
+
+
+def _spelling(root: Fields, by_hash: Mapping[str, Fields]) -> Iterator[str]:
     yield f"@={root.text('version')}"
-    for name, value in settings.items():
+    for name, value in _variants(root).items():
         if value in ("True", "False"):
             yield ("+" if value == "True" else "~") + name
         elif value:

@@ -1,15 +1,40 @@
 """Reading parts of a file whose own offsets and sizes cannot be trusted."""
 
 import os
+import struct
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 MAX_TABLE_BYTES = 64 << 20
+MAX_NAME_BYTES = 64 << 20
+MAX_PATH_BYTES = 512 << 10
+MAX_HEADERS = 4096
+MAX_SYMBOLS = 1_000_000
+MAX_IMPORTS = 50_000
+
 _CHUNK = 1 << 20
 
 
 class Malformed(Exception):
     """The file contradicts itself, or passes a limit."""
+
+
+def within(count: int, limit: int, what: str) -> int:
+    if count > limit:
+        raise Malformed(f"more {what} than the limit of {limit:,}")
+    return count
+
+
+class NameBudget:
+    """Names may overlap in a file, so their sum is not bounded by its size."""
+
+    def __init__(self) -> None:
+        self._left = MAX_NAME_BYTES
+
+    def spend(self, size: int) -> None:
+        self._left -= size
+        if self._left < 0:
+            raise Malformed(f"its names pass the limit of {MAX_NAME_BYTES >> 20} MiB")
 
 
 class Span(NamedTuple):
@@ -22,13 +47,19 @@ class Span(NamedTuple):
 
 
 class OpenFile:
-    def __init__(self, descriptor: int) -> None:
+    def __init__(self, descriptor: int, window: Span | None = None) -> None:
         self._descriptor = descriptor
-        self.size = os.fstat(descriptor).st_size
+        self._start, self.size = window or Span(0, os.fstat(descriptor).st_size)
+
+    def part(self, span: Span, what: str) -> "OpenFile":
+        """A file within this one."""
+        self.require(span, what)
+        return OpenFile(self._descriptor, Span(self._start + span.offset, span.size))
 
     def peek(self, offset: int, size: int) -> bytes:
         """As much of the span as there is."""
-        return os.pread(self._descriptor, size, offset) if offset < self.size else b""
+        size = min(size, self.size - offset)
+        return os.pread(self._descriptor, size, self._start + offset) if size > 0 else b""
 
     def require(self, span: Span, what: str) -> None:
         if span.size and span.end > self.size:
@@ -42,16 +73,11 @@ class OpenFile:
             raise Malformed(f"{what} is larger than the limit of {MAX_TABLE_BYTES >> 20} MiB")
         return self.peek(offset, size)
 
-    def find(self, words: Iterable[str], spans: Iterable[Span]) -> frozenset[str]:
-        """Which of the words occur in the spans, in flat memory and in one pass at most."""
-        wanted = {word.encode() for word in words}
-        found: set[bytes] = set()
-        if wanted:
-            for chunk in self._chunks(spans, overlap=max(map(len, wanted))):
-                found.update([word for word in wanted - found if word in chunk])
-        return frozenset(word.decode() for word in found)
+    def unpack(self, layout: str, offset: int, what: str) -> tuple[Any, ...]:
+        return struct.unpack(layout, self.read(offset, struct.calcsize(layout), what))
 
-    def _chunks(self, spans: Iterable[Span], overlap: int) -> Iterator[bytes]:
+    def chunks(self, spans: Iterable[Span], overlap: int) -> Iterator[bytes]:
+        """The spans' content in flat memory, each byte once but for the overlap."""
         done = 0
         for span in sorted(spans):
             end = min(span.end, self.size)

@@ -8,7 +8,8 @@ import re
 from collections.abc import Sequence
 
 from recipelint.model.places import InputError
-from recipelint.readers.conda.nodes import Node, Scalar
+from recipelint.readers.conda.nodes import Node, Scalar, key_at
+from recipelint.readers.conda.trails import Trail, cut, file_rows
 
 MAX_YAML_CHARACTERS = 400_000
 _KEY = re.compile(r"([A-Za-z_][\w./-]*):(?: +|$)")
@@ -27,12 +28,12 @@ class _Irregular(Exception):
 
 class Documents:
     def __init__(self) -> None:
-        self._composed: dict[tuple[str, tuple[int, ...]], Node] = {}
+        self._composed: dict[tuple[str, tuple[Trail, ...]], Node] = {}
 
-    def read(self, path: str, text: str, origins: Sequence[int] = ()) -> Node:
-        """`origins` gives the file's line for each line of the text, if they differ."""
+    def read(self, path: str, text: str, origins: Sequence[Trail] = ()) -> Node:
+        """`origins` has the trail of each line of the text, unless it is the file's own."""
         lines = text.split("\n")
-        origins = origins or range(1, len(lines) + 1)
+        origins = origins or file_rows(len(lines))
         if len(text) <= MAX_YAML_CHARACTERS and not _IRREGULAR.search(text):
             try:
                 return _Blocks(self, path, lines, origins).document()
@@ -40,7 +41,7 @@ class Documents:
                 pass
         return self.compose(path, text, origins)
 
-    def compose(self, path: str, text: str, origins: Sequence[int]) -> Node:
+    def compose(self, path: str, text: str, origins: Sequence[Trail]) -> Node:
         key = (text, tuple(origins))
         if key not in self._composed:
             # Dense YAML costs far more for its length than a recipe does.
@@ -55,7 +56,7 @@ class Documents:
 
 class _Blocks:
     def __init__(
-        self, documents: Documents, path: str, lines: list[str], origins: Sequence[int]
+        self, documents: Documents, path: str, lines: list[str], origins: Sequence[Trail]
     ) -> None:
         self._documents = documents
         self._path = path
@@ -90,7 +91,8 @@ class _Blocks:
             if is_list:
                 sequence.append(self._item(start, end, depth))
             elif (key := _KEY.match(rows[start][2])) is not None:
-                mapping[key[1]] = self._value(start, end, key.end(), depth)
+                name = key_at(key[1], self._origins[rows[start][0]], indent)
+                mapping[name] = self._value(start, end, key.end(), depth)
             else:
                 raise _Irregular
             start = end
@@ -107,14 +109,16 @@ class _Blocks:
     def _value(self, start: int, end: int, column: int, depth: int) -> Node:
         rows = self._rows
         row, indent, text = rows[start]
-        rest, lines = text[column:], (self._origins[row],)
+        rest, origin, offset = text[column:], self._origins[row], indent + column
         if not rest or rest[0] == "#":
             if end == start + 1:
-                return Scalar("", lines)
+                return Scalar("", cut(origin, offset, offset))
             if _KEY.match(rows[start + 1][2]) or _is_item(rows[start + 1][2]):
                 return self._block(start + 1, end, depth + 1)
         elif end == start + 1 and (found := _SCALAR.fullmatch(rest)):
-            return Scalar(found[1] or found[2] or found[3] or "", lines, found[3] is not None)
+            value, is_plain = found[1] or found[2] or found[3] or "", found[3] is not None
+            offset += not is_plain
+            return Scalar(value, cut(origin, offset, offset + len(value)), is_plain)
         stop = rows[end][0] if end < len(rows) else len(self._lines)
         entry = "\n".join([" " * indent + text, *self._lines[row + 1 : stop]])
         entry += "\n" * (stop < len(self._lines))

@@ -8,7 +8,11 @@ from functools import cached_property
 
 from recipelint.model.places import InputError, Place
 from recipelint.model.shell import Contents, Fault, Slip
+from recipelint.readers.batch.parser import parse_batch
+from recipelint.readers.batch.syntax import Batch
 from recipelint.readers.conda.documents import Documents
+from recipelint.readers.conda.nodes import Scalar
+from recipelint.readers.conda.trails import Locator, Trail
 from recipelint.readers.files import Files, join, read_text
 from recipelint.readers.shell.parser import parse_script
 from recipelint.readers.shell.source import Source
@@ -16,6 +20,18 @@ from recipelint.readers.shell.syntax import Script
 
 MAX_SCRIPT_CHARACTERS = 500_000
 _ROOT_MARKERS = (".git", ".ci_support", "conda-forge.yml")
+
+
+class InlineSource(Source):
+    """A script, or a variable's value, that stands in the recipe itself."""
+
+    def __init__(self, locator: Locator, scalar: Scalar) -> None:
+        super().__init__(locator.path, scalar.text)
+        self._locator = locator
+        self._trail = scalar.trail
+
+    def locate(self, offset: int, width: int) -> Place:
+        return self._locator.word_place(self.text, self._trail, offset, offset + width)
 
 
 class RecipeFolder:
@@ -26,22 +42,30 @@ class RecipeFolder:
         self.documents = Documents()
         self.sources: dict[str, str] = {}
         self._patches: dict[str, str | None] = {}
-        self._scripts: dict[tuple[str, str, tuple[int, ...]], Script] = {}
+        self._scripts: dict[tuple[str, str, Trail], Script] = {}
+        self._batches: dict[tuple[str, str, Trail], Batch] = {}
         self._parsed = 0
 
     @cached_property
-    def _root(self) -> str:
+    def root(self) -> str:
         """The feedstock or checkout that the recipe lies just within, or else its own folder."""
         for folder in (join(self.path, ".."), join(self.path, "..", "..")):
             if any(marker in self.files.names(folder) for marker in _ROOT_MARKERS):
                 return folder
         return self.path
 
+    @cached_property
+    def locator(self) -> Locator:
+        return Locator(self.main, self.sources[self.main])
+
+    def place(self, scalar: Scalar) -> Place:
+        return self.locator.place(scalar.text, scalar.trail, 0, len(scalar.text.rstrip()))
+
     def text(self, path: str, own: bool = True) -> str | None:
         """A file's text. The recipe's `own` files are kept, for excerpts and suppressions."""
         if path in self.sources:
             return self.sources[path]
-        if "\0" in path or not self.files.is_inside(path, self._root):
+        if "\0" in path or not self.files.is_inside(path, self.root):
             return None
         text = read_text(self.files, path)
         if own and text is not None:
@@ -50,8 +74,9 @@ class RecipeFolder:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        """Every word of the recipe and its shell scripts."""
-        scripts = (join(self.path, n) for n in self.files.names(self.path) if n.endswith(".sh"))
+        """Every word of the recipe and its scripts."""
+        names = self.files.names(self.path)
+        scripts = (join(self.path, name) for name in names if name.endswith((".sh", ".bat")))
         text = "\n".join(self.text(path, own=False) or "" for path in (self.main, *scripts))
         return frozenset(re.findall(r"\w+", text) + re.findall(r"\w[\w-]*", text))
 
@@ -62,6 +87,13 @@ class RecipeFolder:
             except InputError:
                 self._patches[name] = None
         return self._patches[name]
+
+    def lacks(self, name: str) -> bool:
+        """Whether a plain name of a file in the recipe's own folder leads to none."""
+        path = join(self.path, name)
+        if not re.fullmatch(r"[\w.+/-]+", name) or not self.files.is_inside(path, self.path):
+            return False
+        return not self.files.is_file(path)
 
     def script_file(self, name: str) -> Script | None:
         path = join(self.path, name)
@@ -77,6 +109,16 @@ class RecipeFolder:
             script.contents.faults.insert(0, Fault(Slip.CARRIAGE_RETURN, "", at))
         return script
 
+    def batch_file(self, name: str) -> Batch | None:
+        path = join(self.path, name)
+        text = self.text(path)
+        return None if text is None else self.batch(path, text, ())
+
+    def batch(self, path: str, text: str, trail: Trail) -> Batch:
+        if (key := (path, text, trail)) not in self._batches:
+            self._batches[key] = parse_batch(self._source(*key))
+        return self._batches[key]
+
     def all_scripts(self) -> Iterator[Contents]:
         for name in self.files.names(self.path):
             # One that no build runs must not make the recipe unreadable.
@@ -85,16 +127,18 @@ class RecipeFolder:
                 if text and _is_shell("", text) and (script := self.script_file(name)):
                     yield script.contents
 
-    def script(self, path: str, text: str, origins: tuple[int, ...]) -> Script:
-        key = (path, text, origins)
-        if key not in self._scripts:
-            self._parsed += len(text)
-            if self._parsed > MAX_SCRIPT_CHARACTERS:
-                limit = f"{MAX_SCRIPT_CHARACTERS:,} characters"
-                raise InputError(path, f"the recipe's scripts are longer than the limit of {limit}")
-            host_lines = self.sources[path].split("\n") if origins else ()
-            self._scripts[key] = parse_script(Source(path, text, origins, host_lines))
+    def script(self, path: str, text: str, trail: Trail) -> Script:
+        """Only an inline script has a `trail`."""
+        if (key := (path, text, trail)) not in self._scripts:
+            self._scripts[key] = parse_script(self._source(*key))
         return self._scripts[key]
+
+    def _source(self, path: str, text: str, trail: Trail) -> Source:
+        self._parsed += len(text)
+        if self._parsed > MAX_SCRIPT_CHARACTERS:
+            limit = f"{MAX_SCRIPT_CHARACTERS:,} characters"
+            raise InputError(path, f"the recipe's scripts are longer than the limit of {limit}")
+        return InlineSource(self.locator, Scalar(text, trail)) if trail else Source(path, text)
 
 
 def _is_shell(path: str, text: str) -> bool:

@@ -1,32 +1,42 @@
 """Renders a meta.yaml as conda-build does: selectors, then Jinja, then YAML."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 
-from jinja2 import FunctionLoader, Template
+from jinja2 import FunctionLoader
 
 from recipelint.knowledge.conda import Conda
-from recipelint.model.conda import Selector
+from recipelint.model.conda import Builder, Selector
 from recipelint.model.places import Place
 from recipelint.readers.conda.environment import builder_variables
+from recipelint.readers.conda.failures import template_failure
 from recipelint.readers.conda.folder import RecipeFolder
+from recipelint.readers.conda.marks import Marked
 from recipelint.readers.conda.nodes import Node
 from recipelint.readers.conda.sandbox import TEMPLATE_ERRORS, Sandbox
-from recipelint.readers.conda.selectors import Line, SelectedText, namespace
-from recipelint.readers.conda.templates import (
-    PATHS,
-    LineMarks,
-    recipe_functions,
-    render,
-    template_failure,
+from recipelint.readers.conda.selectors import (
+    Line,
+    SelectedText,
+    all_hold,
+    namespace,
+    negated,
+    parsed,
 )
+from recipelint.readers.conda.templates import PATHS, recipe_functions
+from recipelint.readers.conda.trails import Stretch, Trail
+from recipelint.readers.conda.variants import Variant
 from recipelint.readers.files import join
 
+_MAX_TESTS = 60
 _TAG = re.compile(r"\{\{.*?(?:\}\}|\Z)|\{%.*?(?:%\}|\Z)|\{#.*?(?:#\}|\Z)", re.DOTALL)
 _SELF_CONTAINED = re.compile(r"\{\{[^-\n].*[^-]\}\}|\{% *set [\w, ]+=.*[^-]%\}")
 _UNREAD = re.compile(r"( {0,6})(test|about|extra):$")
 _IF = re.compile(r"\{%-? *(?:el)?if ++([^%]{0,999}[^%\s-]) *+-?%\}")
+_BRANCH = re.compile(r"\{%-? *(if|elif|else|endif)\b *(.{0,999}?) *-?%\}")
+_DEFINITION = re.compile(r"\{%-? *(?:set|for|macro) ([^=%]*)")
+_ASSIGNMENT = re.compile(r"\{%-? *set (\w+) *=(.{0,9999}?)%\}")
 _ANCHOR = re.compile(r"[-:] +&\w")
 
 
@@ -60,9 +70,9 @@ class MetaYaml:
         self._folder = folder
         self._conda = conda
         self._selected = SelectedText(folder.main, text)
-        self._sandbox = Sandbox({}, extensions=[LineMarks], cache_size=0)
-        self._templates: dict[tuple[bool, ...], Template] = {}
-        self._documents: dict[tuple[str, tuple[int, ...]], Node] = {}
+        self._sandbox = Sandbox({}, cache_size=0)
+        self._templates: dict[tuple[bool, ...], Marked] = {}
+        self._documents: dict[tuple[str, tuple[Trail, ...]], Node] = {}
         self._lines = list(self._selected.lines)
         text = "\n".join(line.content for line in self._lines)
         in_tags = _rows_in_tags(text)
@@ -78,7 +88,7 @@ class MetaYaml:
     @property
     def selectors(self) -> list[Selector]:
         tests = [
-            Selector(
+            parsed(
                 found[1], Place(self._folder.main, row, found.start(1) + 1, len(found[1])), False
             )
             for row, line in enumerate(self._selected.lines, 1)
@@ -86,31 +96,64 @@ class MetaYaml:
         ]
         return self._selected.selectors + tests
 
-    def _template(self, kept: list[bool]) -> Template:
+    @property
+    def conditions(self) -> dict[int, str]:
+        """For each line, its selector and the `{% if %}` blocks round it."""
+        found: dict[int, str] = {}
+        blocks: list[list[str]] = []
+        for number, (content, selector) in enumerate(self._selected.lines, 1):
+            if content and (selector or blocks):
+                found[number] = all_hold([*(test for each in blocks for test in each), selector])
+            for word, test in _BRANCH.findall(content) if "{%" in content else ():
+                if word == "if":
+                    blocks.append([test])
+                elif blocks and word == "endif":
+                    blocks.pop()
+                elif blocks:
+                    blocks[-1][-1:] = negated(blocks[-1][-1]), test
+                if sum(map(len, blocks)) > _MAX_TESTS:
+                    return found
+        return found
+
+    @property
+    def template_names(self) -> dict[str, bool]:
+        text = self._folder.sources[self._folder.main]
+        values = defaultdict(list)
+        for name, value in _ASSIGNMENT.findall(text):
+            values[name].append(value)
+        names = re.findall(r"\w+", " ".join(_DEFINITION.findall(text)))
+        return {n: bool(values[n]) and not any(n in value for value in values[n]) for n in names}
+
+    def _template(self, kept: list[bool]) -> Marked:
         key = tuple(kept[row] for row in self._structural)
         if key not in self._templates:
             fixed = dict(zip(self._structural, key, strict=True))
-            source = []
+            source, trail, offset = [], [], 0
             for row, (content, selector) in enumerate(self._lines):
+                trail.append(Stretch(offset, row + 1, 1))
                 if row in fixed:
                     content = content if fixed[row] else ""
                 elif selector:
                     # The indent stays outside, where a neighbour's `-%}` can still strip it.
                     body = content.lstrip()
                     indent = content[: len(content) - len(body)]
-                    content = f"{indent}{{% if _kept[{row}] %}}{body} {{% endif %}}"
+                    opening = f"{indent}{{% if _kept[{row}] %}}"
+                    trail.append(Stretch(offset + len(opening), row + 1, len(indent) + 1))
+                    content = f"{opening}{body} {{% endif %}}"
                 source.append(content)
-            self._templates[key] = self._sandbox.from_string("\n".join(source))
+                offset += len(content) + 1
+            template = self._sandbox.from_string("\n".join(source))
+            self._templates[key] = Marked(template, tuple(trail))
         return self._templates[key]
 
-    def render(self, values: Mapping[str, str]) -> Node:
-        folder = self._folder
+    def render(self, variant: Variant) -> Node:
+        folder, values = self._folder, variant.values
         selector_names = namespace(values, self._conda)
         outcomes = self._selected.outcomes(selector_names)
         kept = [outcomes[line.selector] for line in self._lines]
         environ = {
             **PATHS,
-            **builder_variables(values, self._conda),
+            **builder_variables(values, self._conda, Builder.CONDA_BUILD),
             **values,
         }
         names = {
@@ -125,9 +168,11 @@ class MetaYaml:
         }
         self._sandbox.loader = FunctionLoader(lambda name: self._included(name, selector_names))
         try:
-            text, origins = render(self._template(kept), names)
+            lines, origins = self._template(kept).render(names)
         except TEMPLATE_ERRORS as error:
-            raise template_failure(folder.main, error, lambda line: line) from None
+            source = "\n".join(line.content for line in self._lines)
+            raise template_failure(folder.main, error, source, lambda line: line) from None
+        text = "\n".join(lines)
         key = (text, tuple(origins))
         if key not in self._documents:
             self._documents[key] = folder.documents.read(folder.main, text, origins)

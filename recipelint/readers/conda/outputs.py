@@ -2,10 +2,22 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from recipelint.readers.conda.nodes import Node, Scalar, child, items, scalars, text_at
 
 _SCRIPT_FILE = re.compile(r"[\w./-]+\.(sh|bash|bat|cmd|py|pl|nu|ps1|r|R)")
+
+
+class Variable(NamedTuple):
+    name: str
+    #: None if it is passed through from the builder's own environment.
+    value: Scalar | None
+
+
+def _script_env(node: Node) -> list[Variable]:
+    entries = ((e, *e.text.partition("=")) for e in scalars(child(node, "build", "script_env")))
+    return [Variable(name, e.part(len(name) + 1) if sign else None) for e, name, sign, _ in entries]
 
 
 @dataclass(eq=False)
@@ -20,10 +32,15 @@ class Step:
     script_file: Scalar | None = None
     script_lines: list[Scalar] = field(default_factory=list)
     interpreter: str = ""
-    #: `NAME=value`, or just a name to pass through.
-    variables: list[Scalar] = field(default_factory=list)
+    variables: list[Variable] = field(default_factory=list)
     #: The outputs that only pick from its files.
     picked: list[Node] = field(default_factory=list)
+    #: The staging output whose files it starts from.
+    stage: Node | None = None
+    is_shared: bool = False
+    is_top_level: bool = False
+    noarch: str = ""
+    merge_build_host: bool | None = False
 
     @property
     def has_script(self) -> bool:
@@ -36,7 +53,10 @@ def output_name(node: Node | None) -> Scalar | None:
 
 
 def _is_skipped(node: Node) -> bool:
-    return text_at(node, "build", "skip").lower() in ("true", "yes", "1")
+    skip = child(node, "build", "skip")
+    # To conda-build a list with anything in it is true.
+    is_listed = isinstance(skip, list) and bool(skip)
+    return is_listed or text_at(node, "build", "skip").lower() in ("true", "yes", "1")
 
 
 def without_skips(top: dict[str, Node]) -> list[dict[str, Node]]:
@@ -53,28 +73,45 @@ def without_skips(top: dict[str, Node]) -> list[dict[str, Node]]:
 def _step(node: Node, top: Node) -> Step:
     places = (("version",), ("package", "version"), ("recipe", "version"))
     version = next((v for n in (node, top) for keys in places if (v := text_at(n, *keys))), "")
-    name = output_name(node) or output_name(top) or Scalar("", (1,))
-    return Step(name, version, node, items(child(node, "source") or child(top, "source")))
+    name = output_name(node) or output_name(top) or Scalar("")
+    noarch = (text_at(node, "build", "noarch") or text_at(node, "noarch")).lower()
+    return Step(
+        name,
+        version,
+        node,
+        items(child(node, "source") or child(top, "source")),
+        is_top_level=node is top,
+        noarch={"true": "generic", "false": "", "none": ""}.get(noarch, noarch),
+        merge_build_host=text_at(node, "build", "merge_build_and_host_envs") == "true",
+    )
 
 
-def meta_yaml_steps(top: Node, has_build_script: bool) -> list[Step]:
+def _meta_yaml_step(node: Node, top: Node) -> Step:
+    step, merges = _step(node, top), text_at(node, "build", "merge_build_host").lower()
+    step.merge_build_host = {"true": True, "false": False}.get(merges)
+    step.variables = _script_env(node)
+    return step
+
+
+def meta_yaml_steps(top: Node, default_script: str) -> list[Step]:
     if _is_skipped(top):
         return []
-    first = _step(top, top)
+    first = _meta_yaml_step(top, top)
     first.script_lines = scalars(child(top, "build", "script"))
-    first.variables = scalars(child(top, "build", "script_env"))
-    if has_build_script and not first.script_lines:
-        first.script_file = Scalar("build.sh", first.name.lines)
+    if default_script and not first.script_lines:
+        first.script_file = Scalar(default_script, first.name.trail)
     outputs = [node for node in items(child(top, "outputs")) if isinstance(node, dict)]
     steps = [first] if first.has_script or not outputs else []
+    first.is_shared = bool(outputs)
     for node in outputs:
         if _is_skipped(node):
             continue
-        step = _step(node, top)
+        step = _meta_yaml_step(node, top)
         step.script_file = next(iter(scalars(child(node, "script"))), None)
         step.script_lines = [] if step.script_file else scalars(child(node, "build", "script"))
         step.interpreter = text_at(node, "script_interpreter")
-        step.variables = scalars(child(node, "build", "script_env"))
+        if step.name.text != first.name.text and child(node, "build") is None:
+            step.variables = first.variables
         if step.name.text == first.name.text:
             # An output named as the whole recipe starts from the top level's sections.
             step.variables = first.variables + step.variables
@@ -90,14 +127,14 @@ def meta_yaml_steps(top: Node, has_build_script: bool) -> list[Step]:
     return steps
 
 
-def recipe_yaml_steps(top: Node, has_build_script: bool) -> list[Step]:
+def recipe_yaml_steps(top: Node, default_script: str) -> list[Step]:
     if _is_skipped(top):
         return []
     outputs = items(child(top, "outputs"))
     if not outputs:
         step = _with_script(_step(top, top), top)
-        if has_build_script and not step.has_script:
-            step.script_file = Scalar("build.sh", step.name.lines)
+        if default_script and not step.has_script:
+            step.script_file = Scalar(default_script, step.name.trail)
         return [step]
     stages = {"": _with_script(_step(cache, top), cache)} if (cache := child(top, "cache")) else {}
     steps = list(stages.values())
@@ -110,6 +147,7 @@ def recipe_yaml_steps(top: Node, has_build_script: bool) -> list[Step]:
             stages[step.name.text] = step
         elif stage:
             stage.picked.append(node)
+            step.stage, stage.is_shared = stage.node, True
         elif not step.has_script:
             _with_script(step, top)
         if step.has_script or not stage:
@@ -128,12 +166,12 @@ def _with_script(step: Step, owner: Node) -> Step:
         lines += scalars(child(part, "content") or child(part, "run"))
         step.interpreter = text_at(part, "interpreter") or step.interpreter
         step.script_file = next(iter(scalars(child(part, "file"))), step.script_file)
-        step.variables += scalars(child(part, "secrets"))
+        step.variables += [Variable(name.text, None) for name in scalars(child(part, "secrets"))]
         for name, value in (
             variables.items() if isinstance(variables := child(part, "env"), dict) else ()
         ):
             if isinstance(value, Scalar):
-                step.variables.append(value._replace(text=f"{name}={value.text}"))
+                step.variables.append(Variable(name, value))
     if len(lines) == 1 and _SCRIPT_FILE.fullmatch(lines[0].text.strip()):
         step.script_file = lines.pop()
     step.script_lines = lines

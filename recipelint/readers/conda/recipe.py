@@ -3,12 +3,17 @@
 import os
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from functools import partial
 
 from recipelint.knowledge import Knowledge
-from recipelint.model.conda import CondaRecipe
+from recipelint.model.conda import Builder, CondaRecipe
 from recipelint.model.places import Gap, InputError, Place
-from recipelint.readers.conda.builds import Builder
+from recipelint.readers.conda.braces import loose_braces
+from recipelint.readers.conda.builds import Runner
+from recipelint.readers.conda.channel import is_conda_forge, lies_beside, system_packages
+from recipelint.readers.conda.environment import Environments
 from recipelint.readers.conda.folder import RecipeFolder
 from recipelint.readers.conda.meta_yaml import MetaYaml
 from recipelint.readers.conda.outputs import (
@@ -18,11 +23,19 @@ from recipelint.readers.conda.outputs import (
     recipe_yaml_steps,
     without_skips,
 )
+from recipelint.readers.conda.planning import (
+    as_assumed,
+    as_rendered,
+    first_built,
+    on_linux,
+    values_to_try,
+)
 from recipelint.readers.conda.recipe_yaml import RecipeYaml
-from recipelint.readers.conda.variants import Variant, Variants
-from recipelint.readers.files import Files, join
+from recipelint.readers.conda.requirements import Requirements
+from recipelint.readers.conda.scripts import Scripts
+from recipelint.readers.conda.variants import Variant, Variants, rendered_files
+from recipelint.readers.files import Files
 
-_BATCH_SCRIPT = re.compile(r"(bld|build|install)[\w.-]*\.bat")
 _READS_SOURCE = re.compile(r"[^#]*?\b(load_(?:setup\w+|file_\w+|from_file|npm))\(")
 # An item of `script_env` or a key of `env`, under whatever selector.
 _VARIABLE_ENTRY = re.compile(r"(?m)- [\"']?(\w+)=|- ([A-Z_]\w*) *(?:[#{]|$)|^ *([A-Z_]\w*):")
@@ -35,44 +48,70 @@ def read_conda_recipe(
     variant_glob: str | None = None,
     *,
     variant_file: str | None = None,
+    pinning: Sequence[str] = (),
 ) -> CondaRecipe:
-    """`variant_file` stands in for `.ci_support`, as for the recipe inside a package."""
+    """`variant_file` stands in for `.ci_support`, as for the recipe inside a package.
+
+    `pinning` names a channel's variant files, which count where there is neither.
+    """
     conda, folder = knowledge.conda, RecipeFolder(path, files)
     text = folder.text(path)
     if text is None:
         raise InputError(path, "no such file, or a link that leads out of the recipe's repository")
     name = os.path.basename(path)
     is_v1 = "recipe" in name or ("meta" not in name and "${{" in text)
-    template = RecipeYaml(folder, text, conda) if is_v1 else MetaYaml(folder, text, conda)
-    matrix = Variants(folder, conda, template.resolve if isinstance(template, RecipeYaml) else None)
-    variant_files = [variant_file] if variant_file else matrix.rendered_files()
-    variants = list(matrix.from_files(variant_files) if variant_files else matrix.from_defaults())
+    builder = Builder.RATTLER_BUILD if is_v1 else Builder.CONDA_BUILD
+    variant_files = [variant_file] if variant_file else rendered_files(folder)
+    has_all_keys = bool(variant_files or pinning)
+    v1 = RecipeYaml(folder, text, conda, has_all_keys) if is_v1 else None
+    template = v1 or MetaYaml(folder, text, conda)
+    scripts = Scripts(folder, builder, conda)
+    matrix = Variants(folder, conda, v1.resolve if v1 else None, pinning)
+    if variant_files:
+        variants = list(matrix.from_files(variant_files))
+    else:
+        # Many channels build nothing for Windows.
+        on_windows = is_conda_forge(folder, ()) or any(n.endswith(".bat") for n in scripts.names)
+        variants = list(matrix.from_defaults(matrix.platforms(on_windows)))
 
-    def steps_of(variant: Variant, heed_skip: bool = True) -> list[Step]:
-        document = template.render(variant.values)
+    def steps_of(variant: Variant, heed_skip: bool) -> list[Step]:
+        document = template.render(variant)
         if not isinstance(document, dict) or not (output_name(document) or "outputs" in document):
             raise InputError(path, "not a conda recipe: it names no package")
         read_steps = recipe_yaml_steps if is_v1 else meta_yaml_steps
+        default = scripts.default(variant.platform)
         attempts = [document] if heed_skip else without_skips(document)
-        return next(filter(None, (read_steps(each, has_build_script) for each in attempts)), [])
+        return next(filter(None, (read_steps(each, default) for each in attempts)), [])
 
-    has_build_script = files.is_file(join(folder.path, "build.sh"))
-    planned = [(variant, steps_of(variant)) for variant in _chosen(variants, variant_glob, path)]
-    if variant_files:
-        # A variant file is written only for what is built. If all of it seems skipped, then the
-        # test rests on a key of the channel's pinning that the file leaves out.
-        built = {variant.file for variant, steps in planned if steps}
-        planned = [(v, steps if v.file in built else steps_of(v, False)) for v, steps in planned]
+    chosen = _chosen(variants, variant_glob, path)
     assumed = ""
-    if not variant_files:
-        platforms = ", ".join(conda.defaults.texts("platforms"))
-        assumed = f"there is no .ci_support, so variants for {platforms} were assumed"
-    elif not planned and any(name.endswith(".sh") for name in files.names(folder.path)):
-        # Unix builds are often skipped for a while, and their script is still being edited.
-        assumed = "only Windows is built, so the Unix script was followed with the same settings"
-        planned = [(variant, steps_of(variant, False)) for variant in map(_on_linux, variants)]
-    builder = Builder(folder, conda, not assumed)
-    runs = [run for variant, steps in planned for run in builder.runs(steps, variant)]
+    if variant_files:
+        planned = as_rendered(chosen, steps_of)
+        if "build.sh" in scripts.names and all(each.system == "win" for each in variants):
+            # Unix builds are often skipped for a while, and their script is still being edited.
+            assumed = "only Windows is built, so the Unix script was followed with its settings"
+            planned += [(variant, steps_of(variant, False)) for variant in map(on_linux, chosen)]
+    else:
+        planned = as_assumed(chosen, steps_of)
+        if not pinning:
+            platforms = ", ".join(dict.fromkeys(variant.platform for variant in variants))
+            assumed = f"there is no .ci_support, so variants for {platforms} were assumed"
+            assumed += "; name the channel's pinning with --variant-config"
+        if not any(steps for _, steps in planned):
+            choices = values_to_try(
+                template.selectors, conda.builders.alternatives, conda.rattler_selectors("linux-64")
+            )
+            others = matrix.from_defaults(conda.builders.alternatives["target_platform"])
+            planned = first_built(chosen, choices, steps_of)
+            planned = planned or first_built(list(others), {}, steps_of)[:1]
+            assumed = assumed or "the pinning's variants are all skipped, so others were tried"
+            assumed = assumed if planned else "no variant was found that the recipe does not skip"
+            variants += [variant for variant, _ in planned]
+    optional = "run_constraints" if is_v1 else "run_constrained"
+    requirements = Requirements(folder, template.conditions, optional)
+    environments = Environments(folder, conda, builder, has_all_keys)
+    runner = Runner(folder, environments, requirements, scripts, v1.uses if v1 else None)
+    runs = [run for variant, steps in planned for run in runner.runs(steps, variant)]
 
     values = defaultdict(set)
     for variant in variants:
@@ -85,9 +124,6 @@ def read_conda_recipe(
             gaps.append(
                 Gap(f"{found[1]} reads the source, which is not at hand", Place(path, number))
             )
-    if not variant_file:
-        batches = filter(_BATCH_SCRIPT.fullmatch, files.names(folder.path))
-        gaps += [Gap("Windows scripts are not read", Place(join(folder.path, n))) for n in batches]
     return CondaRecipe(
         path,
         tuple(run.build for run in runs),
@@ -96,21 +132,27 @@ def read_conda_recipe(
         tuple(runs),
         (*template.selectors, *matrix.selectors),
         {key: frozenset(found) for key, found in values.items()},
-        not assumed,
-        frozenset(filter(None, map("".join, _VARIABLE_ENTRY.findall(text)))),
+        # A pinning does not say which platforms and migrations a channel builds.
+        bool(variant_files) and not assumed,
+        frozenset(filter(None, map("".join, _VARIABLE_ENTRY.findall(text))))
+        | scripts.set_by_batch(),
         () if variant_file else tuple(folder.all_scripts()),
+        builder,
+        is_conda_forge(folder, variants),
+        partial(lies_beside, folder),
+        system_packages(folder),
+        tuple(requirements.as_written()),
+        template.template_names,
+        tuple(loose_braces(path, text, builder)),
+        tuple(scripts.names),
     )
 
 
-def _on_linux(variant: Variant) -> Variant:
-    platforms = dict.fromkeys(("target_platform", "build_platform"), "linux-64")
-    return Variant(f"{variant.name}_on_linux_64", {**variant.values, **platforms}, variant.file)
-
-
 def _chosen(variants: list[Variant], glob: str | None, path: str) -> list[Variant]:
-    unix = [variant for variant in variants if not variant.platform.startswith("win")]
-    chosen = [variant for variant in unix if fnmatchcase(variant.name, glob or "*")]
+    chosen = [variant for variant in variants if fnmatchcase(variant.name, glob or "*")]
     if glob and not chosen:
-        names = ", ".join(variant.name for variant in unix[:4]) + (", ..." if unix[4:] else "")
-        raise InputError(path, f"no variant matches {glob}; it has {names or 'none for Unix'}")
+        names = ", ".join(variant.name for variant in variants[:4]) + (
+            ", ..." if variants[4:] else ""
+        )
+        raise InputError(path, f"no variant matches {glob}; it has {names}")
     return chosen

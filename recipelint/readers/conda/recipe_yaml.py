@@ -2,21 +2,32 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from recipelint.knowledge.conda import Conda
 from recipelint.model.conda import Selector
-from recipelint.model.places import Place
+from recipelint.model.places import InputError
+from recipelint.readers.conda.failures import template_failure
 from recipelint.readers.conda.folder import RecipeFolder
-from recipelint.readers.conda.minijinja import FUNCTIONS, MiniJinja
-from recipelint.readers.conda.nodes import Node, Scalar, child, items, scalars
+from recipelint.readers.conda.marks import Marked
+from recipelint.readers.conda.minijinja import MiniJinja, typed
+from recipelint.readers.conda.nodes import Node, Scalar, child, items, joined, scalars, text_at
+from recipelint.readers.conda.outputs import Step
 from recipelint.readers.conda.sandbox import TEMPLATE_ERRORS
-from recipelint.readers.conda.templates import PATHS, recipe_functions, render, template_failure
+from recipelint.readers.conda.selectors import all_hold, negated, parsed
+from recipelint.readers.conda.templates import PATHS, recipe_functions
+from recipelint.readers.conda.used_keys import UsedKeys
+from recipelint.readers.conda.variants import Variant
 
 # Nothing in these bears on how the package is built.
 _UNREAD = ("tests", "about", "extra", "context", "string", "run_exports", "ignore_run_exports")
 _WHOLE = re.compile(r"\$\{\{((?:(?!\}\}).)*)\}\}", re.DOTALL)
 _NAME = re.compile(r"[A-Za-z_]\w*")
+_TOOLCHAIN_CALL = re.compile(r"""\b(compiler|stdlib) *\( *["'](\w+)""")
+#: A key of ours, by which a rendered output leads back to its text.
+_POSITION = "\0position"
 
 
 def _used(source: str, names: Mapping[str, object]) -> dict[str, object]:
@@ -24,19 +35,22 @@ def _used(source: str, names: Mapping[str, object]) -> dict[str, object]:
 
 
 def _typed(scalar: Scalar) -> object:
-    if scalar.plain and re.fullmatch(r"-?(0|[1-9]\d{0,17})", scalar.text):
-        return int(scalar.text)
-    booleans = {"true": True, "false": False} if scalar.plain else {}
-    return booleans.get(scalar.text.lower(), scalar.text)
+    # A context value keeps its leading zeros.
+    return typed(scalar.text, scalar.plain and not re.match(r"0\d", scalar.text))
 
 
 class RecipeYaml:
-    def __init__(self, folder: RecipeFolder, text: str, conda: Conda) -> None:
+    def __init__(self, folder: RecipeFolder, text: str, conda: Conda, has_all_keys: bool) -> None:
         self._folder = folder
         self._conda = conda
-        self._lines = text.split("\n")
         self._document = folder.documents.read(folder.main, text)
         self._sandbox = MiniJinja()
+        self._sandbox.has_all_keys = has_all_keys
+        self._used_keys = UsedKeys(self._document)
+        parts = [child(self._document, key) or [] for key in ("cache", "outputs")]
+        self._outputs = list(_outputs_in(parts))
+        for position, output in enumerate(self._outputs):
+            output[_POSITION] = Scalar(str(position))
         self._compiled: dict[tuple[bool, str], Any] = {}
         self._mentioned: dict[int, tuple[Node, tuple[str, ...]]] = {}
         self._resolved: dict[tuple[int, str], Node] = {}
@@ -44,34 +58,69 @@ class RecipeYaml:
 
     @property
     def selectors(self) -> list[Selector]:
-        found = []
-        for test in _tests_in(self._document):
-            column = self._lines[test.line - 1].find(test.text) + 1
-            at = Place(self._folder.main, test.line, column or None, len(test.text))
-            found.append(Selector(test.text, at, False, self._errors.get(test.text, "")))
-        return found
+        return [
+            parsed(test.text, self._folder.place(test), False, self._errors.get(test.text, ""))
+            for test in _tests_in(self._document)
+        ]
 
-    def render(self, values: Mapping[str, str]) -> Node:
-        names = self._names(values)
+    @property
+    def conditions(self) -> dict[int, str]:
+        """For each line, the `if` entries round it."""
+        return dict(_conditions_in(self._document, ()))
+
+    @property
+    def template_names(self) -> dict[str, bool]:
         context = child(self._document, "context")
+        return dict.fromkeys(map(str, context) if isinstance(context, dict) else (), True)
+
+    def render(self, variant: Variant) -> Node:
+        return self._resolve(self._folder.main, self._document, self._with_context(variant)[0])
+
+    def resolve(self, path: str, node: Node, variant: Variant) -> Node:
+        return self._resolve(path, node, self._names(variant))
+
+    def uses(self, step: Step, variant: Variant, key: str) -> bool:
+        """Whether a step's own text, or what all outputs share, looks at a variant key."""
+        names, in_context = self._with_context(variant)
+        positions = (text_at(node, _POSITION) for node in (step.node, step.stage) if node)
+        written = [self._outputs[int(each)] if each else self._document for each in positions]
+        return self._used_keys.uses(written, key, partial(self._traced, names), in_context)
+
+    def _traced(
+        self, names: Mapping[str, object], scalar: Scalar, is_test: bool
+    ) -> tuple[bool, set[str]]:
+        read = self._sandbox.names_read = set()
+        holds = is_test and self._holds(scalar, names)
+        if not is_test:
+            # A part that is never rendered here, such as a test, must not stop the reading.
+            with suppress(InputError):
+                self._text(self._folder.main, scalar, names)
+        for kind, language in _TOOLCHAIN_CALL.findall(scalar.text):
+            if kind in read:
+                read |= {f"{language}_{kind}", f"{language}_{kind}_version", "CONDA_BUILD_SYSROOT"}
+        return holds, read | ({"cdt_name", "cdt_arch"} if "cdt" in read else set())
+
+    def _with_context(self, variant: Variant) -> tuple[dict[str, object], set[str]]:
+        """The names that templates see, and the variant's keys that `context` looked at."""
+        names, keys = self._names(variant), set()
+        context = child(self._document, "context")
+        defined: set[str] = set()
         for key, node in context.items() if isinstance(context, dict) else ():
+            self._sandbox.names_read = set()
             names[key] = self._context_value(node, names)
-        return self._resolve(self._folder.main, self._document, names)
+            keys |= self._sandbox.names_read - defined
+            defined.add(key)
+        return names, keys
 
-    def resolve(self, path: str, node: Node, values: Mapping[str, str]) -> Node:
-        return self._resolve(path, node, self._names(values))
-
-    def _names(self, values: Mapping[str, str]) -> dict[str, object]:
-        platform = self._conda.platform(values["target_platform"])
-        truth = {"true": True, "false": False}
+    def _names(self, variant: Variant) -> dict[str, object]:
+        platform = self._conda.platform(variant.platform)
         return {
             **PATHS,
-            **{key: truth.get(value.lower(), value) for key, value in values.items()},
-            **self._conda.selectors(platform.name),
-            **recipe_functions(values),
+            **{key: typed(text, key in variant.plain) for key, text in variant.values.items()},
+            **self._conda.rattler_selectors(platform.name),
+            **recipe_functions(variant.values),
             "host_platform": platform.name,
             "SHLIB_EXT": platform.system.library_suffix,
-            **FUNCTIONS,
         }
 
     def _context_value(self, node: Node, names: dict[str, object]) -> object:
@@ -80,15 +129,18 @@ class RecipeYaml:
             return [_typed(item) for item in resolved if isinstance(item, Scalar)]
         whole = _WHOLE.fullmatch(node.text.strip())
         if whole is None:
-            return _typed(next(_scalars_in(self._resolve(self._folder.main, node, names))))
+            return _typed(self._text(self._folder.main, node, names))
         try:
             return self._expression(whole[1], names)
         except TEMPLATE_ERRORS as error:
-            raise template_failure(self._folder.main, error, lambda _: node.line) from None
+            raise template_failure(
+                self._folder.main, error, node.text, lambda _: node.line
+            ) from None
 
     def _expression(self, source: str, names: Mapping[str, object]) -> object:
         source = source.strip()
         if source in names:
+            self._sandbox.names_read.add(source)
             return names[source]
         if (True, source) not in self._compiled:
             self._compiled[True, source] = self._sandbox.expression(source)
@@ -96,27 +148,32 @@ class RecipeYaml:
 
     def _holds(self, test: Scalar, names: Mapping[str, object]) -> bool:
         whole = _WHOLE.fullmatch(test.text.strip())
+        sandbox = self._sandbox
+        sandbox.refusal = sandbox.mismatch = ""
         try:
-            return bool(self._expression(whole[1] if whole else test.text, names))
+            holds = bool(self._expression(whole[1] if whole else test.text, names))
         except TEMPLATE_ERRORS as error:
-            self._errors.setdefault(test.text, str(error))
-            return False
+            holds, sandbox.refusal = False, str(error)
+        if problem := sandbox.refusal or sandbox.mismatch:
+            self._errors.setdefault(test.text, problem)
+        return holds
 
     def _text(self, path: str, scalar: Scalar, names: Mapping[str, object]) -> Scalar:
-        text, lines = scalar.text, scalar.lines
+        text = scalar.text
         if "${{" not in text and "{%" not in text:
             return scalar
 
         def line_of(row: int) -> int:
-            return lines[min(row, len(lines)) - 1]
+            return scalar.part(sum(len(line) + 1 for line in text.split("\n")[: row - 1])).line
 
         try:
             if (False, text) not in self._compiled:
                 self._compiled[False, text] = self._sandbox.from_string(text)
-            text, rows = render(self._compiled[False, text], _used(text, names))
+            template = Marked(self._compiled[False, text], scalar.trail)
+            lines, trails = template.render(_used(text, names))
         except TEMPLATE_ERRORS as error:
-            raise template_failure(path, error, line_of) from None
-        return Scalar(text, tuple(map(line_of, rows)), scalar.plain)
+            raise template_failure(path, error, text, line_of) from None
+        return joined(list(map(Scalar, lines, trails)))._replace(plain=scalar.plain)
 
     def _resolve(self, path: str, node: Node, names: Mapping[str, object]) -> Node:
         """Variants that agree on the names in a node share the very same result."""
@@ -169,7 +226,15 @@ class RecipeYaml:
                 item if isinstance(item, Scalar) else self._resolve(self._folder.main, item, names)
             )
         ]
-        return Scalar(str(any(self._holds(test, names) for test in tests)), (1,))
+        return Scalar(str(any(self._holds(test, names) for test in tests)))
+
+
+def _outputs_in(node: Node) -> Iterator[dict[str, Node]]:
+    for item in items(node):
+        if isinstance(item, dict) and "if" in item:
+            yield from _outputs_in([item.get("then", []), item.get("else", [])])
+        elif isinstance(item, dict):
+            yield item
 
 
 def _scalars_in(node: Node) -> Iterator[Scalar]:
@@ -188,3 +253,14 @@ def _tests_in(node: Node) -> Iterator[Scalar]:
         for key, value in node.items():
             yield from scalars(value) if key in ("if", "skip") else ()
             yield from _tests_in(value)
+
+
+def _conditions_in(node: Node, tests: tuple[str, ...]) -> Iterator[tuple[int, str]]:
+    if isinstance(node, Scalar):
+        yield from [(node.line, all_hold(tests))] if tests else ()
+    elif isinstance(node, dict) and isinstance(test := node.get("if"), Scalar):
+        yield from _conditions_in(node.get("then", []), (*tests, test.text))
+        yield from _conditions_in(node.get("else", []), (*tests, negated(test.text)))
+    else:
+        for inner in node.values() if isinstance(node, dict) else node:
+            yield from _conditions_in(inner, tests)

@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn
 
 from jinja2 import ChainableUndefined, TemplateError, Undefined, nodes
+from jinja2.lexer import TokenStream
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
 from recipelint.model.text import hole
+from recipelint.readers.conda.marks import with_marks
 
 MAX_VALUE_SIZE = 400_000
 MAX_TEMPLATE_WORK = 100_000_000
@@ -99,14 +101,14 @@ class _Metering(NodeTransformer):
         node = super().generic_visit(node, *args, **kwargs)
         if isinstance(node, nodes.For):
             text = sum(len(data.data) for data in node.find_all(nodes.TemplateData))
-            node.iter = _filtered(node.iter, "_each", nodes.Const(text))
+            node.iter = filtered(node.iter, "_each", nodes.Const(text))
         built = isinstance(node, nodes.Concat | nodes.List | nodes.Dict)
         if built or (isinstance(node, nodes.Tuple) and node.ctx == "load"):
-            return _filtered(node, "_sized")
+            return filtered(node, "_sized")
         return node
 
 
-def _filtered(node: nodes.Node, name: str, *arguments: nodes.Expr) -> nodes.Filter:
+def filtered(node: nodes.Node, name: str, *arguments: nodes.Expr) -> nodes.Filter:
     return nodes.Filter(node, name, list(arguments), [], None, None, lineno=node.lineno)
 
 
@@ -130,14 +132,26 @@ class Sandbox(SandboxedEnvironment):
         if self._tags > MAX_TEMPLATE_TAGS:
             _refuse(f"{MAX_TEMPLATE_TAGS:,} template tags")
         tree = super()._parse(source, name, filename)
+        self.transform(tree)
         _Metering().visit(tree)
         tree.set_environment(self)
         return tree
+
+    def _tokenize(
+        self, source: str, name: str | None, filename: str | None = None, state: str | None = None
+    ) -> TokenStream:
+        tokens = list(self.lexer.tokeniter(source, name, filename, state))
+        # An included template has a name; its text takes the place of the tag that includes it.
+        marked = tokens if name else with_marks(source, tokens)
+        return TokenStream(self.lexer.wrap(marked, name, filename), name, filename)
 
     def expression(self, source: str) -> Callable[[Mapping[str, object]], object]:
         """Like `compile_expression`, which would go round the budgets."""
         template = self.from_string(f"{{% set result = ({source}) %}}")
         return lambda names: template.make_module(dict(names), shared=False).__dict__["result"]
+
+    def transform(self, tree: nodes.Template) -> None:
+        """Where a builder's templates depart from Jinja's."""
 
     def spell(self, value: object) -> object:
         """How a value is written out."""

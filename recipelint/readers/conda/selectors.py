@@ -4,7 +4,7 @@ import ast
 import operator
 import re
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ MAX_SELECTOR_LENGTH = 1_000
 _BRACKETS = re.compile(r"\[([^\[\]]+)\]")
 _UNCLOSED = re.compile(r"\s# *\[([^\[\]]{0,999}[^\[\]\s])\s*$")
 _NESTED = "of brackets within brackets, conda-build reads only the inner pair"
+_JOINED_STRINGS = re.compile(r"""^(?:[^"']|"[^"]*"|'[^']*')*?(?:"[^"]*"|'[^']*')\s*["']""")
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
@@ -35,9 +36,17 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.USub: operator.neg,
 }
 _FUNCTIONS = {function.__name__: function for function in (int, float, len, str, list, tuple)}
-_METHODS = ("startswith", "endswith", "lower", "upper", "split", "rsplit", "strip", "index", "get")
-# The linting machine's environment must not change the report.
-_OS = {"environ": {}, "getenv": lambda _name, default=None: default, "sep": "/", "pathsep": ":"}
+_METHODS = (
+    *("startswith", "endswith", "lower", "upper", "split", "rsplit", "strip", "index"),
+    *("replace", "join", "get", "items", "keys", "values"),
+)
+_MAX_VALUE_LENGTH = 10_000
+_KEY_ALONE = re.compile(r"[ -]*\w+:")
+_BRACKET_LEFT_OPEN = re.compile(r"#[^\[\]]*\[[^\]]*\[")
+
+
+class _Os(dict[str, object]):
+    """The module `os`. The linting machine's environment must not change the report."""
 
 
 class Line(NamedTuple):
@@ -66,7 +75,9 @@ def split_selector(line: str) -> tuple[Line, int]:
     return Line(line), 0
 
 
-def namespace(values: Mapping[str, str], conda: Conda) -> dict[str, object]:
+def namespace(
+    values: Mapping[str, str], conda: Conda, environ: Mapping[str, str] | None = None
+) -> dict[str, object]:
     """conda-build turns a variant's whole numbers and booleans into the real thing."""
 
     def typed(value: str) -> object:
@@ -77,7 +88,7 @@ def namespace(values: Mapping[str, str], conda: Conda) -> dict[str, object]:
     def joined(key: str, default: str) -> int:
         return int("".join(re.findall(r"\d{1,4}", values.get(key, default))[:2]) or 0)
 
-    py = joined("python", "3.12")
+    py, environ = joined("python", "3.12"), dict(environ or {})
     versions = {f"py{number}": py == number for number in (26, 27, 33, 34, 35, 36)}
     return {
         **{key: typed(value) for key, value in values.items()},
@@ -87,8 +98,8 @@ def namespace(values: Mapping[str, str], conda: Conda) -> dict[str, object]:
         "py2k": str(py)[0] == "2",
         "py3k": str(py)[0] == "3",
         "np": joined("numpy", "1.26"),
-        "os": _OS,
-        "environ": {},
+        "os": _Os(environ=environ, getenv=environ.get, sep="/", pathsep=":"),
+        "environ": environ,
     }
 
 
@@ -102,6 +113,24 @@ def _parse(text: str) -> ast.expr:
             return ast.parse(text.strip(), mode="eval").body
     except (SyntaxError, ValueError, MemoryError):
         raise SelectorError("it is not a Python expression") from None
+
+
+def parsed(text: str, at: Place, is_comment: bool, error: str = "") -> Selector:
+    try:
+        tree = _parse(text)
+    except SelectorError:
+        return Selector(text, at, is_comment, error)
+    return Selector(text, at, is_comment, error, tree, bool(_JOINED_STRINGS.match(text)))
+
+
+def all_hold(tests: Iterable[str]) -> str:
+    """The text of the condition that all the tests make together."""
+    tests = [test.strip() for test in tests if test]
+    return " and ".join(f"({t})" if " or " in t and len(tests) > 1 else t for t in tests)
+
+
+def negated(test: str) -> str:
+    return f"not {test}" if test.isidentifier() else f"not ({test})"
 
 
 def evaluate(text: str, names: Mapping[str, object]) -> bool:
@@ -135,30 +164,39 @@ def _value(node: ast.expr, names: Mapping[str, object]) -> Any:
             return _value(then if _value(test, names) else otherwise, names)
         case ast.Attribute(owner, name):
             value = _value(owner, names)
-            if value is _OS or name in _METHODS:
-                return _OS[name] if value is _OS else getattr(value, name)
+            if isinstance(value, _Os) or name in _METHODS:
+                return value[name] if isinstance(value, _Os) else getattr(value, name)
         case ast.Call(function, arguments):
-            return _value(function, names)(*(_value(part, names) for part in arguments))
+            result = _value(function, names)(*(_value(part, names) for part in arguments))
+            if isinstance(result, str) and len(result) > _MAX_VALUE_LENGTH:
+                raise SelectorError(f"it passes the limit of {_MAX_VALUE_LENGTH:,} characters")
+            return result
     raise SelectorError(f"{ast.unparse(node)} is not allowed in a selector")
 
 
 class SelectedText:
     """A file with selectors, and the ones in it that went wrong for some variant."""
 
-    def __init__(self, path: str, text: str) -> None:
+    def __init__(self, path: str, text: str, only_comments: bool = False) -> None:
+        """conda-build also takes a list that ends a line for a selector, unless `only_comments`."""
         self.lines: list[Line] = []
         self._comments: list[Selector] = []
         self._errors: dict[str, str] = {}
         for number, raw in enumerate(text.split("\n"), 1):
             line, column = split_selector(raw)
+            line = Line(raw.rstrip()) if only_comments and line.selector and not column else line
             self.lines.append(line)
             if column:
                 at = Place(path, number, column, len(line.selector))
-                error = _NESTED if raw.rstrip().endswith("]]") else ""
-                self._comments.append(Selector(line.selector, at, True, error))
+                error = _NESTED if _BRACKET_LEFT_OPEN.search(raw, 0, column) else ""
+                key = line.content.partition(":")[0].strip()
+                self._comments.append(parsed(line.selector, at, True, error)._replace(guards=key))
+            elif line.selector and _KEY_ALONE.fullmatch(line.content):
+                at = Place(path, number, raw.rindex("[") + 2, len(line.selector))
+                self._comments.append(parsed(line.selector, at, False)._replace(is_list=True))
             elif line.content and (found := _UNCLOSED.search(raw)):
                 at = Place(path, number, found.start(1) + 1, len(found[1]))
-                self._comments.append(Selector(found[1], at, True, "it has no closing ]"))
+                self._comments.append(parsed(found[1], at, True, "it has no closing ]"))
         self._distinct = {line.selector for line in self.lines if line.selector}
 
     def outcomes(self, names: Mapping[str, object]) -> dict[str, bool]:

@@ -5,15 +5,10 @@ import re
 import sys
 from typing import IO
 
-from recipelint.model.logs import Log, Rejected
+from recipelint.model.logs import Log
 from recipelint.model.places import InputError
-from recipelint.readers.logs.commands import Commands
-from recipelint.readers.logs.configure import Configure
-from recipelint.readers.logs.facts import MAX_ENTRIES, MAX_FAULTS, Kept, Verdicts
-from recipelint.readers.logs.generators import Cache, Generators, Remarks
 from recipelint.readers.logs.lines import Lines, check_size
-from recipelint.readers.logs.links import Links
-from recipelint.readers.logs.stops import Stops
+from recipelint.readers.logs.splitting import Splitter
 
 STANDARD_INPUT = "-"
 _IN_PREFIX = re.compile(
@@ -26,7 +21,7 @@ def is_prefix_log(path: str) -> bool:
     return bool(_IN_PREFIX.fullmatch(path))
 
 
-def read_log_file(path: str) -> Log:
+def read_log_file(path: str) -> list[Log]:
     try:
         if path == STANDARD_INPUT:
             return read_log("<stdin>", sys.stdin.buffer)
@@ -37,39 +32,9 @@ def read_log_file(path: str) -> Log:
         raise InputError(path, error.strerror or str(error)) from error
 
 
-def read_log(path: str, stream: IO[bytes]) -> Log:
-    """The stream may be gzipped, and need not be able to seek."""
-    lines = Lines(path, stream)
-    rejected: Kept[Rejected] = Kept("rejected options", MAX_FAULTS, lines.gaps)
-    verdicts = Verdicts("test results", MAX_ENTRIES, lines.gaps)
-    links = Links(lines)
-    configure = Configure(rejected, verdicts, lines.gaps)
-    generators = Generators(rejected, verdicts, lines.gaps)
-    cache = Cache(path, lines.gaps)
-    commands = Commands(lines.gaps)
-    remarks, stops = Remarks(verdicts, lines.gaps), Stops()
-    parsers = (links, configure, generators, remarks, cache, commands, stops)
+def read_log(path: str, stream: IO[bytes], succeeded: bool = False) -> list[Log]:
+    """One `Log` for each build in it. The stream may be gzipped, and need not be able to seek.
 
-    def wants_next() -> bool:
-        return any(parser.wants_next for parser in parsers)
-
-    def phrases() -> list[bytes]:
-        return [phrase for parser in parsers for phrase in parser.phrases]
-
-    for line in lines.scan(phrases, wants_next):
-        for parser in parsers:
-            parser.feed(line)
-    links.close()
-    return Log(
-        path,
-        commands.calls.all(),
-        links.missing.all() + links.probes.all(),
-        links.undefined.all(),
-        rejected.all(),
-        generators.not_found.all(),
-        verdicts.all(),
-        {str(name): entry for name, entry in cache.entries.items.items()},
-        commands.variants.all(),
-        tuple(lines.gaps),
-        stops.first,
-    )
+    `succeeded` says that the package was installed, so that no failure in the log mattered.
+    """
+    return Splitter(path, Lines(path, stream), succeeded).read()

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 
 from recipelint.model.flags import Call, Flag, Tool
-from recipelint.model.logs import Line
 from recipelint.model.places import Gap
-from recipelint.readers.logs.facts import MAX_FAULTS, Kept
+from recipelint.model.stops import Line
+from recipelint.model.text import Text
+from recipelint.readers.logs.facts import Kept
 
 MAX_CALLS = 20
 MAX_ARGUMENTS = 2_000
@@ -21,7 +22,6 @@ _OTHER_JOBS = re.compile(r"-[EP]|--(?:build|install|version|help.*|find-package|
 _MESON_JOBS = frozenset({"compile", "install", "test", "introspect", "dist", "subprojects", "wrap"})
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)"|\\(.)""")
 _WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|\\.|\S)++""")
-_VARIANT = re.compile(r"\.ci_support/([\w.+-]{1,250})\.yaml")
 
 
 class Commands:
@@ -33,34 +33,29 @@ class Commands:
         b"meson ",
         b"meson'",
         b"Build Options:",
-        b".ci_support/",
     )
     wants_next = False
 
     def __init__(self, gaps: list[Gap]) -> None:
         self.calls: Kept[Call] = Kept("configuring commands", MAX_CALLS, gaps)
-        self.variants: Kept[str] = Kept("variants", MAX_FAULTS, [])
 
     def feed(self, line: Line) -> None:
         text = line.text
-        if ".ci_support/" in text:
-            for name in _VARIANT.findall(text):
-                self.variants.add(name, name, line.at)
         if text.startswith("Build Options: "):
-            self._add(Tool.MESON, _words(text[15:]), line)
+            self._add(Tool.MESON, words_of(text[15:]), line)
         elif (echo := _ECHO.match(text)) and _PROGRAM.search(text[:2000]):
-            words = _words(text[echo.end() :])
+            words = words_of(text[echo.end() :])
             start = next((i for i, w in enumerate(words) if not _LAUNCHER.fullmatch(w)), None)
             if start is not None and (tool := _tool(words[start], words[start + 1 :])):
                 self._add(tool, words[start + 1 :], line)
 
     def _add(self, tool: Tool, words: list[str], line: Line) -> None:
         texts = tuple(_joined(words))
-        flags = tuple(Flag(text, line.at) for text in texts)
+        flags = tuple(Flag(Text(text), line.at, tool=tool) for text in texts)
         self.calls.add((tool, texts), Call(tool, line.at, flags), line.at)
 
 
-def _words(text: str) -> list[str]:
+def words_of(text: str) -> list[str]:
     """As a shell splits them. shlex takes seconds over a line of the greatest length."""
     return [_QUOTED.sub(_unquoted, word) for word in _WORD.findall(text)[:MAX_ARGUMENTS]]
 

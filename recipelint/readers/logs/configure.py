@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 
-from recipelint.model.flags import Tool, split_flag
-from recipelint.model.logs import Line, Rejected
+from recipelint.model.logs import Rejected
+from recipelint.model.meanings import Tool, meaning_of
 from recipelint.model.places import Gap
+from recipelint.model.stops import Line
 from recipelint.readers.logs.facts import MAX_MESSAGE, Kept, Verdicts
 from recipelint.readers.logs.lines import quoted
-from recipelint.readers.logs.remarks import NAME, given_up, state_of, summarised
+from recipelint.readers.logs.remarks import NAME, given_up, path_in, state_of, summarised
 
 MAX_MESSAGES = 200_000
 #: A summary of features stands within this many lines of configure's last message.
@@ -28,10 +29,13 @@ _TEST = re.compile(
 
 
 class Configure:
-    def __init__(self, rejected: Kept[Rejected], verdicts: Verdicts, gaps: list[Gap]) -> None:
+    def __init__(
+        self, rejected: Kept[Rejected], verdicts: Verdicts, gaps: list[Gap], messages: int
+    ) -> None:
+        """`messages` counts those that the earlier sections of the log had."""
         self.phrases: tuple[bytes, ...] = (b"checking ", b"configure:", b"config.status:")
         self._gaps = gaps
-        self._messages = 0
+        self.messages = messages
         self._rejected = rejected
         self._verdicts = verdicts
         self._question = ""
@@ -57,8 +61,8 @@ class Configure:
                 self._summary(text, line)
             return
         self._left = _SUMMARY_LINES
-        self._messages += 1
-        if self._messages > MAX_MESSAGES:
+        self.messages += 1
+        if self.messages > MAX_MESSAGES:
             self.phrases, self._left = (), 0
             reason = f"more lines from configure than the limit of {MAX_MESSAGES:,}"
             self._gaps.append(Gap(f"{reason}; the rest of them were not read", line.at))
@@ -73,7 +77,7 @@ class Configure:
                 self._answer(question, answer, Line(f"checking {question}... {answer}", line.at))
         elif found := _UNKNOWN.match(text):
             for option in re.findall(r"-[\w.+-]+(?:=[^\s,]*)?", found[2]):
-                key = split_flag(option).key
+                key = meaning_of(option, Tool.CONFIGURE).key
                 fact = Rejected(Tool.CONFIGURE, key, quoted(line), found[1] == "error")
                 self._rejected.add(key, fact, line.at)
         else:
@@ -88,7 +92,7 @@ class Configure:
         if found := _DECISION.fullmatch(question):
             self._verdicts.note(found[found.lastindex or 0], on, True, line)
         elif found := _TEST.fullmatch(question):
-            self._verdicts.note(found[1], on, False, line)
+            self._verdicts.note(found[1], on, False, line, path_in(answer))
         if on and question.startswith("for "):
             self._verdicts.note_success(question[4:].replace(" -l", " "), line)
 

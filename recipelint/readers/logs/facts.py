@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable
 from typing import Generic, TypeVar
 
-from recipelint.model.logs import Line, Verdict, feature_key, words_in
+from recipelint.model.logs import Verdict, feature_key, words_in
 from recipelint.model.places import Gap, Place
+from recipelint.model.stops import MAX_QUOTE, Line
 from recipelint.readers.logs.lines import quoted
 
 MAX_FAULTS = 200
 MAX_ENTRIES = 20_000
 #: Patterns are tried on this much of a line, so that none can take long.
 MAX_MESSAGE = 4_000
+#: Names the files of a trial compile, which is an answer and no fault when it fails.
+TRIAL = re.compile(r"conftest(?!\.py)|cmTC_|cmTryCompileExec|meson-private|ffconf\.")
 
 T = TypeVar("T")
 
@@ -44,10 +48,11 @@ class Kept(Generic[T]):
 class Verdicts(Kept[Verdict]):
     """The last answer of each kind about each feature."""
 
-    def note(self, subject: str, on: bool, final: bool, line: Line) -> None:
+    def note(self, subject: str, on: bool, final: bool, line: Line, path: str = "") -> None:
         if feature := feature_key(subject):
             self.items.pop((feature, on, final), None)
-            self.add((feature, on, final), Verdict(feature, on, final, quoted(line)), line.at)
+            verdict = Verdict(feature, on, final, quoted(line), subject, path[:MAX_QUOTE])
+            self.add((feature, on, final), verdict, line.at)
 
     def note_success(self, question: str, line: Line) -> None:
         """A test that passed makes up for a failed one on any feature that it names."""

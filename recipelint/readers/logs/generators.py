@@ -6,11 +6,12 @@ import re
 from collections.abc import Callable
 
 from recipelint.model.flags import Tool
-from recipelint.model.logs import CacheEntry, Line, NotFound, Rejected
+from recipelint.model.logs import CacheEntry, NotFound, Rejected
 from recipelint.model.places import Gap
+from recipelint.model.stops import Line
 from recipelint.readers.logs.facts import MAX_ENTRIES, MAX_FAULTS, MAX_MESSAGE, Kept, Verdicts
 from recipelint.readers.logs.lines import quoted
-from recipelint.readers.logs.remarks import given_up, summarised
+from recipelint.readers.logs.remarks import given_up, path_in, summarised
 
 #: Lines that may pass inside one of CMake's lists without belonging to it.
 _PATIENCE = 4
@@ -61,7 +62,8 @@ class Generators:
             self._list, self._patience = self._unused, 2
         elif found := _PACKAGE.match(text):
             missing = found[1] or found[4]
-            self._verdicts.note(found[2] or found[3], not missing, False, line)
+            path = "" if missing else path_in(text[found.end() :])
+            self._verdicts.note(found[2] or found[3], not missing, False, line, path)
         elif "Unknown opt" in text and (found := _MESON_UNKNOWN.search(text)):
             for name in found[2].split(", "):
                 fact = Rejected(Tool.MESON, f"-D{name}", quoted(line), found[1] == "ERROR")

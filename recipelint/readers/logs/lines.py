@@ -10,23 +10,37 @@ import codecs
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import chain
 from typing import IO
+from weakref import WeakValueDictionary
 
-from recipelint.model.logs import Line
 from recipelint.model.places import Gap, InputError, Place
+from recipelint.model.stops import MAX_QUOTE, Line
+from recipelint.readers.logs.wrapping import unwrapped
 
 MAX_LOG_BYTES = 4 << 30
 #: Only a run of a few characters packs so well. A log may always expand to the free amount.
 MAX_EXPANSION = 700
 FREE_EXPANSION_BYTES = 64 << 20
 MAX_LINE_BYTES = 256 << 10
-MAX_QUOTE = 300
 _BLOCK = 1 << 20
 _LOOK_BACK_LINES = 40
 #: Start like a key phrase, say nothing, and fill verbose logs.
 _DULL = (b"cmake -E ", b"cmake -P ", b"meson --internal")
-_OTHER_FORMATS = (b"PK\3\4", b"\xfd7zXZ", b"BZh9", b"\x28\xb5\x2f\xfd", b"\x7fELF")
+#: By their first bytes, each with the command that gives its text.
+_PACKED = {
+    b"PK\3\4": "unzip -p",
+    b"\xfd7zXZ": "xz -dc",
+    b"BZh": "bzip2 -dc",
+    b"\x28\xb5\x2f\xfd": "zstd -dc",
+}
+_CONTROL = re.compile(rb"[\0-\6\x0e-\x1a\x1c-\x1f]")
+#: Text has no more than one such byte in this many.
+_CONTROL_SHARE = 20
+
+#: What is searched for in a block. A pattern should start with a rare character, to be quick.
+Phrase = bytes | re.Pattern[bytes]
 
 _COLOUR = re.compile(rb"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\(B)")
 _MARGIN = re.compile(
@@ -36,11 +50,32 @@ _MARGIN = re.compile(
             (?:\ \d\d[OE]\+?)? (?:\ |$)                       # a time, and GitLab's stream mark
           | \#\d+\ \d+\.\d+\                                  # docker build
           | \#\#\[(?:error|warning)\]
+          | BIOCONDA\ [A-Z]+\ (?:\((?:OUT|ERR)\)\ ?)?            # bioconda-utils
           | \ {0,40} │ \ ?                                    # rattler-build
-          | (?:\ \ >>|\ {4}) \ {1,6} \d{1,9} \ {2,8}          # Spack's excerpt of its own log
+          | (?:\ {0,4}>>|\ {3,4}) \ {1,6} \d{1,9} (?:\ {2,8}|$)  # Spack's excerpt of its own log
         ){0,12}""",
     re.VERBOSE,
 )
+
+
+@dataclass
+class Mark:
+    """A place in the log, with the text around it as bytes, which cost nothing until read."""
+
+    line: Line
+    earlier: bytes
+    block: bytes
+    start: int
+    later: bytes = b""
+
+    def lines(self, before: int, after: int) -> list[Line]:
+        """That many lines above the marked one, and that many from it on."""
+        above = (self.earlier + self.block[: self.start]).rsplit(b"\n", before + 1)[
+            -before - 1 : -1
+        ]
+        below = (self.block[self.start :] + self.later).split(b"\n", after)[:-1]
+        path, first = self.line.at.path, self.line.number - len(above)
+        return [Line(_clean(raw), Place(path, n)) for n, raw in enumerate(above + below, first)]
 
 
 class Lines:
@@ -51,9 +86,11 @@ class Lines:
         self._block = b""
         self._start = 0
         self._earlier = b""
+        self._number = 1
+        self._marks: WeakValueDictionary[int, Mark] = WeakValueDictionary()
 
     def scan(
-        self, phrases: Callable[[], list[bytes]], wants_next: Callable[[], bool]
+        self, phrases: Callable[[], list[Phrase]], wants_next: Callable[[], bool]
     ) -> Iterator[Line]:
         """Each line that holds a phrase, and each one before which `wants_next()` is true."""
         number = 1
@@ -62,7 +99,10 @@ class Lines:
                 block = _COLOUR.sub(b"", block)
             if b"\xa0" in block:  # Copied from a web page.
                 block = block.replace("\N{NO-BREAK SPACE}".encode(), b" ")
-            self._earlier, self._block = self._block, block
+            self._earlier, self._block = self._block, (block := unwrapped(block))
+            for mark in self._marks.values():
+                mark.later = block
+            self._marks.clear()
             hits = iter(sorted({at for phrase in phrases() for at in _starts(block, phrase)}))
             position = 0
             while position < len(block):
@@ -75,6 +115,15 @@ class Lines:
                 self._start, position = start, block.index(b"\n", start) + 1
                 yield Line(_clean(block[start : position - 1]), Place(self._path, number))
                 number += 1
+        self._start, self._number = len(self._block), number
+
+    def mark(self, line: Line | None = None) -> Mark:
+        """At the current line, or with none at the end of the log."""
+        line = line or Line("", Place(self._path, self._number))
+        mark = self._marks[line.number] = self._marks.get(line.number) or Mark(
+            line, self._earlier, self._block, self._start
+        )
+        return mark
 
     def before(self) -> Iterator[str]:
         """The few lines above the current one, nearest first."""
@@ -92,13 +141,13 @@ class Lines:
         """The log as UTF-8 or the like, with a line feed after each line."""
         chunks = self._chunks()
         first = next(chunks, b"")
-        if first.startswith(_OTHER_FORMATS):
-            raise InputError(self._path, "not a log; only plain and gzipped text can be read")
-        if not first:
+        if not first.strip():
             self.gaps.append(Gap("the log is empty", Place(self._path)))
         chunks = chain((first,), chunks)
         if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             chunks = (text.encode() for text in codecs.iterdecode(chunks, "utf-16", "replace"))
+        else:
+            _check_text(self._path, first[:4096])
         if b"\r" in first and b"\n" not in first:
             chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)
         return chunks
@@ -136,6 +185,16 @@ class Lines:
             self.gaps.append(Gap("the gzipped log is cut short", Place(self._path)))
 
 
+def _check_text(path: str, start: bytes) -> None:
+    for magic, command in _PACKED.items():
+        if start.startswith(magic):
+            remedy = f"unpack it, or pipe `{command}` of it to `--log -`"
+            raise InputError(path, f"not a log, but a packed file; {remedy}")
+    if len(_CONTROL.findall(start)) * _CONTROL_SHARE > len(start):
+        remedy = "give the text that the build printed, as UTF-8, gzipped or not"
+        raise InputError(path, f"not a log, since it is not text; {remedy}")
+
+
 def check_size(path: str, size: int) -> None:
     if size > MAX_LOG_BYTES:
         raise InputError(path, f"larger than the limit of {MAX_LOG_BYTES >> 30} GiB")
@@ -158,7 +217,13 @@ def _whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
         yield rest + b"\n"
 
 
-def _starts(block: bytes, phrase: bytes) -> Iterator[int]:
+def _starts(block: bytes, phrase: Phrase) -> Iterator[int]:
+    if not isinstance(phrase, bytes):
+        end = 0
+        while found := phrase.search(block, end):
+            end = block.index(b"\n", found.start())
+            yield block.rfind(b"\n", 0, found.start()) + 1
+        return
     at = block.find(phrase)
     while at >= 0:
         if not block.startswith(_DULL, at):

@@ -1,12 +1,14 @@
-"""Failed links, as GNU ld, gold, lld and mold report them, each with its target."""
+"""Failed links, as GNU ld, gold, lld, mold and the linkers of Apple and MSVC report them."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
 
-from recipelint.model.logs import Line, LinkError
-from recipelint.readers.logs.facts import MAX_FAULTS, MAX_MESSAGE, Kept
+from recipelint.model.logs import LinkError
+from recipelint.model.places import Gap
+from recipelint.model.stops import Line
+from recipelint.readers.logs.facts import MAX_FAULTS, MAX_MESSAGE, TRIAL, Kept
 from recipelint.readers.logs.lines import Lines, quoted
 
 MAX_NAMES = 100
@@ -19,10 +21,15 @@ _MISSING = re.compile(
     r"(:?[\w.+-]+)"
     r"|(?:ld|bfd|gold|lld|mold)(?:-[\d.]+)?: (?:error: |fatal: )?cannot (?:find|open) "
     r"(/[^\s:]{0,300}/lib[\w.+-]+\.(?:a|so[\d.]*))(?::|$)"
+    r"|ld: (?:error: )?library (?:not found for -l|'(?=\S+' not found))([\w.+-]+)"
+    r"|(?:LNK1181: cannot open input file|LNK1104: cannot open file|link: error: could not open) "
+    r"""['"]([^'"]{1,300}\.lib)['"]"""
 )
 _UNDEFINED = re.compile(
     r"undefined reference to (?:symbol )?[`'\u2018](.+?)['\u2019](?:$|,)"
-    r"|ld(?:-[\d.]+)?: error: (?:\S+: ){0,2}undefined (?:hidden )?(?:symbol|reference):? (.+)"
+    r"|ld(?:-[\d.]+|-link)?: error: (?:\S+: ){0,2}undefined (?:hidden )?(?:symbol|reference):? (.+)"
+    r'|^\s*"_?(.+)", referenced from:'
+    r"""|error LNK20(?:01|19): unresolved external symbol (?:"(.+?)" \(|(?:__imp_)?(\S+))"""
 )
 _UNNAMED = re.compile(r"([^/\s]{1,200}): (?:error adding symbols: DSO missing|could not read sym)")
 _UNREACHED = re.compile(r"warning: (\S+), needed by \S+, not found")
@@ -31,8 +38,9 @@ _ANNOUNCED = re.compile(
     r"^FAILED: (?:\[code=\d+\] )?(\S+)|^\s*(?:CC|CXX|FC|F77|GEN)?LD +(\S+)$|\] Linking .*?(\S+)$"
 )
 _OUTPUT = re.compile(r" -o +(\S+)")
-_PROBE = re.compile(r"conftest|cmTC_|cmTryCompileExec|meson-private|ffconf\.")
-_ENDED = re.compile(r"ld returned \d+ exit status|linker command failed|^configure:\d+: \$\? =")
+_ENDED = re.compile(r"ld returned \d+ exit st|linker command failed|LNK1120|^configure:\d+: \$\? =")
+_SAYS_UNDEFINED = ("undefined ", "referenced from:", "unresolved external")
+_SAYS_MISSING = ("find", "not found", "not open")
 _CONFIGURE_STEP = re.compile(r"configure:\d+: (checking|error:) ")
 
 
@@ -56,14 +64,18 @@ class Links:
         b"library not found",
         b"undefined ",
         b"needed by",
+        b"ld: library '",
+        b", referenced from:",
+        b"unresolved external symbol",
+        b"link: error: could not open",
     )
 
-    def __init__(self, lines: Lines) -> None:
+    def __init__(self, lines: Lines, gaps: list[Gap]) -> None:
         self._lines = lines
         self._link: _Link | None = None
         self._probe: _Link | None = None
-        self.missing: Kept[LinkError] = Kept("links that lack a library", MAX_FAULTS, lines.gaps)
-        self.undefined: Kept[LinkError] = Kept("links that lack a symbol", MAX_FAULTS, lines.gaps)
+        self.missing: Kept[LinkError] = Kept("links that lack a library", MAX_FAULTS, gaps)
+        self.undefined: Kept[LinkError] = Kept("links that lack a symbol", MAX_FAULTS, gaps)
         self.probes: Kept[LinkError] = Kept("failed probes", MAX_FAULTS, [])
 
     @property
@@ -74,17 +86,15 @@ class Links:
         text, number = line.text[-MAX_MESSAGE:], line.at.line or 0
         if self._link and number > self._link.last + _NEAR:
             self.close()
-        if "undefined " in text:
+        if any(words in text for words in _SAYS_UNDEFINED):
             link = self._link
             if link and not link.ended and len(link.symbols) >= MAX_NAMES:
                 link.last = number
             elif "warning: undefined" not in text and (found := _UNDEFINED.search(text)):
-                symbol = (found[1] or found[2]).removeprefix("to ").partition(" [--")[0]
+                symbol = found[found.lastindex or 0].removeprefix("to ").partition(" [--")[0]
                 _keep(self._open(line).symbols, symbol.partition("@")[0], line)
-        elif ("find" in text or "not found: " in text or "cannot open" in text) and (
-            found := _MISSING.search(text)
-        ):
-            _keep(self._open(line).libraries, found[1] or found[2], line)
+        elif any(words in text for words in _SAYS_MISSING) and (found := _MISSING.search(text)):
+            _keep(self._open(line).libraries, found[found.lastindex or 0], line)
         elif "needed by" in text and (found := _UNREACHED.search(text)):
             link = self._open(line)
             link.unreached = link.unreached or found[1]
@@ -121,7 +131,7 @@ class Links:
             if found[1] != link.target and _looks_linked(found[1], link.target):
                 same = found[1].rpartition("/")[2].split(".")[0] in link.target
                 link.target, link.searched = found[1], link.searched if same else ()
-            link.is_probe |= bool(_PROBE.search(found[1]))
+            link.is_probe |= bool(TRIAL.search(found[1]))
             self.close()
         elif text.startswith("FAILED: "):
             self.close()
@@ -144,7 +154,7 @@ class Links:
             self.close()
             self._link = self._look_back(_Link())
         self._link.last = line.at.line or 0
-        self._link.is_probe |= bool(_PROBE.search(line.text[-MAX_MESSAGE:]))
+        self._link.is_probe |= bool(TRIAL.search(line.text[-MAX_MESSAGE:]))
         return self._link
 
     def _look_back(self, link: _Link) -> _Link:
@@ -159,7 +169,7 @@ class Links:
                 link.target = found[found.lastindex or 0]
             else:
                 continue
-            link.is_probe = bool(_PROBE.search(text))
+            link.is_probe = bool(TRIAL.search(text))
             break
         return link
 

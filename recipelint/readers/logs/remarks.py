@@ -15,6 +15,7 @@ _SUMMARY = re.compile(
     rf"[\s*+-]{{0,20}}(?:[Bb]uil[dt](?:ing)? )?{NAME}(?: \(([^()]*)\))?"
     r"(?: ?\.{2,80}|[ .]{0,80}[:=]):?\s+(\S.*)"
 )
+_PATH = re.compile(r"""(?:^|[\s(;"']|-[LI])(/[^\s;,()"']+|[A-Za-z]:[/\\][^;,()"']+)""")
 _CLAUSES = re.compile(r"[;,:(]|\.(?: |$)| - | so | and ")
 _GIVING_UP = re.compile(
     rf"(?:disabling|turning off|(?:building|continuing) without) {NAME}(?:$| support)"
@@ -40,6 +41,12 @@ def state_of(answer: str) -> bool | None:
     if _YES.fullmatch(answer):
         return True
     return False if _NO.fullmatch(answer) else None
+
+
+def path_in(answer: str) -> str:
+    """The first file or folder that an answer names."""
+    found = _PATH.search(answer)
+    return found[1].strip() if found else ""
 
 
 def summarised(text: str) -> Iterator[tuple[str, bool]]:

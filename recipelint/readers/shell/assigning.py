@@ -5,16 +5,15 @@ from collections.abc import Sequence
 
 from recipelint.model.conditions import ALWAYS, NEVER
 from recipelint.model.places import Place
-from recipelint.model.shell import Field, Piece, Pieces, text_of
+from recipelint.model.shell import Field, Piece, Pieces, marked_of
 from recipelint.model.text import has_hole, is_literal
 from recipelint.readers.shell import editing
 from recipelint.readers.shell.expansion import Expander
 from recipelint.readers.shell.paths import without
 from recipelint.readers.shell.state import UNSET, State, Variable, unknown
 from recipelint.readers.shell.syntax import Assign, Word
-from recipelint.readers.shell.values import BLANKS, as_fields, select, split_fields
+from recipelint.readers.shell.values import BLANKS, as_fields, kept_apart, select, split_fields
 
-DECLARERS = ("export", "declare", "typeset", "local", "readonly")
 _RELAYED = re.compile(r'"?\$\{?\w+\}?"?(=|$)')
 _KEYED = re.compile(r"\[([^\]]*)\]=")
 
@@ -28,9 +27,13 @@ class Assigner:
         state, expander, name = self._state, self._expander, assign.name
         expander.purpose = name
         if isinstance(assign.value, Word):
-            value, items = expander.value(assign.value), []
+            items: list[Field] = []
+            value = tuple(
+                p._replace(is_split=False) if p.is_split else p
+                for p in expander.value(assign.value)
+            )
         else:
-            value, items = (), expander.fields(assign.value)
+            value, items = (), list(kept_apart(expander.fields(assign.value)))
         expander.purpose = ""
         if local:
             self._make_local(name)
@@ -46,12 +49,12 @@ class Assigner:
         state, name = self._state, assign.name
         old = state.get(name)
         kept = old.listed(assign.at) if assign.append else ()
-        if not any(_KEYED.match(item.text) for item in items):
+        if not any(_KEYED.match(item.marked) for item in items):
             state.set_items(name, (*kept, *items), assign.at, old.keys and old.keys[: len(kept)])
             return
         state.set_items(name, kept, assign.at, old.keys and old.keys[: len(kept)])
         for item in items:
-            if key := _KEYED.match(item.text):
+            if key := _KEYED.match(item.marked):
                 self._assign_item(name, key[1], _after(item, key.end()), assign.at)
 
     def _assign_item(self, name: str, key: str | None, value: Pieces, at: Place) -> None:
@@ -83,7 +86,7 @@ class Assigner:
                 self.assign(word, local=local)
                 names.append(word.name)
             for field in [] if isinstance(word, Assign) else self._expander.fields([word]):
-                name, equals, _ = field.text.partition("=")
+                name, equals, _ = field.marked.partition("=")
                 if name.startswith("-"):
                     options += name
                 elif has_hole(name):
@@ -106,7 +109,7 @@ class Assigner:
 
     def assign_field(self, field: Field) -> str:
         """Carry out a `NAME=value` that is an argument, and return the name."""
-        name = field.text.partition("=")[0]
+        name = field.marked.partition("=")[0]
         self._state.set(name, _after(field, len(name) + 1), field.at)
         return name
 
@@ -119,21 +122,21 @@ class Assigner:
     def unset(self, words: Sequence[Field]) -> None:
         state = self._state
         for word in words:
-            if has_hole(word.text):
+            if has_hole(word.marked):
                 state.trace.blind = True
-            elif word.text.isidentifier():
-                old = state.stored(word.text)
+            elif word.marked.isidentifier():
+                old = state.stored(word.marked)
                 is_set = without(old.is_set, state.when)
                 items = old.items and select(state.when, (), old.items)
                 kept = Variable(select(state.when, (), old.pieces), is_set, old.exported, items)
-                state.variables[word.text] = UNSET if is_set is NEVER else kept
+                state.variables[word.marked] = UNSET if is_set is NEVER else kept
 
     def read(self, builtin: str, words: Sequence[Field], given: Pieces | None) -> None:
         """`read` and `mapfile`. Only a known line is split; anything else is a hole."""
         state = self._state
-        options = "".join(word.text for word in words if word.text.startswith("-"))
-        names = [word for word in words if word.text.isidentifier()]
-        text = text_of(given or ()).removesuffix("\n")
+        options = "".join(word.marked for word in words if word.marked.startswith("-"))
+        names = [word for word in words if word.marked.isidentifier()]
+        text = marked_of(given or ()).removesuffix("\n")
         known = (
             builtin == "read"
             and given is not None
@@ -143,17 +146,17 @@ class Assigner:
             and not options.strip("-ra")
         )
         ifs = state.get("IFS")
-        separators = BLANKS if ifs.is_set is NEVER else text_of(ifs.pieces)
+        separators = BLANKS if ifs.is_set is NEVER else marked_of(ifs.pieces)
         for index, name in enumerate(names):
-            pieces = (Piece(text, name.at),) if known else unknown(f"${name.text}", name.at)
+            pieces = (Piece(text, name.at),) if known else unknown(f"${name.marked}", name.at)
             fields = split_fields(pieces, separators, name.at)
             if builtin != "read" or "a" in options:
-                state.set_items(name.text, tuple(fields), name.at)
+                state.set_items(name.marked, tuple(fields), name.at)
                 continue
             if known:
                 rest = fields[index:] if name is names[-1] else fields[index : index + 1]
-                pieces = (Piece(separators[:1].join(field.text for field in rest), name.at),)
-            state.set(name.text, pieces, name.at)
+                pieces = (Piece(separators[:1].join(field.marked for field in rest), name.at),)
+            state.set(name.marked, pieces, name.at)
 
 
 def _after(field: Field, start: int) -> Pieces:

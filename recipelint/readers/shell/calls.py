@@ -7,7 +7,7 @@ from recipelint.model.conditions import NEVER
 from recipelint.model.flags import Call, Flag, Tool
 from recipelint.model.places import Place
 from recipelint.model.shell import Field
-from recipelint.model.text import show
+from recipelint.model.text import Text, show
 from recipelint.readers.shell.paths import both
 from recipelint.readers.shell.state import State
 from recipelint.readers.shell.values import BLANKS, split_fields
@@ -30,25 +30,32 @@ _PIP_VARIABLES = {
 
 
 def program_name(word: Field) -> str:
-    return word.text.rpartition("/")[2]
+    return word.marked.rpartition("/")[2]
 
 
 def unwrapped(words: Sequence[Field]) -> Sequence[Field]:
     """The command that `env`, `time` and their kin go on to run."""
     while len(words) > 1 and _WRAPPERS.fullmatch(program_name(words[0])):
         words = words[1:]
-        while len(words) > 1 and re.match(r"-|\w+=|\d+$", words[0].text):
+        while len(words) > 1 and re.match(r"-|\w+=|\d+$", words[0].marked):
             words = words[1:]
     return words
 
 
+def launched(words: Sequence[Field]) -> Sequence[Field]:
+    """The command that does the work: after any wrapper, and after `python -m`."""
+    words = unwrapped(words)
+    is_python = _PYTHON.fullmatch(show(program_name(words[0])))
+    return words[2:] if is_python and len(words) > 2 and words[1].marked == "-m" else words
+
+
 def recognise(words: Sequence[Field], state: State) -> Call | None:
     at = state.at
-    words = unwrapped(words)
+    words = launched(words)
     if len(words) > 1 and _PYTHON.fullmatch(show(program_name(words[0]))):
-        words = words[2:] if words[1].text == "-m" and len(words) > 2 else words[1:]
+        words = words[1:]
     name, arguments = program_name(words[0]), words[1:]
-    texts = [word.text for word in arguments]
+    texts = [word.marked for word in arguments]
     if _CONFIGURE.fullmatch(name) or (name in _MAY_CONFIGURE and "--prefix" in "".join(texts)):
         return None if texts[:1] == ["--help"] else _call(Tool.CONFIGURE, arguments, at, state)
     if name in ("cmake", "cmake3") and texts and not any(t in _CMAKE_MODES for t in texts):
@@ -62,15 +69,22 @@ def recognise(words: Sequence[Field], state: State) -> Call | None:
 
 
 def _paired(words: Sequence[Field], options: Sequence[str]) -> list[Field]:
+    """An option takes the next word, which may be another one on each path."""
     joined: list[Field] = []
+    option, waiting = None, NEVER
     for word in words:
-        last = joined[-1] if joined else None
-        if last and last.text in options and last.when == word.when:
-            at = word.at if last.text == "-D" else last.at
-            joined[-1] = Field(last.text + word.text, at, word.when, last.pieces + word.pieces)
+        if option and (both := word.when & waiting) is not NEVER:
+            at = word.at if option.marked == "-D" else option.at
+            pieces = option.pieces + word.pieces
+            joined.append(Field(option.marked + word.marked, at, both, pieces))
+            if both != word.when:
+                joined.append(word._replace(when=word.when & ~waiting))
+            waiting = NEVER if word.when == waiting else waiting & ~word.when
+        elif word.marked in options:
+            option, waiting = word, word.when
         else:
             joined.append(word)
-    return joined
+    return [*joined, option] if option and option is words[-1] else joined
 
 
 def _python_build(arguments: Sequence[Field], at: Place, state: State) -> Call | None:
@@ -78,13 +92,13 @@ def _python_build(arguments: Sequence[Field], at: Place, state: State) -> Call |
     tool = Tool.CMAKE
     flags: list[Field] = []
     for word in arguments:
-        if not (found := _SETTING.match(word.text)):
+        if not (found := _SETTING.match(word.marked)):
             continue
-        value = word.text[found.end() :]
+        value = word.marked[found.end() :]
         tool = Tool.MESON if found[1] == "setup-args=" else tool
         values = value.split(";") if found[1] == "cmake.args=" else [value]
         prefix = "-D" if found[1] == "cmake.define." else ""
-        flags += [word._replace(text=prefix + text) for text in values]
+        flags += [word._replace(marked=prefix + text) for text in values]
     if tool is Tool.CMAKE:
         inherited = [
             word
@@ -93,7 +107,7 @@ def _python_build(arguments: Sequence[Field], at: Place, state: State) -> Call |
         ]
         for word in inherited:
             state.use(word.pieces)
-        if flags or any(show(word.text) != "$CMAKE_ARGS" for word in inherited):
+        if flags or any(show(word.marked) != "$CMAKE_ARGS" for word in inherited):
             flags = [*_paired(inherited, _CMAKE_PAIRED), *flags]
     return _call(tool, flags, at, state) if flags else None
 
@@ -109,15 +123,14 @@ def _exported_words(name: str, separators: str, state: State) -> list[Field]:
 def _call(tool: Tool, words: Sequence[Field], at: Place, state: State) -> Call:
     when = state.settled(state.when)
 
-    def flags(fields: Sequence[Field], prefix: str = "") -> list[Flag]:
-        found = (Flag(prefix + word.text, word.at, both(when, word.when)) for word in fields)
+    def flags(fields: Sequence[Field], given_to: Tool | None, prefix: str = "") -> list[Flag]:
+        found = (Flag(Text(prefix + w.marked), w.at, both(when, w.when), given_to) for w in fields)
         return [flag for flag in found if flag.text and flag.when is not NEVER]
 
-    assigned = (assignment.name for assignment in state.trace.assignments)
     environment = [
         flag
-        for name in dict.fromkeys((*_INHERITED, *_TOOLCHAIN_ARGUMENTS, *assigned))
+        for name in dict.fromkeys((*_INHERITED, *_TOOLCHAIN_ARGUMENTS, *state.assigned))
         if state.stored(name).exported
-        for flag in flags(_exported_words(name, BLANKS, state), f"{name}=")
+        for flag in flags(_exported_words(name, BLANKS, state), None, f"{name}=")
     ]
-    return Call(tool, at, tuple(flags(words)), when, tuple(environment))
+    return Call(tool, at, tuple(flags(words, tool)), when, tuple(environment))

@@ -1,7 +1,7 @@
 """Runs simple commands: builtins, functions, other scripts and programs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from recipelint.model.circumstances import circumstance
@@ -9,7 +9,7 @@ from recipelint.model.conditions import ALWAYS, NEVER, Condition, opaque
 from recipelint.model.shell import Field, Piece, Pieces, Trace, is_circumstantial
 from recipelint.model.text import HOLE, has_hole, is_literal, show
 from recipelint.readers.shell import syntax as sh
-from recipelint.readers.shell.assigning import DECLARERS, Assigner
+from recipelint.readers.shell.assigning import Assigner
 from recipelint.readers.shell.calls import program_name, unwrapped
 from recipelint.readers.shell.evaluator import UNHEARD, Evaluator
 from recipelint.readers.shell.folders import Folders, Loader
@@ -26,7 +26,7 @@ from recipelint.readers.shell.state import (
     State,
     unknown,
 )
-from recipelint.readers.shell.values import only, select
+from recipelint.readers.shell.values import kept_apart, only, select
 
 # Programs that are run for their status. Any other is taken to succeed unless an `if` asks.
 _PROBES = re.compile(r"[ef]?grep|which|type|hash|command|pkg-config|diff|cmp|ls|read")
@@ -35,10 +35,14 @@ _QUIET_BUILTINS = (":", "true", "shopt", "trap", "wait", "umask", "ulimit", "ali
 
 
 def follow(script: sh.Script, environment: Environment, load: Loader, budget: Budget) -> Trace:
-    state = State(environment, budget)
-    shell = _Shell(state, load)
+    shell = Shell(State(environment, budget), load)
+    return within_limits(shell, partial(shell.script, script))
+
+
+def within_limits(shell: "Shell", script: Callable[[], Condition]) -> Trace:
+    state = shell.state
     try:
-        shell.returning("exit", partial(shell.script, script))
+        shell.returning("exit", script)
     except OverLimit as limit:
         state.gap(f"stopped following the script at the limit of {limit}", state.at, True)
     except RecursionError:
@@ -46,11 +50,11 @@ def follow(script: sh.Script, environment: Environment, load: Loader, budget: Bu
     return state.trace
 
 
-class _Shell(Evaluator):
+class Shell(Evaluator):
     def __init__(self, state: State, load: Loader) -> None:
         super().__init__(state)
         self._assigner = Assigner(state, self.expander)
-        self._folders = Folders(state, load)
+        self.folders = Folders(state, load)
 
     def script(self, script: sh.Script) -> Condition:
         trace = self.state.trace
@@ -66,7 +70,7 @@ class _Shell(Evaluator):
         state.at = command.at
         given, self.piped = self.piped, None
         first = command.words[0] if command.words else None
-        if isinstance(first, sh.Word) and first.source in DECLARERS:
+        if isinstance(first, sh.Word) and first.source in sh.DECLARERS:
             self._assigner.declare(first.source, command.words[1:])
             return ALWAYS
         words = [word for word in command.words if isinstance(word, sh.Word)]
@@ -114,26 +118,26 @@ class _Shell(Evaluator):
                 self.under(when, partial(self._invoke, named, given, assigned)),
                 self.under(~when, partial(self._invoke, words[1:], given, assigned)),
             )
-        name, arguments = words[0].text, words[1:]
+        name, arguments = words[0].marked, words[1:]
         if name in self.functions:
             return self._call_function(self.functions[name], arguments)
-        if name in ("exec", "command", "builtin") and arguments and arguments[0].text[:1] != "-":
+        if name in ("exec", "command", "builtin") and arguments and arguments[0].marked[:1] != "-":
             status = self._invoke(arguments, given, assigned)
-            return self._leave("exit", ()) if name == "exec" else status
+            return self.leave("exit", ()) if name == "exec" else status
         builtin = self._builtin(name, arguments, given)
-        return self._program(words, given, assigned) if builtin is None else builtin
+        return self.program(words, given, assigned) if builtin is None else builtin
 
     def _builtin(self, name: str, words: Sequence[Field], given: Pieces | None) -> Condition | None:
         state = self.state
-        texts = [word.text for word in words]
+        texts = [word.marked for word in words]
         if name in self.exits:
-            return self._leave(name, texts)
+            return self.leave(name, texts)
         if name in ("source", "."):
             return self._source(words)
         if name == "eval":
             return self._evaluate(words)
         if name in ("cd", "pushd", "popd"):
-            self._folders.change(name, [word for word in words if word.text[:1] != "-"])
+            self.folders.change(name, [word for word in words if word.marked[:1] != "-"])
         elif name == "unset":
             self._assigner.unset(() if "-f" in texts else words)
         elif name in ("read", "mapfile", "readarray", "getopts"):
@@ -158,16 +162,23 @@ class _Shell(Evaluator):
         state = self.state
         if "--" in texts or (texts and texts[0][:1] not in "-+"):
             start = texts.index("--") + 1 if "--" in texts else 0
-            state.positional = select(state.when, tuple(words[start:]), state.positional)
+            state.positional = select(state.when, kept_apart(words[start:]), state.positional)
         elif found := re.search(r"(?<!\S)([-+])([a-z]*u|[a-z]*o nounset)", " ".join(texts)):
             state.stops_on_unset = found[1] == "-" and state.when is ALWAYS
 
-    def _leave(self, kind: str, texts: Sequence[str]) -> Condition:
+    def has_left(self) -> bool:
+        """Whether some path has come to the end of the present script or function."""
+        return any(self.exits[kind][-1].taken is not NEVER for kind in ("exit", "return"))
+
+    def leave(self, kind: str, texts: Sequence[str]) -> Condition:
         state, targets = self.state, self.exits[kind]
         code = texts[0] if texts else "0"
         if kind == "exit" and code != "0" and is_literal(code) and not state.subshells:
             if state.settled(state.when) is not ALWAYS:
                 state.assume_not_here()
+                return NEVER
+            if self.branches and (name := state.doubt_last_test()):
+                state.gap(f"the script stops here unless {name} is set otherwise", state.at)
                 return NEVER
             state.trace.failure = None if state.trace.gaps else state.at
             state.gap("the script fails here, so the rest of it was not followed", state.at, True)
@@ -182,7 +193,7 @@ class _Shell(Evaluator):
 
     def _call_function(self, body: sh.Statement, arguments: Sequence[Field]) -> Condition:
         state = self.state
-        outer, state.positional = state.positional, tuple(arguments)
+        outer, state.positional = state.positional, kept_apart(arguments)
         state.frames.append({})
         status = self.returning("return", partial(self.run, body))
         state.variables.update(state.frames.pop())
@@ -191,12 +202,12 @@ class _Shell(Evaluator):
 
     def _source(self, words: Sequence[Field]) -> Condition:
         state = self.state
-        script = self._folders.script(words[0]) if words else None
+        script = self.folders.script(words[0]) if words else None
         if script is None and words and program_name(words[0]) == "activate":
             # It gives the environment that the script is taken to start with.
             return ALWAYS
         if script is None:
-            name = show(words[0].text) if words else "nothing"
+            name = show(words[0].marked) if words else "nothing"
             state.gap(f"{name} is sourced, but is not in the recipe", state.at, True)
             return ALWAYS
         outer, state.positional = state.positional, tuple(words[1:]) or state.positional
@@ -206,10 +217,10 @@ class _Shell(Evaluator):
 
     def _evaluate(self, words: Sequence[Field]) -> Condition:
         state = self.state
-        text = " ".join(word.text for word in words)
+        text = " ".join(word.marked for word in words)
         for word in words:
             state.use(word.pieces)
-        if any(word.when is not ALWAYS or word.text.startswith(HOLE) for word in words):
+        if any(word.when is not ALWAYS or word.marked.startswith(HOLE) for word in words):
             state.gap("what eval runs here is not known", state.at, True)
             return ALWAYS
         state.spend(len(text))
@@ -226,7 +237,7 @@ class _Shell(Evaluator):
             state.export(self._assigner.assign_field(setting))
         state.hand_over_environment()
         state.variables = {n: v if v.exported else UNSET for n, v in state.variables.items()}
-        state.positional, state.frames, self.functions = tuple(arguments), [], {}
+        state.positional, state.frames, self.functions = kept_apart(arguments), [], {}
         state.stops_on_unset = False
         # It is a script in its own right, so its assignments are no passing change.
         outer, state.subshells = state.subshells, 0
@@ -234,7 +245,7 @@ class _Shell(Evaluator):
         state.subshells = outer
         return status
 
-    def _program(
+    def program(
         self, words: Sequence[Field], given: Pieces | None, assigned: tuple[str, ...]
     ) -> Condition:
         state, at = self.state, self.state.at
@@ -247,17 +258,17 @@ class _Shell(Evaluator):
         inner = unwrapped(words)
         by_shell = program_name(inner[0]) in _SHELLS and len(inner) > 1
         if by_shell:
-            options = next((i for i, w in enumerate(inner) if i and w.text[:1] != "-"), 0)
-            if options and inner[options - 1].text.endswith("c"):
+            options = next((i for i, w in enumerate(inner) if i and w.marked[:1] != "-"), 0)
+            if options and re.fullmatch(r"-\w*c\w*", inner[options - 1].marked):
                 return self.in_subshell(partial(self._evaluate, inner[options : options + 1]))
             inner = inner[options:]
-        if (by_shell or "/" in inner[0].text) and (script := self._folders.script(inner[0])):
-            settings = [word for word in words[: -len(inner)] if re.match(r"\w+=", word.text)]
+        if (by_shell or "/" in inner[0].marked) and (script := self.folders.script(inner[0])):
+            settings = [word for word in words[: -len(inner)] if re.match(r"\w+=", word.marked)]
             return self.in_subshell(partial(self._child_script, script, settings, inner[1:]))
         if program_name(inner[0]) == "cp":
-            self._folders.note_copies(words[1:-1])
+            self.folders.note_copies(words[1:-1])
         record(state, words, inner, assigned, by_shell)
         if self.testing or _PROBES.fullmatch(name) or not is_circumstantial(name):
-            unread = any(has_hole(word.text) for word in words)
+            unread = any(has_hole(word.marked) for word in words)
             return (opaque if unread else circumstance)(f"{show(name)} on line {at.line} succeeds")
         return ALWAYS

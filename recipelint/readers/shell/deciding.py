@@ -7,7 +7,7 @@ from functools import reduce
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, opaque
 from recipelint.model.places import Place
-from recipelint.model.shell import Field, Piece, Pieces, text_of, undecided
+from recipelint.model.shell import Field, Piece, Pieces, marked_of, undecided
 from recipelint.model.text import has_hole, is_literal
 from recipelint.readers.shell.brackets import BadTest, parse_test
 from recipelint.readers.shell.expansion import Expander, not_empty
@@ -29,12 +29,12 @@ def _truth(answer: bool | None, label: str) -> Condition:
 
 
 def _certain(value: Pieces) -> str | None:
-    return text_of(value) if all(piece.when is ALWAYS for piece in value) else None
+    return marked_of(value) if all(piece.when is ALWAYS for piece in value) else None
 
 
 def _as_word(field: Field) -> Word:
-    parts = tuple(Literal(piece.text, piece.at, piece.quoted) for piece in field.pieces)
-    return Word(parts, field.at, field.text)
+    parts = tuple(Literal(piece.marked, piece.at, piece.quoted) for piece in field.pieces)
+    return Word(parts, field.at, field.marked)
 
 
 class Decider:
@@ -73,7 +73,7 @@ class Decider:
         outcome = self.conditional(written, "[") if written else NEVER
         if written and all(len(found) == 1 and found[0].when is ALWAYS for found in expanded):
             return outcome
-        if any(field.when is not ALWAYS or has_hole(field.text) for field in fields):
+        if any(field.when is not ALWAYS or has_hole(field.marked) for field in fields):
             return opaque(" ".join(word.source for word in command))
         recorded = len(self._state.trace.tests)
         try:
@@ -95,7 +95,7 @@ class Decider:
             for left, left_when in alternatives(values[0]):
                 for right, right_when in alternatives(values[1]):
                     state.spend(4)
-                    answer = self._binary(sign, text_of(left), right, form, words[0].at)
+                    answer = self._binary(sign, marked_of(left), right, form, words[0].at)
                     outcome = either(outcome, both(both(left_when, right_when), answer))
             problem = _not_a_number(values) if sign in _NUMERIC else ""
         record = describe(test, form, [*map(_certain, values)])
@@ -106,13 +106,13 @@ class Decider:
     def _unary(self, sign: str, value: Pieces, at: Place) -> Condition:
         if sign in ("", "-n", "-z"):
             return ~not_empty(value) if sign == "-z" else not_empty(value)
-        text = text_of(value)
+        text = marked_of(value)
         if sign == "-v" and text.isidentifier():
             return self._state.get(text).is_set
         return undecided(f"{sign} {text} on line {at.line}") if text else NEVER
 
     def _binary(self, sign: str, left: str, right: Pieces, form: str, at: Place) -> Condition:
-        text = text_of(right)
+        text = marked_of(right)
         if sign in ("=", "==", "!="):
             if form == "[":
                 right = (Piece(text, at, quoted=True),)
@@ -141,16 +141,16 @@ class Decider:
     def _search(self, subject: str, regex: Pieces, at: Place) -> bool | None:
         pattern = compile_regex(regex_of(regex), len(subject))
         found = pattern and pattern.search(subject)
-        known = pattern is not None and is_literal(subject + text_of(regex))
+        known = pattern is not None and is_literal(subject + marked_of(regex))
         texts = (found[0], *found.groups("")) if found else ()
         groups = [(Piece(text, at),) for text in texts] if known else [unknown("a match", at)]
-        items = tuple(Field(text_of(group), at, ALWAYS, group) for group in groups)
+        items = tuple(Field(marked_of(group), at, ALWAYS, group) for group in groups)
         self._state.set_items("BASH_REMATCH", items, Place(""))
         return found is not None if known else None
 
 
 def _not_a_number(values: Sequence[Pieces]) -> str:
     for value in values:
-        if all(p.when is ALWAYS for p in value) and re.fullmatch(r"\d+(\.\d+)+", text_of(value)):
+        if all(p.when is ALWAYS for p in value) and re.fullmatch(r"\d+(\.\d+)+", marked_of(value)):
             return "it compares whole numbers only, and is an error on a dotted version"
     return ""

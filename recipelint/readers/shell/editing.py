@@ -2,7 +2,7 @@
 
 import re
 
-from recipelint.model.shell import Piece, Pieces, text_of
+from recipelint.model.shell import Piece, Pieces, marked_of
 from recipelint.model.text import PLACEHOLDER, has_hole, is_literal
 from recipelint.readers.shell.patterns import compile_glob
 
@@ -11,7 +11,7 @@ _MAX_GROWTH = 1_000_000
 
 
 def trim(value: Pieces, operator: str, glob: str) -> Pieces | None:
-    text = text_of(value)
+    text = marked_of(value)
     pattern = compile_glob(glob, len(text))
     if pattern is None or len(text) > _MAX_TRIMMED_LENGTH:
         return None
@@ -30,9 +30,9 @@ def trim(value: Pieces, operator: str, glob: str) -> Pieces | None:
 
 def replace(value: Pieces, operator: str, glob: str, replacement: Pieces) -> Pieces | None:
     """A symbol stays itself when something is cut out of it: it is still the toolchain's."""
-    text = text_of(value)
+    text = marked_of(value)
     pattern = compile_glob(glob, len(text))
-    if pattern is None or has_hole(glob) or len(text) * len(text_of(replacement)) > _MAX_GROWTH:
+    if pattern is None or has_hole(glob) or len(text) * len(marked_of(replacement)) > _MAX_GROWTH:
         return None
     if not is_literal(text) and re.search(r"[*?\[]", glob):
         return None
@@ -47,7 +47,7 @@ def replace(value: Pieces, operator: str, glob: str, replacement: Pieces) -> Pie
 
 
 def change_case(value: Pieces, operator: str) -> Pieces | None:
-    text = text_of(value)
+    text = marked_of(value)
     if not value or PLACEHOLDER.search(text):
         return None if value else ()
     end = len(text) if len(operator) == 2 else 1
@@ -56,7 +56,7 @@ def change_case(value: Pieces, operator: str) -> Pieces | None:
 
 
 def substring(value: Pieces, part: slice) -> Pieces | None:
-    text = text_of(value)
+    text = marked_of(value)
     if not is_literal(text):
         return None
     start, stop, _ = part.indices(len(text))
@@ -65,8 +65,8 @@ def substring(value: Pieces, part: slice) -> Pieces | None:
 
 def splice(value: Pieces, spans: list[tuple[int, int]], replacement: Pieces) -> Pieces:
     """Put the replacement in place of each span. What is kept keeps its place."""
-    owners = [piece for piece in value for _ in piece.text]
-    text = text_of(value)
+    owners = [piece for piece in value for _ in piece.marked]
+    text = marked_of(value)
     result: list[Piece] = []
     position = 0
     for start, stop in [*spans, (len(text), -1)]:

@@ -36,6 +36,8 @@ class Evaluator:
         #: Whether a status is being asked for. Otherwise programs are taken to succeed.
         self.testing = False
         self.piped: Pieces | None = None
+        #: How many tests have led to the statement being run.
+        self.branches = 0
         self._depth = 0
 
     def simple(self, command: sh.Simple) -> Condition:
@@ -138,34 +140,43 @@ class Evaluator:
         with self.listening() as heard:
             self.in_subshell(partial(self.run, body))
         self.state.at, self.expander.purpose = outer
-        if any(piece.text == UNHEARD for piece in heard):
+        if any(piece.marked == UNHEARD for piece in heard):
             return None
-        while heard and heard[-1].text.endswith("\n"):
+        while heard and heard[-1].marked.endswith("\n"):
             last = heard.pop()
-            heard += [last._replace(text=text)] if (text := last.text.rstrip("\n")) else []
+            heard += [last._replace(marked=text)] if (text := last.marked.rstrip("\n")) else []
         return tuple(piece._replace(when=self.state.seen_here(piece.when)) for piece in heard)
 
     def _pipeline(self, stages: Sequence[sh.Statement]) -> Condition:
         for stage in stages[:-1]:
             with self.listening() as heard:
                 self.in_subshell(partial(self.run, stage))
-            self.piped = None if any(piece.text == UNHEARD for piece in heard) else tuple(heard)
+            self.piped = None if any(piece.marked == UNHEARD for piece in heard) else tuple(heard)
         status = self.in_subshell(partial(self.run, stages[-1]))
         self.piped = None
         return status
 
     def _test(self, statement: sh.Statement) -> Condition:
         outer, self.testing = self.testing, True
-        status = self.run(statement)
+        status = self._tolerating(True, statement)
         self.testing = outer
         return self.state.seen_here(status)
+
+    def _tolerating(self, tolerates: bool, statement: sh.Statement) -> Condition:
+        outer = self.state.tolerates_failure
+        self.state.tolerates_failure = outer or tolerates
+        status = self.run(statement)
+        self.state.tolerates_failure = outer
+        return status
 
     def _branch(self, condition: Condition, body: sh.Block, first_test: int) -> Condition:
         if condition is NEVER:
             trace = self.state.trace
             trace.skips.append(Skip(tuple(trace.tests[first_test:][:20]), body.mentions))
         outer, self.testing = self.testing, self.testing and bool(self.state.frames)
+        self.branches += 1
         status = self.under(condition, partial(self.run, body))
+        self.branches -= 1
         self.testing = outer
         return status
 
@@ -189,11 +200,15 @@ class Evaluator:
 
     def _chain(self, chain: sh.Chain) -> Condition:
         first_test = len(self.state.trace.tests)
-        status = self.state.seen_here(self.run(chain.first))
-        for operator, body in chain.rest:
+        fallbacks = (i for i, (sign, body) in enumerate(chain.rest) if _is_fallback(sign, body))
+        last_fallback = max(fallbacks, default=-1)
+        status = self.state.seen_here(self._tolerating(last_fallback >= 0, chain.first))
+        for index, (operator, body) in enumerate(chain.rest):
             condition = status if operator == "&&" else ~status
             outer = self.testing
-            ran = self.under(condition, partial(self.run, body))
+            self.branches += 1
+            ran = self.under(condition, partial(self._tolerating, index < last_fallback, body))
+            self.branches -= 1
             if condition is NEVER and not outer:
                 self._branch(NEVER, body, first_test)
             status = ran if operator == "&&" else either(status, ran)
@@ -230,8 +245,8 @@ class Evaluator:
 
         for item in items:
             if _is_open_ended(item):
-                pieces = item.pieces if has_hole(item.text) else unknown(item.text, item.at)
-                some = both(item.when, undecided(f"{item.text} lists something"))
+                pieces = item.pieces if has_hole(item.marked) else unknown(item.marked, item.at)
+                some = both(item.when, undecided(f"{item.marked} lists something"))
                 self._any_number_of_times(some, partial(once, pieces))
             else:
                 self.under(item.when, partial(once, item.pieces))
@@ -247,7 +262,7 @@ class Evaluator:
             if loop.step:
                 self.run(loop.step)
             # A loop that sleeps is waiting for something outside the script.
-            waits = any(c.words[0].text == "sleep" for c in self.state.trace.commands[first:])
+            waits = any(c.words[0].marked == "sleep" for c in self.state.trace.commands[first:])
             if waits or self.state.when != before:
                 return
 
@@ -257,7 +272,7 @@ class Evaluator:
         first = len(state.trace.assignments)
         self.under(condition, action)
         for assignment in state.trace.assignments[first:]:
-            if len(assignment.new) == 1 and assignment.new[0].text.isdigit():
+            if len(assignment.new) == 1 and assignment.new[0].marked.isdigit():
                 state.set(assignment.name, unknown("a count", assignment.at), assignment.at)
 
 
@@ -265,6 +280,10 @@ class Evaluator:
 UNHEARD = "\0?"
 
 
+def _is_fallback(operator: str, body: sh.Block) -> bool:
+    return operator == "||" and not any(m.text in ("exit", "false") for m in body.mentions)
+
+
 def _is_open_ended(item: Field) -> bool:
-    bare = "".join(piece.text for piece in item.pieces if not piece.quoted)
+    bare = "".join(piece.marked for piece in item.pieces if not piece.quoted)
     return has_hole(bare) or "*" in bare or "?" in bare

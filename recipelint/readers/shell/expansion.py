@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
 from recipelint.model.places import Place
-from recipelint.model.shell import Field, Piece, Pieces, UnsetRead, text_of, undecided
+from recipelint.model.shell import Field, Piece, Pieces, UnsetRead, marked_of, undecided
 from recipelint.model.text import PLACEHOLDER, SYMBOL, has_hole, is_literal
 from recipelint.readers.shell import editing
 from recipelint.readers.shell.arithmetic import calculate, integer
@@ -21,10 +21,10 @@ _FALLBACKS = frozenset(("-", ":-", "=", ":=", "+", ":+", "?", ":?"))
 def not_empty(pieces: Iterable[Piece]) -> Condition:
     result = NEVER
     for piece in pieces:
-        if SYMBOL in piece.text or PLACEHOLDER.sub("", piece.text):
+        if SYMBOL in piece.marked or PLACEHOLDER.sub("", piece.marked):
             result = either(result, piece.when)
-        elif piece.text:
-            result = either(result, both(piece.when, undecided(f"-n {piece.text}")))
+        elif piece.marked:
+            result = either(result, both(piece.when, undecided(f"-n {piece.marked}")))
     return result
 
 
@@ -37,7 +37,7 @@ class Expander:
 
     def fields(self, words: Iterable[Word]) -> list[Field]:
         ifs = self._state.stored("IFS")
-        separators = BLANKS if ifs.is_set is NEVER else text_of(ifs.pieces)
+        separators = BLANKS if ifs.is_set is NEVER else marked_of(ifs.pieces)
         fields = []
         for word in words:
             part = word.parts[0] if len(word.parts) == 1 else None
@@ -53,12 +53,12 @@ class Expander:
     def value(self, word: Word) -> Pieces:
         """The word with no splitting, as in an assignment."""
         pieces = self._pieces(word.parts)
-        return tuple(p._replace(text=" ") if p.text == BREAK else p for p in pieces)
+        return tuple(p._replace(marked=" ") if p.marked == BREAK else p for p in pieces)
 
     def text(self, word: Word) -> str | None:
         """None if it differs from path to path."""
         found = alternatives(self.value(word))
-        return text_of(found[0][0]) if len(found) == 1 else None
+        return marked_of(found[0][0]) if len(found) == 1 else None
 
     def number(self, word: Word) -> int | None:
         return self.calculate(self.text(word), word.at)
@@ -66,7 +66,7 @@ class Expander:
     def calculate(self, text: str | None, at: Place) -> int | None:
         def read(name: str) -> int | None:
             found = alternatives(self._state.get(name).pieces)
-            return integer(text_of(found[0][0]) or "0") if len(found) == 1 else None
+            return integer(marked_of(found[0][0]) or "0") if len(found) == 1 else None
 
         def write(name: str, value: int | None) -> None:
             pieces = unknown(f"${name}", at) if value is None else (Piece(str(value), at),)
@@ -97,7 +97,7 @@ class Expander:
                 found = _quoted(unknown(part.source[:60], part.at), part.quoted)
             before = len(pieces)
             pieces += found
-            self._state.spend(sum(1 + len(piece.text) // 16 for piece in pieces[before:]))
+            self._state.spend(sum(1 + len(piece.marked) // 16 for piece in pieces[before:]))
         self._state.spend(1)
         return pieces
 
@@ -151,7 +151,7 @@ class Expander:
         self, part: Parameter, variable: Variable, items: tuple[Field, ...] | None
     ) -> Iterable[Piece] | None:
         """A length, an array's keys, or the variable that this one names."""
-        text = text_of(variable.pieces)
+        text = marked_of(variable.pieces)
         if items is None:
             if not is_literal(text) or any(p.when is not ALWAYS for p in variable.pieces):
                 return None
@@ -209,11 +209,13 @@ class Expander:
         operator = part.operator
         chosen = self._slice(part) if operator == ":" else None
         arguments = [] if operator == ":" else [self.value(word) for word in part.arguments]
+        if arguments:
+            self._state.use(arguments[0])
         if any(piece.when is not ALWAYS for argument in arguments for piece in argument):
             return None
         result: list[Piece] = []
         for value, when in alternatives(pieces):
-            self._state.spend(len(text_of(value)) // 4)
+            self._state.spend(len(marked_of(value)) // 4)
             edited = None
             if chosen:
                 edited = editing.substring(value, chosen)
@@ -231,12 +233,14 @@ class Expander:
 
 
 def _quoted(pieces: Pieces, quoted: bool) -> Pieces:
-    return tuple([Piece(p.text, p.at, p.when, quoted and p.text != BREAK, p.unset) for p in pieces])
+    return tuple(
+        [Piece(p.marked, p.at, p.when, quoted and p.marked != BREAK, *p[4:]) for p in pieces]
+    )
 
 
 def _countable(items: tuple[Field, ...]) -> bool:
     def may_split(item: Field) -> bool:
-        return any(has_hole(piece.text) and not piece.quoted for piece in item.pieces)
+        return any(has_hole(piece.marked) and not piece.quoted for piece in item.pieces)
 
     return all(item.when is ALWAYS and not may_split(item) for item in items)
 
@@ -255,6 +259,7 @@ def _joined(items: tuple[Field, ...], part: Parameter) -> Pieces:
     for item in items:
         between = Piece(" " if as_one else BREAK, part.at, earlier)
         own = item.pieces or [Piece("", item.at)]
+        own = [piece._replace(is_split=False) for piece in own] if as_one else own
         pieces += only(item.when, own if earlier is NEVER else [between, *own])
         earlier = either(earlier, item.when)
     return tuple(pieces)

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable, Sequence
 
 from recipelint.model.conditions import ALWAYS
-from recipelint.model.shell import Field, Piece, Pieces, text_of
+from recipelint.model.shell import Field, Piece, Pieces, marked_of
 from recipelint.model.text import PLACEHOLDER
 from recipelint.readers.shell.calls import program_name
 from recipelint.readers.shell.state import NOWHERE, State, unknown
@@ -29,21 +29,21 @@ class Folders:
         if name == "popd":
             target = self._pushed.pop() if self._pushed else target
         elif len(words) == 1 and all(piece.when is ALWAYS for piece in here):
-            target = (Piece(self._resolve(words[0].text), NOWHERE),)
+            target = (Piece(self.resolve(words[0].marked), NOWHERE),)
         if name == "pushd":
             self._pushed.append(here)
         old = state.stored("PWD")
         state.variables["PWD"] = old._replace(pieces=select(state.when, target, old.pieces))
 
-    def _resolve(self, path: str) -> str:
+    def resolve(self, path: str) -> str:
         if PLACEHOLDER.match(path) or path.startswith("/"):
             return path
-        joined = posixpath.join(text_of(self._state.get("PWD").pieces), path)
+        joined = posixpath.join(marked_of(self._state.get("PWD").pieces), path)
         return joined if len(joined) > 500 else posixpath.normpath("/" + joined)[1:] or joined
 
     def script(self, word: Field) -> Script | None:
-        return self._load(self._copied.get(program_name(word)) or self._resolve(word.text))
+        return self._load(self._copied.get(program_name(word)) or self.resolve(word.marked))
 
     def note_copies(self, words: Sequence[Field]) -> None:
-        scripts = (word.text for word in words if word.text.endswith(".sh"))
+        scripts = (word.marked for word in words if word.marked.endswith(".sh"))
         self._copied |= {posixpath.basename(path): path for path in scripts}

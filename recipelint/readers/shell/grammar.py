@@ -1,242 +1,282 @@
-"""Builds statements from tokens, with tree-sitter-bash."""
+"""Bash's grammar, by recursive descent. Each method starts at its first token."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
-from functools import cache
-from itertools import accumulate, pairwise
-from typing import NamedTuple
-
-import tree_sitter_bash
-from tree_sitter import Language, Node, Parser
+import re
+from collections.abc import Callable
 
 from recipelint.model.places import Place
 from recipelint.model.shell import Contents, Written
 from recipelint.readers.shell import syntax as sh
+from recipelint.readers.shell.lexer import Lexer
 from recipelint.readers.shell.source import Source
 from recipelint.readers.shell.written import describe, single_tests, tests_in
 
-#: The kind of the `in` of a `for`.
-LIST_OPENER = "in list"
-_OPENERS = {
-    "if": "then",
-    "elif": "then",
-    "then": "fi",
-    "case": "esac",
-    "do": "done",
-    "{": "}",
-    "(": ")",
-}
-_TERMINATORS = (";;", ";&", ";;&")
+_CASE_ENDS = (";;", ";&", ";;&")
+_CLOSERS = frozenset(("then", "elif", "else", "fi", "do", "done", "esac", "}", ")", *_CASE_ENDS))
+_EMPTY_BRACKETS = re.compile(r"\([ \t]*\)")
+_TIME_OPTIONS = re.compile(r"(?:[ \t]+(?:-p|--)(?!\S))*")
+_COPROCESS_NAME = re.compile(r"\w+(?=[ \t]+[{(])")
+_ELSE_IF = re.compile(r"[ \t]+if\s")
+_READERS = ("read", "mapfile", "readarray", "getopts", "printf")
+#: These take `name=(...)` as a declarer does, but as one word.
+_EVALUATORS = ("eval", "let", "alias")
 
 
-class Token(NamedTuple):
-    """`kind` is `word`, or the keyword or operator itself."""
+class Parser(Lexer):
+    def __init__(self, source: Source, contents: Contents) -> None:
+        super().__init__(source, contents)
+        #: Where the last simple command stood, and the offset of its last word.
+        self._previous: tuple[Place, int] | None = None
+        self._else_if: int | None = None
+        self._compounds: dict[str, Callable[[int], sh.Statement]] = {
+            "{": self._group,
+            "(": self._subshell,
+            "[[": self._conditional,
+            "if": self._if,
+            "case": self._case,
+            "for": self._for,
+            "select": self._for,
+            "while": self._while,
+            "until": self._while,
+        }
 
-    kind: str
-    value: object
-    source: Source
-    offset: int
-    #: The range of the script's mentions that lie within it.
-    mentions: tuple[int, int]
+    def commands(self, closer: str) -> sh.Block:
+        start, outer, self._previous = self.position, self._previous, None
+        block = self._block()
+        if closer and not self.accept(closer):
+            raise self.unexpected() if self.peek() else self.error(f"no closing {closer}", start)
+        if not closer and self.peek():
+            raise self.unexpected()
+        self._previous = outer
+        return block
 
-
-@cache
-def _parser() -> Parser:
-    return Parser(Language(tree_sitter_bash.language()))
-
-
-def _stand_in(token: Token, before: Token | None) -> str:
-    if token.kind == "do" and before and before.kind == "word":
-        return "; do "
-    if token.kind == LIST_OPENER:
-        # The grammar wants at least one item, and bash does not.
-        return "in w "
-    if token.kind in _TERMINATORS:
-        return ";; "
-    return {"word": "w ", ">": "> w ", "\n": "\n"}.get(token.kind, token.kind + " ")
-
-
-def parse_tokens(tokens: Sequence[Token], contents: Contents) -> sh.Block:
-    if not tokens:
-        return sh.Block(())
-    stand_ins = [_stand_in(*pair) for pair in zip(tokens, (None, *tokens), strict=False)]
-    root = _parser().parse(("".join(stand_ins) + "\n").encode()).root_node
-    builder = _Builder(tokens, [0, *accumulate(map(len, stand_ins))], contents)
-    if root.has_error:
-        raise builder.first_error(root)
-    return builder.block(root.named_children)
-
-
-class _Builder:
-    def __init__(self, tokens: Sequence[Token], starts: list[int], contents: Contents) -> None:
-        self._tokens = tokens
-        self._starts = starts
-        self._contents = contents
-        #: Where the last command and its last token stood.
-        self._previous: tuple[Place, Token] | None = None
-
-    def _token(self, byte: int) -> Token:
-        return self._tokens[min(bisect_right(self._starts, byte), len(self._tokens)) - 1]
-
-    def _error(self, token: Token, detail: str = "") -> sh.ShellSyntaxError:
-        at = token.source.place(token.offset)
-        found = token.source.text[token.offset : token.offset + at.width] or "end of line"
-        return sh.ShellSyntaxError(detail or f"unexpected {found}", at)
-
-    def first_error(self, node: Node) -> sh.ShellSyntaxError:
-        # Recovery spreads an unclosed block's error over the file; its opener says more.
-        open_blocks: list[Token] = []
-        for token in self._tokens:
-            expected = _OPENERS[open_blocks[-1].kind] if open_blocks else ""
-            if token.kind == expected or (token.kind, expected) == ("elif", "fi"):
-                open_blocks.pop()
-            elif token.kind in ("fi", "esac", "done", "}", "else", "elif") and expected == "then":
+    def _block(self) -> sh.Block:
+        """Statements up to the end, or to a token that can start none."""
+        mentions = self.contents.mentions
+        first, statements = len(mentions), []
+        self.skip_lines()
+        while (token := self.peek()) and token not in _CLOSERS:
+            statements.append(self._chain())
+            if not (self.accept(";") or self.accept("&") or self.peek() == "\n"):
+                if self.peek() and self.peek() not in _CLOSERS:
+                    raise self.unexpected()
                 break
-            elif token.kind in ("fi", "esac", "done", "}"):
-                return self._error(token)
-            if token.kind in _OPENERS:
-                open_blocks.append(token)
-        if open_blocks:
-            return self._unclosed(open_blocks[-1])
-        while inner := next((child for child in node.children if child.has_error), None):
-            node = inner
-        return self._error(self._token(node.start_byte))
+            self.skip_lines()
+        return sh.Block(tuple(statements), tuple(mentions[first:]))
 
-    def _unclosed(self, opener: Token) -> sh.ShellSyntaxError:
-        for before, token in pairwise(self._tokens if opener.kind == "then" else ()):
-            if (before.kind, token.kind) == ("else", "if"):
-                return self._error(before, "`else if` needs a fi of its own; elif does not")
-        name = "if" if opener.kind == "then" else opener.kind
-        return self._error(opener, f"{name} has no {_OPENERS[opener.kind]}")
+    def _body(self, name: str, start: int, *closers: str) -> tuple[sh.Block, str]:
+        """What `name` at `start` opens, and which of the closers ended it."""
+        block = self._block()
+        token = self.peek()
+        if token not in closers:
+            raise self._unclosed(name, start, closers[0])
+        if not block.statements:
+            raise self.error(f"{name} has no command in it", start)
+        self.accept(token)
+        return block, token
 
-    def _word(self, node: Node) -> sh.Word:
-        token = self._token(node.start_byte)
-        if not isinstance(token.value, sh.Word):
-            raise self._error(token)
-        return token.value
+    def _unclosed(self, name: str, start: int, closer: str) -> sh.ShellSyntaxError:
+        if self.peek() not in ("", ")") and closer != "then":
+            return self.unexpected()
+        if closer == "fi" and self._else_if is not None:
+            return self.error("`else if` needs a fi of its own; elif does not", self._else_if)
+        return self.error(f"{'if' if closer == 'fi' else name} has no {closer}", start)
 
-    def block(self, nodes: Sequence[Node], within: Node | None = None) -> sh.Block:
-        if not nodes:
-            if within:
-                token = self._token(within.start_byte)
-                raise self._error(token, f"{token.kind} has no command in it")
-            return sh.Block(())
-        first = self._token(nodes[0].start_byte).mentions[0]
-        last = self._token(nodes[-1].end_byte - 1).mentions[1]
-        return sh.Block(
-            tuple(map(self._statement, nodes)), tuple(self._contents.mentions[first:last])
-        )
+    def _chain(self) -> sh.Statement:
+        first, rest, mentions = self._pipeline(), [], self.contents.mentions
+        while (operator := self.peek()) in ("&&", "||"):
+            self.accept(operator)
+            self.skip_lines()
+            before = len(mentions)
+            rest.append((operator, sh.Block((self._pipeline(),), tuple(mentions[before:]))))
+        return sh.Chain(first, tuple(rest)) if rest else first
 
-    def _statement(self, node: Node) -> sh.Statement:
-        children = node.named_children
-        match node.type:
-            case "command":
-                return self._command(node)
-            case "list":
-                return self._chain(node)
-            case "pipeline":
-                return sh.Pipeline(tuple(map(self._statement, children)))
-            case "negated_command":
-                return sh.Negation(self._statement(children[0]))
-            case "subshell":
-                return sh.Subshell(self.block(children, node))
-            case "compound_statement":
-                return self.block(children, node)
-            case "redirected_statement":
-                return sh.Redirected(self._statement(children[0]))
-            case "function_definition":
-                return sh.Function(self._word(children[0]).source, self._statement(children[1]))
-            case "if_statement":
-                return self._if(node)
-            case "case_statement":
-                return self._case(self._word(children[0]), children[1:])
-            case "for_statement":
-                return self._for(node)
-            case "while_statement":
-                body = self.block(children[-1].named_children, children[-1])
-                return sh.While(self.block(children[:-1]), node.children[0].type == "until", body)
-        raise self._error(self._token(node.start_byte))
+    def _pipeline(self) -> sh.Statement:
+        if (prefix := self.peek()) in ("!", "time"):
+            self.accept(prefix)
+            if prefix == "time":
+                self.take(_TIME_OPTIONS)
+            body = sh.Block(()) if self.peek() in ("", "\n", ";") else self._pipeline()
+            return sh.Negation(body) if prefix == "!" else body
+        stages = [self._command()]
+        while self.accept("|") or self.accept("|&"):
+            self.skip_lines()
+            stages.append(self._command())
+        return sh.Pipeline(tuple(stages)) if len(stages) > 1 else stages[0]
 
-    def _command(self, node: Node) -> sh.Statement:
-        first = bisect_right(self._starts, node.start_byte) - 1
-        tokens = self._tokens[first : bisect_right(self._starts, node.end_byte - 1)]
-        if len(tokens) == 1 and isinstance(tokens[0].value, sh.Conditional | sh.Calculation):
-            if isinstance(tokens[0].value, sh.Conditional):
-                self._contents.tests += tests_in(tokens[0].value.expression, "[[")
-            return tokens[0].value
+    def _command(self) -> sh.Statement:
+        if compound := self._compound():
+            return compound
+        if self.accept("function"):
+            name = self._word()
+            self.skip_blanks()
+            self.take(_EMPTY_BRACKETS)
+            return self._function(name)
+        if self.accept("coproc"):
+            self.skip_blanks()
+            self.take(_COPROCESS_NAME)
+            return sh.Subshell(sh.Block((self._command(),)))
+        if self.peek() not in ("word", "time"):
+            raise self.unexpected()
+        return self._simple()
+
+    def _compound(self) -> sh.Statement | None:
+        token, start = self.peek(), self.position
+        if token not in self._compounds:
+            return None
+        if self.at("((") and (expression := self.arithmetic("((")):
+            statement: sh.Statement = sh.Calculation(expression, self.source.place(start))
+        else:
+            self.accept(token)
+            statement = self._compounds[token](start)
+        redirected = False
+        while self.peek() == "word" and self.redirect():
+            redirected = True
+        return sh.Redirected(statement) if redirected else statement
+
+    def _function(self, name: sh.Word) -> sh.Function:
+        self.skip_lines()
+        body = self._compound()
+        if body is None:
+            raise self.unexpected()
+        return sh.Function(name.source, body)
+
+    def _word(self) -> sh.Word:
+        if not self.at_word():
+            raise self.unexpected()
+        return self.argument()
+
+    def _simple(self) -> sh.Statement:
         assignments: list[sh.Assign] = []
         words: list[sh.Word | sh.Assign] = []
         redirects: list[sh.Redirect] = []
-        for token in tokens:
-            if isinstance(token.value, sh.Redirect):
-                redirects.append(token.value)
-            elif isinstance(token.value, sh.Assign) and not words:
-                assignments.append(token.value)
-            elif isinstance(token.value, sh.Word | sh.Assign):
-                words.append(token.value)
+        name, start, last = "", self.position, self.position
+        while self.at_word():
+            last = self.position
+            if redirect := self.redirect():
+                redirects.append(redirect)
+            elif (not words or name in sh.DECLARERS) and (assignment := self.assignment()):
+                words.append(assignment) if words else assignments.append(assignment)
             else:
-                raise self._error(token)
-        at = words[0].at if words else tokens[0].source.place(tokens[0].offset)
-        if words and isinstance(words[0], sh.Word) and words[0].source in ("[", "test"):
-            plain = [word for word in words if isinstance(word, sh.Word)]
-            self._contents.tests += single_tests(plain, redirects)
-        sources = tuple(w.source if isinstance(w, sh.Word) else f"{w.name}=" for w in words)
-        names = tuple(assignment.name for assignment in assignments)
-        self._contents.commands.append(Written(names, sources, at, self._continued(tokens[0])))
-        self._previous = at, tokens[-1]
-        return sh.Simple(tuple(assignments), tuple(words), tuple(redirects), at)
+                words.append(word := self._argument_of(name))
+                name = name or word.source
+        first = words[0] if len(words) == 1 and not (assignments or redirects) else None
+        if isinstance(first, sh.Word) and self.accept("("):
+            if not self.accept(")"):
+                raise self.unexpected()
+            return self._function(first)
+        at = words[0].at if words else self.source.place(start)
+        command = sh.Simple(tuple(assignments), tuple(words), tuple(redirects), at)
+        self._note(command, name, start)
+        self._previous = at, last
+        return command
 
-    def _continued(self, first: Token) -> Place | None:
-        if self._previous is None:
-            return None
-        at, last = self._previous
-        return at if first.source.lines_up(last.offset, first.offset) else None
+    def _argument_of(self, name: str) -> sh.Word:
+        word = self.argument(nests="()" if name in _EVALUATORS and self.at_array() else "")
+        if name in _READERS:
+            self.contents.writes.add(word.source)
+        elif name == "export":
+            self.note_read(word.source, word.at)
+        return word
 
-    def _chain(self, node: Node) -> sh.Chain:
-        rest = []
-        while node.type == "list":
-            rest.append((node.children[1].type, self.block(node.named_children[1:])))
-            node = node.named_children[0]
-        return sh.Chain(self._statement(node), tuple(reversed(rest)))
+    def _note(self, command: sh.Simple, name: str, start: int) -> None:
+        contents = self.contents
+        contents.computes_commands |= name.startswith(("$(", "`")) and "/" not in name
+        if name in ("[", "test"):
+            plain = [word for word in command.words if isinstance(word, sh.Word)]
+            contents.tests += single_tests(plain, command.redirects)
+        words = tuple(w.source if isinstance(w, sh.Word) else f"{w.name}=" for w in command.words)
+        names = tuple(assignment.name for assignment in command.assignments)
+        above = self._previous
+        continues = above[0] if above and self.source.lines_up(above[1], start) else None
+        contents.commands.append(Written(names, words, command.at, continues))
 
-    def _if(self, node: Node) -> sh.If:
-        clauses = [child for child in node.named_children if child.type.endswith("_clause")]
-        arms = []
-        for clause in (node, *clauses):
-            own = [c for c in clause.named_children if not c.type.endswith("_clause")]
-            then = next((c.start_byte for c in clause.children if c.type == "then"), 0)
-            test = self.block([c for c in own if c.start_byte < then]) if then else None
-            arms.append((test, self.block([c for c in own if c.start_byte > then], clause)))
+    def _group(self, start: int) -> sh.Block:
+        return self._body("{", start, "}")[0]
+
+    def _subshell(self, start: int) -> sh.Subshell:
+        return sh.Subshell(self._body("(", start, ")")[0])
+
+    def _conditional(self, start: int) -> sh.Conditional:
+        conditional = self.conditional(start)
+        self.contents.tests += tests_in(conditional.expression, "[[")
+        return conditional
+
+    def _if(self, start: int) -> sh.If:
+        arms: list[tuple[sh.Block | None, sh.Block]] = []
+        keyword = "if"
+        while keyword in ("if", "elif"):
+            test, _ = self._body(keyword, start, "then")
+            body, keyword = self._body("then", self.position - len("then"), "fi", "elif", "else")
+            arms.append((test, body))
+            start = self.position - len(keyword)
+        if keyword == "else":
+            if self._else_if is None and _ELSE_IF.match(self.text, self.position):
+                self._else_if = start
+            arms.append((None, self._body("else", start, "fi")[0]))
         return sh.If(tuple(arms))
 
-    def _case(self, subject: sh.Word, nodes: Sequence[Node]) -> sh.Case:
-        arms = tuple(map(self._case_arm, nodes))
-        for pattern in (pattern for arm in arms for pattern in arm.patterns):
-            self._contents.tests.append(describe(sh.Primary("==", (subject, pattern)), "case"))
-        return sh.Case(subject, arms)
+    def _case(self, start: int) -> sh.Case:
+        subject, arms = self._word(), []
+        self.skip_lines()
+        if not self.accept("in"):
+            raise self.unexpected()
+        self.skip_lines()
+        while not self.accept("esac"):
+            if not self.peek():
+                raise self._unclosed("case", start, "esac")
+            self.accept("(")
+            patterns = [self._word()]
+            while self.accept("|"):
+                patterns.append(self._word())
+            if not self.accept(")"):
+                raise self.unexpected()
+            self.contents.tests += [
+                describe(sh.Primary("==", (subject, pattern)), "case") for pattern in patterns
+            ]
+            body, end = self._block(), self.peek()
+            if end in _CASE_ENDS:
+                self.accept(end)
+            elif end != "esac":
+                raise self._unclosed("case", start, "esac") if not end else self.unexpected()
+            arms.append(sh.CaseArm(tuple(patterns), body, ";;" if end == "esac" else end))
+            self.skip_lines()
+        return sh.Case(subject, tuple(arms))
 
-    def _case_arm(self, node: Node) -> sh.CaseArm:
-        patterns = node.children_by_field_name("value")
-        last = self._token(node.end_byte - 1).kind
-        body = self.block(node.named_children[len(patterns) :])
-        return sh.CaseArm(
-            tuple(map(self._word, patterns)), body, last if last in _TERMINATORS else ";;"
-        )
+    def _while(self, start: int) -> sh.While:
+        keyword = self.text[start : self.position]
+        test, _ = self._body(keyword, start, "do")
+        body, _ = self._body("do", self.position - len("do"), "done")
+        return sh.While(test, keyword == "until", body)
 
-    def _for(self, node: Node) -> sh.Statement:
-        variable, *items, group = node.named_children
-        body = self.block(group.named_children, group)
-        head = self._token(variable.start_byte).value
-        if isinstance(head, sh.Calculation):
-            start, test, step = (sh.Calculation(word, head.at) for word in _clauses(head))
-            return sh.Block((start, sh.While(test, False, body, step)))
-        listed = tuple(map(self._word, items[1:])) if items else None
-        return sh.For(self._word(variable), listed, body)
+    def _for(self, _start: int) -> sh.Statement:
+        self.skip_blanks()
+        at = self.source.place(self.position)
+        if self.at("((") and (head := self.arithmetic("((")):
+            first, test, step = (sh.Calculation(word, at) for word in _clauses(head, at))
+            return sh.Block((first, sh.While(test, False, self._loop_body(), step)))
+        variable, items = self._word(), []
+        self.contents.writes.add(variable.source)
+        if self.peek() == "{":
+            raise self.unexpected()
+        self.skip_lines()
+        listed = self.accept("in")
+        while listed and self.at_word():
+            items.append(self.argument())
+        return sh.For(variable, tuple(items) if listed else None, self._loop_body())
+
+    def _loop_body(self) -> sh.Block:
+        self.accept(";")
+        self.skip_lines()
+        opener, start = self.peek(), self.position
+        if opener not in ("do", "{"):
+            raise self.unexpected()
+        self.accept(opener)
+        return self._body(opener, start, "done" if opener == "do" else "}")[0]
 
 
-def _clauses(head: sh.Calculation) -> list[sh.Word]:
+def _clauses(head: sh.Word, at: Place) -> list[sh.Word]:
     clauses: list[list[sh.Part]] = [[]]
-    for part in head.expression.parts:
+    for part in head.parts:
         if not isinstance(part, sh.Literal):
             clauses[-1].append(part)
             continue
@@ -244,5 +284,5 @@ def _clauses(head: sh.Calculation) -> list[sh.Word]:
         clauses[-1].append(first)
         clauses += [[other] for other in others]
     if len(clauses) != 3:
-        raise sh.ShellSyntaxError("for (( )) takes three expressions", head.at)
-    return [head.expression._replace(parts=tuple(parts)) for parts in clauses]
+        raise sh.ShellSyntaxError("for (( )) takes three expressions", at)
+    return [head._replace(parts=tuple(parts)) for parts in clauses]

@@ -1,55 +1,69 @@
-"""Splits a script into tokens as bash does.
-
-tree-sitter-bash has the grammar right, but its scanner departs from bash on things that build
-scripts are full of: a continuation inside a word, a comment in backticks, two assignments on a
-line, patterns in tests. So words are scanned here, and the grammar sees only their stand-ins.
-"""
+"""The tokens of a script: operators, reserved words, words, assignments and redirections."""
 
 import re
 
 from recipelint.model.shell import Contents, Mention
 from recipelint.readers.shell.brackets import BadTest, parse_test
-from recipelint.readers.shell.grammar import LIST_OPENER, Token, parse_tokens
 from recipelint.readers.shell.source import Source
 from recipelint.readers.shell.syntax import (
     Assign,
-    Block,
-    Calculation,
     Conditional,
     Literal,
     Parameter,
     Redirect,
+    ShellSyntaxError,
     Word,
 )
-from recipelint.readers.shell.words import WordScanner
+from recipelint.readers.shell.words import METACHARACTERS, WordScanner
 
 _BLANKS = re.compile(r"(?:[ \t]|\\\n)*(?:#[^\n]*)?")
-_OPERATOR = re.compile(r";;&|;;|;&|&&|\|\||\|&|[;&|()\n]")
-_REDIRECT = re.compile(r"[0-9]*(<<<|<<-|<<|>>|<&|>&|<>|>\||[<>](?!\())|(&>>?)")
+_REDIRECT = re.compile(r"(?:[0-9]*|\{\w+\})(<<<|<<-|<<|>>|<&|>&|<>|>\||[<>](?!\())|(&>>?)")
 _TEST_OPERATOR = re.compile(r"\]\](?![^\s;&|)<>])|&&|\|\||[()<>;]")
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\[[^\]\n]*\])?(\+?)=", re.ASCII)
-_KEYWORD = re.compile(
-    r"(if|then|elif|else|fi|for|select|while|until|do|done|case|esac|in|function|time|[{}!]|\[\[)"
-    r"(?![^\s;&|()<>])"
+_RESERVED = re.compile(
+    r";;&|;;|;&|&&|\|\||\|&|&(?!>)|[;|()\n]"
+    r"|(?:if|then|elif|else|fi|for|select|while|until|do|done|case|esac|in|function|time|coproc"
+    r"|[{}!]|\[\[|\]\])(?=(?:\\\n)*(?:[ \t\n;&|()<>]|\Z))"
 )
-_CLOSERS = ("fi", "done", "esac", "}", ")")
-_DECLARERS = ("export", "declare", "typeset", "local", "readonly")
-_READERS = ("read", "mapfile", "readarray", "getopts", "printf")
 
 
 class Lexer(WordScanner):
     def __init__(self, source: Source, contents: Contents) -> None:
         super().__init__(source, contents)
         self._heredocs: list[tuple[Redirect, Word]] = []
+        self._peeked = -1, -1, ""
 
-    def commands(self, closer: str) -> Block:
-        start = self.position
-        tokens = _Run(self).tokens(closer)
-        if closer:
-            if not self.at(closer):
-                raise self.error(f"no closing {closer}", start)
-            self.position += 1
-        return parse_tokens(tokens, self.contents)
+    def peek(self) -> str:
+        """The next operator or reserved word; `word` for any other token; empty at the end."""
+        if self._peeked[:2] != (self.position, self.end):
+            self.skip_blanks()
+            found = _RESERVED.match(self.text, self.position, self.end)
+            token = found[0] if found else "word" if self.position < self.end else ""
+            self._peeked = self.position, self.end, token
+        return self._peeked[2]
+
+    def accept(self, token: str) -> bool:
+        if self.peek() != token:
+            return False
+        self.position += len(token)
+        return True
+
+    def at_word(self) -> bool:
+        """Where no command starts, a reserved word is a word like any other."""
+        return self.peek()[:1] not in METACHARACTERS
+
+    def at_array(self) -> bool:
+        found = _ASSIGNMENT.match(self.text, self.position, self.end)
+        return found is not None and self.text.startswith("(", found.end())
+
+    def skip_lines(self) -> None:
+        while self.accept("\n"):
+            self._read_heredocs()
+
+    def unexpected(self) -> ShellSyntaxError:
+        token, at = self.peek(), self.source.place(self.position)
+        found = self.text[self.position : self.position + at.width] if token == "word" else token
+        return ShellSyntaxError(f"unexpected {found.strip() or 'end of line'}", at)
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         found = pattern.match(self.text, self.position, self.end)
@@ -63,12 +77,12 @@ class Lexer(WordScanner):
             self.position += 1
             self.take(_BLANKS)
 
-    def argument(self, variable: str = "") -> Word:
+    def argument(self, variable: str = "", nests: str = "") -> Word:
         start = self.position
         if self.at("<(", ">("):
             part = self.substitution(True)
             return Word((part,), part.at, part.source)
-        word = self.word()
+        word = self.word(nests=nests)
         if self.position == start and not variable:
             raise self.error(f"unexpected {self.text[start : start + 1].strip() or 'end'}", start)
         self._mention(word, variable)
@@ -119,7 +133,7 @@ class Lexer(WordScanner):
         self._heredocs.append((redirect, target))
         return redirect
 
-    def read_heredocs(self) -> None:
+    def _read_heredocs(self) -> None:
         pending, self._heredocs = self._heredocs, []
         for redirect, delimiter in pending:
             name = re.sub(r"""["'\\]""", "", delimiter.source)
@@ -151,100 +165,3 @@ class Lexer(WordScanner):
             return Conditional(parse_test(items, "&&", "||"), at)
         except BadTest as error:
             raise self.error(f"in [[ ]], {error}", start) from None
-
-
-class _Run:
-    """The tokens of one list of commands. What a word is depends on what came before it."""
-
-    def __init__(self, lexer: Lexer) -> None:
-        self._lexer = lexer
-        self._tokens: list[Token] = []
-        self._command: str | None = None
-        self._keywords = True
-        self._in_pattern = False
-        self._depth = 0
-
-    def tokens(self, closer: str) -> list[Token]:
-        lexer = self._lexer
-        while True:
-            lexer.skip_blanks()
-            closed = closer and lexer.at(closer) and not self._depth and not self._in_pattern
-            if closed or lexer.position >= lexer.end:
-                return self._tokens
-            start, mentions = lexer.position, len(lexer.contents.mentions)
-            kind, value = self._next(start)
-            if kind:
-                span = (mentions, len(lexer.contents.mentions))
-                self._tokens.append(Token(kind, value, lexer.source, start, span))
-
-    def _before(self, count: int) -> str:
-        return self._tokens[-count].kind if len(self._tokens) >= count else ""
-
-    def _next(self, start: int) -> tuple[str, object]:
-        lexer = self._lexer
-        may_calculate = lexer.at("((") and (self._keywords or self._before(1) == "for")
-        if may_calculate and (expression := lexer.arithmetic("((")):
-            return "word", Calculation(expression, lexer.source.place(start))
-        if redirect := lexer.redirect():
-            last = self._tokens[-1] if self._tokens else None
-            compound = last and (last.kind in (*_CLOSERS, ">") or self._closed_test(last))
-            return (">" if compound else "word"), redirect
-        if found := lexer.take(_OPERATOR):
-            return self._operator(found[0]), None
-        if keyword := self._keyword():
-            if keyword == "[[":
-                return "word", lexer.conditional(start)
-            return ("" if keyword == "time" else keyword), None
-        self._keywords = self._before(1) == "function"
-        if not self._in_pattern and (self._command is None or self._command in _DECLARERS):
-            assignment = None if self._before(1) == "case" else lexer.assignment()
-            if assignment:
-                return "word", assignment
-        word = lexer.argument()
-        if self._before(1) == "for" or self._command in _READERS:
-            lexer.contents.writes.add(word.source)
-        elif self._command == "export":
-            lexer.note_read(word.source, word.at)
-        if self._command is None and not self._keywords:
-            self._command = word.source
-            is_computed = word.source.startswith(("$(", "`")) and "/" not in word.source
-            is_command = not self._in_pattern and self._before(1) != "case"
-            lexer.contents.computes_commands |= is_computed and is_command
-        return "word", word
-
-    @staticmethod
-    def _closed_test(token: Token) -> bool:
-        return isinstance(token.value, Conditional | Calculation)
-
-    def _operator(self, operator: str) -> str:
-        if operator == "\n":
-            self._lexer.read_heredocs()
-        self._command, self._keywords = None, True
-        if self._in_pattern:
-            self._in_pattern = operator != ")"
-            return "" if operator == "(" else operator
-        self._in_pattern = operator.startswith(";") and operator != ";"
-        self._depth += (operator == "(") - (operator == ")")
-        return operator
-
-    def _keyword(self) -> str:
-        lexer = self._lexer
-        found = _KEYWORD.match(lexer.text, lexer.position, lexer.end)
-        if not found:
-            return ""
-        word = found[0]
-        opener = self._before(3 if self._before(1) == "\n" else 2)
-        if word == "in":
-            if opener not in ("for", "case"):
-                return ""
-        elif not (self._keywords or (word == "do" and opener == "for")) or (
-            self._in_pattern and word != "esac"
-        ):
-            return ""
-        lexer.position = found.end()
-        self._in_pattern = word == "in" and opener == "case"
-        self._keywords = self._in_pattern or word not in ("for", "select", "case", "in", "function")
-        self._command = "in" if word == "in" else None
-        if word == "in" and opener == "for":
-            return LIST_OPENER
-        return "for" if word == "select" else word

@@ -46,12 +46,12 @@ def _translate(glob: str) -> str | None:
 def glob_of(pieces: Sequence[Piece]) -> str:
     """The pattern with its quoted characters escaped."""
     return "".join(
-        re.sub(r"([][*?\\()|])", r"\\\1", p.text) if p.quoted else p.text for p in pieces
+        re.sub(r"([][*?\\()|])", r"\\\1", p.marked) if p.quoted else p.marked for p in pieces
     )
 
 
 def regex_of(pieces: Sequence[Piece]) -> str:
-    return "".join(re.escape(p.text) if p.quoted else _brackets(p.text) for p in pieces)
+    return "".join(re.escape(p.marked) if p.quoted else _brackets(p.marked) for p in pieces)
 
 
 def compile_regex(regex: str | None, length: int) -> re.Pattern[str] | None:

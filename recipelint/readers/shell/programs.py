@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from recipelint.model.conditions import ALWAYS
-from recipelint.model.shell import Field, Piece, Pieces, text_of
+from recipelint.model.shell import Field, Piece, Pieces, marked_of
 from recipelint.model.text import PLACEHOLDER, has_hole, is_literal, symbol
 from recipelint.readers.shell.editing import replace
 from recipelint.readers.shell.state import NOWHERE, State
@@ -21,7 +21,7 @@ def printed(name: str, words: Sequence[Field], given: Pieces | None, state: Stat
         return _echo(words)
     if any(word.when is not ALWAYS for word in words):
         return None
-    arguments = [word.text for word in words]
+    arguments = [word.marked for word in words]
     if name == "pwd":
         return state.get("PWD").pieces
     if name == "uname":
@@ -32,7 +32,7 @@ def printed(name: str, words: Sequence[Field], given: Pieces | None, state: Stat
     if name == "sed" and given is not None:
         return _sed(arguments, given)
     if name in _FILTERS and given is not None:
-        lines = text_of(given).removesuffix("\n")
+        lines = marked_of(given).removesuffix("\n")
         readable = is_literal(lines + "".join(arguments)) and "\n" not in lines
         text = _FILTERS[name](arguments, lines) if readable else None
     else:
@@ -42,9 +42,9 @@ def printed(name: str, words: Sequence[Field], given: Pieces | None, state: Stat
 
 def _echo(words: Sequence[Field]) -> Pieces | None:
     options = ""
-    while words and re.fullmatch(r"-[neE]+", words[0].text):
-        options, words = options + words[0].text, words[1:]
-    if "e" in options and any("\\" in word.text for word in words):
+    while words and re.fullmatch(r"-[neE]+", words[0].marked):
+        options, words = options + words[0].marked, words[1:]
+    if "e" in options and any("\\" in word.marked for word in words):
         return None
     pieces: list[Piece] = []
     for index, word in enumerate(words):
@@ -91,7 +91,7 @@ def _sed(arguments: list[str], given: Pieces) -> Pieces | None:
     parts = scripts[0].split(scripts[0][1:2] or "/") if len(scripts) == 1 else []
     if len(parts) != 4 or parts[0] != "s" or parts[3] not in ("", "g"):
         return None
-    if not PLACEHOLDER.sub("", text_of(given)).strip():
+    if not PLACEHOLDER.sub("", marked_of(given)).strip():
         return given
     if re.search(r"[][\\*^$&+?(){}|]", parts[1] + parts[2]):
         return None

@@ -1,14 +1,17 @@
 """Writes a program's run into the trace, with a gap if it may hide a call."""
 
+import re
 from collections.abc import Sequence
 
 from recipelint.model.conditions import NEVER
 from recipelint.model.shell import Command, Field, text_of
 from recipelint.model.text import has_hole, show
-from recipelint.readers.shell.calls import program_name, recognise
+from recipelint.readers.shell.calls import launched, program_name, recognise
+from recipelint.readers.shell.editing import splice
 from recipelint.readers.shell.state import State
 
 _LOG_HINT = "pass a build log with --log to see its flags"
+_NO_PROGRAM = re.compile(r"-|\w+=|\d+$")
 
 
 def record(
@@ -30,10 +33,38 @@ def record(
     if computed or (has_hole(name) and not call):
         state.gap(f"the command {show(name)} is not known; {_LOG_HINT}", at, computed)
     elif not call and (by_shell or name.endswith(".sh")) and "autogen" not in name:
-        state.gap(f"{show(inner[0].text)} is not in the recipe; {_LOG_HINT}", at)
+        state.gap(f"{show(inner[0].marked)} is not in the recipe; {_LOG_HINT}", at)
     alone = len(words) == 1 and state.subshells > 0 and state.output is not None
     names_variable = alone and name.isidentifier() and state.stored(name).is_set is not NEVER
     folder = text_of(state.get("PWD").pieces)
     when = state.settled(state.when)
-    command = Command(tuple(words), at, when, folder, assigned, names_variable, call)
-    state.trace.commands.append(command)
+    working = launched(inner)
+    before = words[: len(words) - len(working)]
+    program, given = program_name(working[0]), _settings(before)
+    state.trace.commands.append(
+        Command(
+            tuple(words),
+            at,
+            when,
+            folder,
+            assigned,
+            names_variable,
+            call,
+            "" if has_hole(program) else show(program),
+            tuple(show(program_name(w)) for w in before if not _NO_PROGRAM.match(w.marked)),
+            tuple(working[1:]),
+            {**state.exports(), **given} if given else state.exports(),
+            state.tolerates_failure,
+        )
+    )
+
+
+def _settings(words: Sequence[Field]) -> dict[str, Field]:
+    """The `NAME=value` words that `env` is given."""
+    settings = {}
+    for word in words:
+        name, equals, value = word.marked.partition("=")
+        if equals and name.isidentifier():
+            pieces = splice(word.pieces, [(0, len(name) + 1)], ())
+            settings[name] = Field(value, word.at, word.when, pieces)
+    return settings

@@ -10,33 +10,29 @@ _RUN = re.compile(r"[^\s]*")
 
 
 class Source:
-    """A script inside another file gives `origins`, the line there of each of its own lines."""
+    """Text that is evaluated gives `origins`, the file's line for each of its own lines."""
 
-    def __init__(
-        self, path: str, text: str, origins: Sequence[int] = (), host_lines: Sequence[str] = ()
-    ) -> None:
+    def __init__(self, path: str, text: str, origins: Sequence[int] = ()) -> None:
         self.path = path
         self.text = text
         self.origins = tuple(origins)
-        self._host_lines = host_lines
         self._starts = [0, *(found.end() for found in re.finditer("\n", text))]
 
     def place(self, offset: int, width: int = 0) -> Place:
         """Without a width, the span runs to the next blank."""
-        row = bisect_right(self._starts, offset) - 1
         if width:
             span = self.text[offset : offset + width].partition("\n")[0]
         else:
             found = _RUN.match(self.text, offset, offset + 200)
             span = _without_closers(found[0] if found else "")
-        column = offset - self._starts[row]
-        if not self.origins:
-            return Place(self.path, row + 1, column + 1, len(span))
-        line = self.origins[min(row, len(self.origins) - 1)]
-        host = self._host_lines[line - 1] if line <= len(self._host_lines) else ""
-        start = host.find(span, column)
-        # The column must tell apart the words of one line even where a template wrote them.
-        return Place(self.path, line, *((start + 1, len(span)) if start >= 0 else (column + 1, 0)))
+        return self.locate(offset, len(span))
+
+    def locate(self, offset: int, width: int) -> Place:
+        row = bisect_right(self._starts, offset) - 1
+        column = offset - self._starts[row] + 1
+        if self.origins:
+            return Place(self.path, self.origins[min(row, len(self.origins) - 1)], column)
+        return Place(self.path, row + 1, column, width)
 
     def lines_up(self, above: int, offset: int) -> bool:
         """Whether `offset` starts a line indented like the continued line just above it."""

@@ -6,14 +6,15 @@ assignment made under a condition keeps the old value for the other paths.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from recipelint.model.axes import Axis
 from recipelint.model.conditions import ALWAYS, NEVER, OFF, ON, Condition, Term, opaque
 from recipelint.model.places import Gap, Place
-from recipelint.model.shell import Assignment, Field, Piece, Pieces, Trace, text_of
+from recipelint.model.shell import Assignment, Field, Piece, Pieces, Trace, marked_of
 from recipelint.model.text import HOLE, hole
 from recipelint.readers.shell.paths import either, within
 from recipelint.readers.shell.values import T, select
@@ -22,6 +23,8 @@ MAX_VALUE_LENGTH = 200_000
 MAX_STEPS_A_RUN = 200_000
 MAX_STEPS_A_RECIPE = 1_500_000
 NOWHERE = Place("")
+#: The place of a starting value that is only our default for a variant key.
+ASSUMED = Place("", 0)
 
 #: The value that a variable starts with, or None if it is unset.
 Environment = Callable[[str], Pieces | None]
@@ -50,7 +53,7 @@ class Variable(NamedTuple):
     def listed(self, at: Place) -> tuple[Field, ...]:
         if self.items is not None:
             return self.items
-        whole = Field(text_of(self.pieces), at, self.is_set, self.pieces)
+        whole = Field(marked_of(self.pieces), at, self.is_set, self.pieces)
         return () if self.is_set is NEVER else (whole,)
 
 
@@ -76,12 +79,16 @@ class State:
         #: Whether `set -u` is certainly in force.
         self.stops_on_unset = False
         self.has_unknown_exports = False
+        self.tolerates_failure = False
+        #: Where each variable that the script has set was last set.
+        self.assigned: dict[str, Place] = {}
+        self._exported: tuple[list[tuple[str, Place, Variable]], dict[str, Field]] = [], {}
         self._environment = environment
         self._budget = budget
         self._steps = 0
         #: The variables that may have changed since a program last got the environment.
         self._changed: set[str] = set()
-        self._assumed: dict[str, str] = {}
+        self._assumed: dict[Axis, str] = {}
 
     def spend(self, steps: int) -> None:
         self._steps += steps
@@ -100,6 +107,18 @@ class State:
         if isinstance(self.when, Term):
             self._assumed[self.when.axis] = OFF if self.when.holds else ON
 
+    def doubt_last_test(self) -> str:
+        """The variable that it rests on, if we only suppose its value. It is unknown from now."""
+        for operand in self.trace.tests[-1].operands if self.trace.tests else ():
+            name = operand.variable
+            if name in self.trace.inputs and name not in self.assigned:
+                given = self.trace.inputs[name]
+                if given is None or given[0].at == ASSUMED:
+                    value = unknown(f"${name}", NOWHERE)
+                    self.variables[name] = Variable(value, ALWAYS, exported=True)
+                    return name
+        return ""
+
     def settled(self, condition: Condition) -> Condition:
         return condition.given(self._assumed) if self._assumed else condition
 
@@ -111,7 +130,7 @@ class State:
     def stored(self, name: str) -> Variable:
         if name not in self.variables:
             pieces = self.trace.inputs[name] = self._environment(name)
-            maybe = pieces and pieces[0].text.startswith(HOLE)
+            maybe = pieces and pieces[0].marked.startswith(HOLE)
             is_set = opaque(f"${name} is set") if maybe else ALWAYS
             self.variables[name] = UNSET if pieces is None else Variable(pieces, is_set, True)
             self._changed.add(name)
@@ -124,10 +143,12 @@ class State:
         is_open = self.trace.blind or (self.has_unknown_exports and name.isupper())
         if is_set is NEVER and is_open and name != "IFS":
             return Variable(unknown(f"${name}", NOWHERE), opaque(f"${name} is set"))
-        items = variable.items and self._visible(variable.items)
-        return Variable(
-            self._visible(variable.pieces), is_set, variable.exported, items, variable.keys
-        )
+        return self.as_seen(variable)
+
+    def as_seen(self, variable: Variable) -> Variable:
+        pieces, items = variable.pieces, variable.items and self._visible(variable.items)
+        is_set = self.seen_here(variable.is_set)
+        return Variable(self._visible(pieces), is_set, variable.exported, items, variable.keys)
 
     def _visible(self, parts: tuple[T, ...]) -> tuple[T, ...]:
         if all(part.when is ALWAYS for part in parts):
@@ -139,7 +160,7 @@ class State:
     def set(self, name: str, pieces: Pieces, at: Place, temporary: bool = False) -> None:
         old = self.stored(name)
         if old.items:
-            first = Field(text_of(pieces), at, ALWAYS, pieces)
+            first = Field(marked_of(pieces), at, ALWAYS, pieces)
             self.set_items(name, (first, *old.items[1:]), at, old.keys)
             return
         self._record(name, old.pieces, pieces, at, temporary)
@@ -161,7 +182,8 @@ class State:
     def _record(self, name: str, old: Pieces, new: Pieces, at: Place, temporary: bool) -> None:
         self.spend(1 + len(new) // 4)
         self._changed.add(name)
-        if sum(len(piece.text) for piece in new) > MAX_VALUE_LENGTH:
+        self.assigned[name] = at
+        if sum(len(piece.marked) for piece in new) > MAX_VALUE_LENGTH:
             raise OverLimit(f"{MAX_VALUE_LENGTH:,} characters in a variable")
         temporary = temporary or self.subshells > 0 or any(name in f for f in self.frames)
         when = self.settled(self.when)
@@ -177,6 +199,22 @@ class State:
             if variable.exported and variable.items is None:
                 self.trace.exported.update([piece.at for piece in variable.pieces])
         self._changed.clear()
+
+    def exports(self) -> Mapping[str, Field]:
+        """The variables that the script has set and that a program would inherit."""
+        self.spend(len(self.assigned) // 20)
+        exported = [
+            (name, at, variable)
+            for name, at in self.assigned.items()
+            if (variable := self.variables.get(name, UNSET)).exported and variable.items is None
+        ]
+        # Most commands get the very same, and checks then look at it once.
+        if exported != self._exported[0]:
+            fields = {
+                n: Field(marked_of(v.pieces), at, v.is_set, v.pieces) for n, at, v in exported
+            }
+            self._exported = exported, fields
+        return self._exported[1]
 
     def use(self, pieces: Pieces) -> None:
         self.trace.used.update([piece.at for piece in pieces])

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from recipelint.model.places import Place
 from recipelint.model.shell import Contents, Mention
 
+#: The commands whose arguments may be assignments.
+DECLARERS = ("export", "declare", "typeset", "local", "readonly")
+
 
 class ShellSyntaxError(Exception):
     def __init__(self, detail: str, at: Place) -> None:

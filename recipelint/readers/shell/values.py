@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
 from recipelint.model.places import Place
-from recipelint.model.shell import Field, Piece, Pieces, text_of
-from recipelint.model.text import hole
+from recipelint.model.shell import Field, Piece, Pieces, marked_of
+from recipelint.model.text import SYMBOL, hole
 from recipelint.readers.shell.paths import both, either, without
 
 MAX_ALTERNATIVES = 16
@@ -59,9 +59,19 @@ def as_fields(pieces: Sequence[Piece], at: Place) -> list[Field]:
     return [make_field(chosen, when, at) for chosen, when in alternatives(pieces)]
 
 
+def kept_apart(fields: Iterable[Field]) -> tuple[Field, ...]:
+    """Fields as an array or a function's arguments hold them."""
+
+    def marked(piece: Piece) -> Piece:
+        is_split = not piece.quoted and piece.marked[:1] == SYMBOL
+        return piece._replace(is_split=True) if is_split else piece
+
+    return tuple(field._replace(pieces=tuple(map(marked, field.pieces))) for field in fields)
+
+
 def make_field(pieces: Pieces, when: Condition, fallback: Place) -> Field:
-    at = next((piece.at for piece in pieces if piece.text and piece.at.line), fallback)
-    return Field(text_of(pieces), at, when, pieces)
+    at = next((piece.at for piece in pieces if piece.marked and piece.at.line), fallback)
+    return Field(marked_of(pieces), at, when, pieces)
 
 
 def split_fields(pieces: Sequence[Piece], separators: str, at: Place) -> list[Field]:
@@ -70,7 +80,7 @@ def split_fields(pieces: Sequence[Piece], separators: str, at: Place) -> list[Fi
     if all(piece.when is ALWAYS for piece in pieces):
         current: list[Piece] = []
         for piece in (*_cut(pieces, separators), Piece(BREAK, at)):
-            if piece.text != BREAK:
+            if piece.marked != BREAK:
                 current.append(piece)
             elif current:
                 _close(fields, tuple(current), ALWAYS, at)
@@ -84,9 +94,9 @@ def split_fields(pieces: Sequence[Piece], separators: str, at: Place) -> list[Fi
                 following[start] = either(following.get(start, NEVER), absent)
             if (present := both(when, piece.when)) is NEVER:
                 continue
-            if piece.text == BREAK:
+            if piece.marked == BREAK:
                 _close(fields, start, present, at)
-            key = () if piece.text == BREAK else (*start, piece._replace(when=ALWAYS))
+            key = () if piece.marked == BREAK else (*start, piece._replace(when=ALWAYS))
             following[key] = either(following.get(key, NEVER), present)
         partial = following
         if len(partial) > MAX_ALTERNATIVES:
@@ -104,16 +114,16 @@ def _separator_pattern(separators: str) -> re.Pattern[str] | None:
 def _cut(pieces: Sequence[Piece], separators: str) -> Iterable[Piece]:
     pattern = _separator_pattern(separators)
     for piece in pieces:
-        if piece.quoted or not pattern or not pattern.search(piece.text):
+        if piece.quoted or not pattern or not pattern.search(piece.marked):
             yield piece
             continue
-        for index, text in enumerate(pattern.split(piece.text)):
+        for index, text in enumerate(pattern.split(piece.marked)):
             if index % 2 or text:
                 yield Piece(BREAK if index % 2 else text, piece.at, piece.when)
 
 
 def _close(fields: list[Field], pieces: Pieces, when: Condition, at: Place) -> None:
-    if not any(piece.text or piece.quoted for piece in pieces):
+    if not any(piece.marked or piece.quoted for piece in pieces):
         return
     if when is not ALWAYS:
         # A field that ends early on one path and late on another is still one field.

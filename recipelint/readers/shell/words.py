@@ -41,6 +41,7 @@ class WordScanner:
         self.position = 0
         self.end = len(source.text)
         self._runaway = 0
+        self._subshells: set[int] = set()
 
     def commands(self, closer: str) -> Block:
         """The commands from here to `closer`, or to `end` if there is none."""
@@ -174,9 +175,13 @@ class WordScanner:
     def arithmetic(self, opener: str) -> Word | None:
         """None if the doubled bracket turns out to be a subshell within a subshell."""
         start = self.position
+        # Trying each of these twice would double the work at every level.
+        if start in self._subshells:
+            return None
         self.position += len(opener)
         word = self.word(")", True, "()")
         if not self.at("))"):
+            self._subshells.add(start)
             self.position = start
             return None
         self.position += 2

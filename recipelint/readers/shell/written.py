@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from recipelint.model.conditions import NEVER, opaque
 from recipelint.model.shell import Operand, Test
+from recipelint.model.text import Text
 from recipelint.readers.shell import syntax as sh
 from recipelint.readers.shell.brackets import BadTest, parse_test
 
@@ -21,9 +22,10 @@ def _operand(word: sh.Word, value: str | None) -> Operand:
             variable = part.name
         elif isinstance(part, sh.Substitution):
             variable = part.source.strip("$()` ")
+    value = "".join(part.text for part in literals) if is_literal else value
     return Operand(
         word.source,
-        "".join(part.text for part in literals) if is_literal else value,
+        None if value is None else Text(value),
         variable,
         is_literal,
         "".join(part.text for part in literals if part.quoted),
@@ -61,7 +63,7 @@ def _clash(tests: Sequence[Test], operator: str) -> str:
     seen: dict[str, str | None] = {}
     for left, right in (test.operands for test in tests if test.operator in signs):
         plain = left.variable and right.is_literal and not re.search(r"[*?[(]", right.source)
-        if plain and seen.setdefault(left.variable, right.value) != right.value:
+        if plain and seen.setdefault(left.variable, right.literal) != right.literal:
             if operator == "||":
                 return "joined by ||, one of these != tests is always true; && was probably meant"
             return f"{left.variable} cannot have two values; || was probably meant for &&"

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 
 from recipelint.model.flags import Tool
 from recipelint.model.source import Declared, DroppedFlags, Source
-from recipelint.readers.source import autoconf, automake, cmake, meson
+from recipelint.readers.source import autoconf, automake, cmake, meson, wants
 from recipelint.readers.source.tree import Tree, read_tree
 
 _FILES = {
@@ -14,6 +14,7 @@ _FILES = {
     Tool.CMAKE: cmake.FILES,
     Tool.MESON: meson.FILES,
 }
+_ROOT_FILES = ("/CMakeLists.txt", "/meson.build", "/configure.ac", "/pyproject.toml", "/Cargo.toml")
 _NUMBER = r"(\d+(?:\.\d+)+)"
 _STATED_VERSIONS = {
     "configure": rf"^PACKAGE_VERSION='{_NUMBER}'",
@@ -24,8 +25,8 @@ _STATED_VERSIONS = {
 
 
 def read_source(path: str, tools: Collection[Tool]) -> Source:
-    """Only the files of the given tools are read."""
-    tree = read_tree(path, re.compile("|".join(_FILES[tool] for tool in tools)))
+    """Only the given tools' files are read, and those of pip, cargo and R."""
+    tree = read_tree(path, re.compile("|".join((*(_FILES[t] for t in tools), wants.FILES))))
     declared: dict[Tool, Declared | None] = {}
     dropped: tuple[DroppedFlags, ...] = ()
     if Tool.CONFIGURE in tools:
@@ -37,8 +38,16 @@ def read_source(path: str, tools: Collection[Tool]) -> Source:
     if Tool.MESON in tools:
         declared[Tool.MESON] = meson.read_meson(tree)
     found = {tool: each for tool, each in declared.items() if each}
+    texts = tuple(tree.texts.values())
     return Source(
-        os.path.relpath(path), found, dropped, tuple(_versions(path, tree)), len(tree.texts)
+        os.path.relpath(path),
+        found,
+        dropped,
+        tuple(_versions(path, tree)),
+        len(tree.texts),
+        wants.read_wants(tree),
+        frozenset(name.rpartition("/")[0] for name in tree.texts if name.endswith(_ROOT_FILES)),
+        () if tree.gaps else texts,
     )
 
 

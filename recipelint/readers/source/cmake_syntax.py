@@ -20,6 +20,7 @@ class Command(NamedTuple):
     name: str
     arguments: list[str]
     offset: int
+    has_brackets: bool = False
 
 
 def commands(text: str) -> Iterator[Command]:
@@ -29,7 +30,9 @@ def commands(text: str) -> Iterator[Command]:
         kind = token.lastgroup
         if kind == "mark":
             depth = depth + 1 if token[0] == "(" else max(0, depth - 1)
-            if depth == 0 and command.name:
+            if depth > 1:
+                command = command._replace(has_brackets=True)
+            elif depth == 0 and command.name:
                 yield command
                 command = Command("", [], 0)
         elif depth and kind in ("word", "quoted", "bracket"):

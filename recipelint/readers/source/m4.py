@@ -52,7 +52,11 @@ class M4File:
             spend(40)
             head = self.text[found.end() : found.end() + _HEAD]
             if name := re.match(r"\s*\[?(\w+)", head):
-                text = next(iter(_split(head)[1:]), "*") if found[1] in (None, "foreach") else "*"
+                text = (
+                    next(iter(split_arguments(head)[0][1:]), "*")
+                    if found[1] in (None, "foreach")
+                    else "*"
+                )
                 items = text.split() if found[2] else text.split(",") if found[1] else [text]
                 yield name[1], [i.strip() if _PLAIN.fullmatch(i.strip()) else "*" for i in items]
 
@@ -62,7 +66,9 @@ class M4File:
         for found in merge(_CALL.finditer(self.text), lower, key=lambda found: found.start()):
             head = self.text[found.end() : found.end() + _HEAD] if found[0].endswith("(") else ""
             spend(12 + sum(map(head.count, "[](),")) // 3)
-            yield MacroCall(self.owner_at(found.start()), found[1], _split(head), found.start())
+            yield MacroCall(
+                self.owner_at(found.start()), found[1], split_arguments(head)[0], found.start()
+            )
 
     def _definitions(self) -> Iterator[tuple[int, int, str]]:
         """The outermost ones, as the start and end of the body, and the name."""
@@ -81,8 +87,8 @@ class M4File:
             yield start, position, found[1]
 
 
-def _split(head: str) -> list[str]:
-    """The arguments that end within the text, unquoted."""
+def split_arguments(head: str) -> tuple[list[str], int]:
+    """The arguments that end within the text, unquoted, and where the call ends; 0 if later."""
     arguments: list[str] = []
     start = quotes = parentheses = 0
     for mark in _STRUCTURE.finditer(head):
@@ -95,5 +101,5 @@ def _split(head: str) -> list[str]:
             arguments.append(_BRACKET.sub("", head[start : mark.start()]).strip())
             start = mark.end()
             if mark[0] == ")":
-                break
-    return arguments
+                return arguments, start
+    return arguments, 0

@@ -34,6 +34,8 @@ class Tree:
     shown: str
     texts: dict[str, str] = field(default_factory=dict)
     folders: set[str] = field(default_factory=set)
+    #: The suffixes of the files in each folder called `src`, with that folder.
+    compiled: set[tuple[str, str]] = field(default_factory=set)
     #: Subprojects that are absent or packed, and files that were read only in part.
     gaps: list[Gap] = field(default_factory=list)
     #: The folder that an archive wraps everything in.
@@ -99,6 +101,8 @@ def _gather(tree: Tree, files: Iterator[tuple[str, Opener]], wanted: re.Pattern[
             raise InputError(path, f"more files than the limit of {MAX_SOURCE_FILES:,}")
         folder, base = posixpath.split(name)
         tops.add(name.partition("/")[0] if folder else "")
+        if posixpath.basename(folder) == "src" and folder.count("/") < 2:
+            tree.compiled.add((folder, posixpath.splitext(base)[1].lower()[:8]))
         while folder and folder not in tree.folders:
             tree.folders.add(folder)
             size += len(folder) + 100
@@ -126,6 +130,7 @@ def _unwrap(tree: Tree, top: str) -> None:
     cut = len(top) + 1
     tree.shown, tree.wrapper = f"{tree.shown}/{top}", top
     tree.texts = {name[cut:]: text for name, text in tree.texts.items()}
+    tree.compiled = {(name[cut:], suffix) for name, suffix in tree.compiled}
     tree.folders = {name[cut:] for name in tree.folders}
 
 

@@ -6,26 +6,36 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from recipelint.knowledge.spack import Spack
+from recipelint.model.axes import (
+    COMPILER,
+    FORTRAN_COMPILER,
+    PLATFORM,
+    VERSION,
+    About,
+    Axis,
+    dependency_axis,
+    switch_axis,
+)
 from recipelint.model.conditions import (
     ALWAYS,
     NEVER,
     ON,
-    VERSION,
     Condition,
     all_of,
     any_of,
     conjuncts,
+    depends_on,
     one_of,
     opaque,
-    switch,
 )
+from recipelint.model.specs import RESERVED, Setting, SpecNode
 from recipelint.model.text import is_literal, show
 from recipelint.model.versions import version_key, within
-from recipelint.readers.spack.axes import COMPILER, OTHER, PLATFORM, Axes
+from recipelint.readers.spack.axes import OTHER, Axes
 from recipelint.readers.spack.directives import Declaration
 from recipelint.readers.spack.package import Package
 from recipelint.readers.spack.python.values import Value, options
-from recipelint.readers.spack.specs import RESERVED, Node, Setting, SpecError, parse_spec
+from recipelint.readers.spack.specs import SpecError, parse_spec
 from recipelint.readers.spack.variants import BUILD_SYSTEM
 
 NONE = "none"
@@ -43,7 +53,9 @@ class Configurations:
         self._exists: dict[str, Condition] = {}
         self._present: dict[str, Condition] = {}
         #: The root of the spec that the user asked about: what it says is known outright.
-        self.pinned = Node()
+        self.pinned = SpecNode()
+        #: The compiler that the user's spec names for Fortran alone.
+        self.fortran = ""
 
     def of(self, spec: Value) -> Condition:
         """When the package satisfies a spec, which may be any value that `when=` takes."""
@@ -90,14 +102,15 @@ class Configurations:
             if not any(earlier <= parts for earlier in widest[:_WIDEST]):
                 widest.append(parts)
         holds = any_of(
-            all_of(sorted(parts, key=lambda p: min(p.axes, default=""))) for parts in widest
+            all_of(sorted(parts, key=lambda p: min(map(str, p.axes), default="")))
+            for parts in widest
         )
         if holds.axes == {VERSION}:
             versions = self.axes[VERSION].values
             return ALWAYS if all(holds.given({VERSION: v}) is ALWAYS for v in versions) else holds
         return holds
 
-    def root(self, node: Node) -> Condition:
+    def root(self, node: SpecNode) -> Condition:
         version = self.version_in(node.versions) if node.versions else ALWAYS
         for setting in node.settings:
             version &= self.setting(setting)
@@ -138,7 +151,7 @@ class Configurations:
 
     def is_on(self, name: str) -> Condition:
         default = self.package.variants[name][-1].defaults == [ON]
-        return self.axes.switch(name, f"+{name}", f"~{name}", default)
+        return self.axes.switch(switch_axis(name), f"+{name}", f"~{name}", default)
 
     def values(self, name: str) -> list[str] | None:
         """Every value that any definition allows, the default first; None if any is allowed."""
@@ -159,7 +172,7 @@ class Configurations:
             if values and len(values) == 1:
                 return ALWAYS
             start = values or (last.defaults if last.validated else (*last.defaults, OTHER))
-            return self.axes.choice(name, f"{name}=", [value], start)
+            return self.axes.choice(Axis(About.CHOICE, name), f"{name}=", [value], start)
         alone = value != NONE and (NONE in last.defaults or [NONE] in last.groups)
         return (
             self.picks(name, value) & ~self.picks(name, NONE) if alone else self.picks(name, value)
@@ -168,7 +181,7 @@ class Configurations:
     def picks(self, name: str, value: str) -> Condition:
         """The axis of one value of a multi-valued variant. That of `none` overrides the rest."""
         default = value in self.package.variants[name][-1].defaults
-        return self.axes.switch(f"{name}={value}", f"{name}={value}", "", default)
+        return self.axes.switch(Axis(About.MEMBER, name, value), f"{name}={value}", "", default)
 
     def excluded(self, name: str, chosen: bool | tuple[str, ...]) -> list[Condition]:
         """That a multi-valued variant has none of its values but the chosen ones."""
@@ -184,59 +197,85 @@ class Configurations:
     def _reserved(self, key: str, values: tuple[str, ...]) -> Condition:
         axes, spack = self.axes, self.spack
         if key in ("arch", "architecture") and values[0].count("-") >= 2:
-            parts = zip((PLATFORM, "os", "target"), values[0].split("-", 2), strict=True)
+            parts = zip(("platform", "os", "target"), values[0].split("-", 2), strict=True)
             return all_of(self._reserved(k, (v,)) for k, v in parts if v != "None")
-        if key == PLATFORM:
+        if key == "platform":
             return axes.choice(PLATFORM, "platform=", values, spack.platforms)
         if key in ("os", "operating_system"):
-            return axes.choice("os", "os=", values, [OTHER])
+            return axes.choice(Axis(About.MACHINE, "os"), "os=", values, [OTHER])
         families = [value.strip(":") for value in values]
         if key == "target" and set(families) <= set(spack.target_families):
-            return axes.choice("target", "target=", families, spack.target_families)
-        text = f"{key}={','.join(values)}"
-        return axes.switch(f"^{text}", text)
+            return axes.choice(Axis(About.MACHINE, key), "target=", families, spack.target_families)
+        text = ",".join(values)
+        return axes.switch(Axis(About.SETTING, key, text), f"{key}={text}")
 
     def compiler(self, name: str) -> Condition:
         names = self.spack.compilers
-        return self.axes.choice(COMPILER, COMPILER, [names.get(name, name)], names.values())
+        return self.axes.choice(COMPILER, "%", [names.get(name, name)], names.values())
+
+    def _compiler_for(self, name: str, languages: tuple[str, ...]) -> Condition:
+        """Fortran often has a compiler of its own. Unless a spec names one, it has that of C."""
+        if languages != ("fortran",):
+            return ALWAYS if not languages and name == self.fortran else self.compiler(name)
+        if self.fortran:
+            return ALWAYS if name == self.fortran else NEVER
+        own = self.axes.choice(FORTRAN_COMPILER, "%fortran=", [name], [OTHER])
+        return own | (one_of(FORTRAN_COMPILER, [OTHER]) & self.compiler(name))
 
     def present(self, name: str) -> Condition:
         """When a spec has a dependency. One that is not declared may be there or not."""
         if name not in self._present:
             # Set first, for a dependency whose `when` names itself.
-            self._present[name] = switch(f"^{name}")
+            self._present[name] = depends_on(name)
             if name in self.package.dependencies:
-                self._present[name] = self._any_holds(self.package.dependencies[name])
+                declared = self._any_holds(self.package.dependencies[name])
+                self._present[name] = declared | self._as_provider(name, declared)
             else:
-                self.axes.switch(f"^{name}", f"^{name}")
+                self.axes.switch(dependency_axis(name), f"^{name}")
         return self._present[name]
 
-    def dependency(self, node: Node) -> Condition:
+    def _as_provider(self, name: str, declared: Condition) -> Condition:
+        """A recipe may bound a provider for some specs, and leave the choice of it open for all."""
+        virtuals = [virtual for virtual, names in self.spack.virtuals.items() if name in names]
+        is_chosen = dependency_axis(name) in declared.axes
+        if not is_chosen and self.package.dependencies.keys().isdisjoint(virtuals):
+            return NEVER
+        needed = [self.present(each) for each in virtuals if each in self.package.dependencies]
+        chosen = self.axes.switch(dependency_axis(name), f"^{name}")
+        return chosen & any_of(needed) if needed else chosen
+
+    def suppose_present(self, name: str) -> None:
+        """For a provider that the user's spec names."""
+        self._present[name] = ALWAYS
+
+    def dependency(self, node: SpecNode) -> Condition:
         if not node.name:
             return opaque(f"a dependency is {node}")
         declared = node.name in self.package.dependencies and not node.virtuals
         # `%llvm-amdgpu` is a compiler, unless the recipe has that package as a dependency.
-        as_compiler = node.sigil == COMPILER and not (declared and "-" in node.name)
+        as_compiler = node.sigil == "%" and not (declared and "-" in node.name)
         as_compiler |= not (node.sigil or declared) or any(
             v in self.spack.languages for v in node.virtuals
         )
         if as_compiler and node.name in self.spack.compilers:
             name = self.spack.compilers[node.name]
-            return self.compiler(name) & self.details(COMPILER + name, node)
+            chosen = self._compiler_for(name, node.virtuals)
+            return chosen & self.details(Axis(About.COMPILER, name), node)
         known = (v for v in node.virtuals if v in self.package.dependencies)
         there = all_of((self.present(node.name), *map(self.present, known)))
-        return there & self.details(f"^{node.name}", node)
+        return there & self.details(dependency_axis(node.name), node)
 
-    def details(self, owner: str, node: Node) -> Condition:
+    def details(self, owner: Axis, node: SpecNode) -> Condition:
         """What a spec says of the version and variants of a dependency, given that it is there."""
         parts = [self.axes.ranges(owner, node.versions)] if node.versions else []
         for name, value in node.settings:
-            axis = f"{owner} {name}"
             if isinstance(value, bool):
+                axis = Axis(About.SWITCH, name, owner=owner)
                 on = self.axes.switch(axis, f"{owner}+{name}", f"{owner}~{name}")
                 parts.append(on if value else ~on)
             elif name in RESERVED:
                 parts.append(self._reserved(name, value))
             else:
-                parts.append(self.axes.choice(axis + "=", axis + "=", [",".join(value)], [OTHER]))
+                axis = Axis(About.CHOICE, name, owner=owner)
+                parts.append(self.axes.choice(axis, f"{axis}=", [",".join(value)], [OTHER]))
         return all_of(parts)

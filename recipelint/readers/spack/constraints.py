@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from recipelint.model.axes import COMPILER, PLATFORM, About, Axis, dependency_axis
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, all_of, any_of, is_known
-from recipelint.readers.spack.axes import COMPILER, PLATFORM
+from recipelint.model.specs import SpecNode
 from recipelint.readers.spack.configurations import NONE, Configurations
-from recipelint.readers.spack.specs import Node, SpecError, parse_spec
+from recipelint.readers.spack.specs import SpecError, parse_spec
 
 #: Past this many alternatives, `requires` is taken to allow several of them at once.
 _FEW_SPECS = 16
@@ -42,7 +43,9 @@ def _values(space: Configurations) -> Iterator[Condition]:
                 if allowed != "":
                     yield ~(declared & ~replaced & space.has(name, value) & ~space.of(allowed))
             replaced |= declared
-        if definitions[-1].multi and any(axis.startswith(f"{name}=") for axis in space.axes):
+        if definitions[-1].multi and any(
+            a.about is About.MEMBER and a.name == name for a in space.axes
+        ):
             yield any_of(space.picks(name, value) for value in reversed(values))
             sets = [group for group in definitions[-1].groups if group != [NONE]]
             groups = [any_of(space.picks(name, v) for v in g) for g in sets if len(sets) > 1]
@@ -51,20 +54,23 @@ def _values(space: Configurations) -> Iterator[Condition]:
 
 def _dependencies(space: Configurations) -> Iterator[Condition]:
     """What `depends_on` asks of a dependency, for those that some test looks into."""
-    tested = {axis[1:].partition("@")[0].partition(" ")[0] for axis in space.axes if axis[0] == "^"}
-    for name in sorted(filter(None, tested & space.package.dependencies.keys())):
+    tested = {name for axis in space.axes if (name := axis.dependency)}
+    for name in sorted(tested & space.package.dependencies.keys()):
+        owner = dependency_axis(name)
         for declaration in space.package.dependencies[name]:
             try:
                 root = parse_spec(declaration.values[0], space.package.legacy).root
             except SpecError:
                 continue
-            versions = root.versions if f"^{name}@" in space.axes else ""
-            asked = [s for s in root.settings if f"^{name} {s[0]}" in space.axes]
-            details = space.details(f"^{name}", Node(name, versions, tuple(asked)))
+            versions = root.versions if Axis(About.VERSION, owner=owner) in space.axes else ""
+            asked = [
+                s for s in root.settings if Axis(About.SWITCH, s[0], owner=owner) in space.axes
+            ]
+            details = space.details(owner, SpecNode(name, versions, tuple(asked)))
             if details is not ALWAYS:
                 yield ~space.when(declaration) | details
     for virtual, providers in space.spack.virtuals.items():
-        chosen = [space.present(name) for name in providers if f"^{name}" in space.axes]
+        chosen = [space.present(name) for name in providers if dependency_axis(name) in space.axes]
         yield from (~(one & other) for one, other in combinations(chosen, 2))
         if virtual == "mpi" and virtual in space.package.dependencies:
             yield all_of(~each for each in chosen) | space.present(virtual)

@@ -12,8 +12,8 @@ from recipelint.model.builds import Dependency, Patch, Role
 from recipelint.model.conditions import ALWAYS
 from recipelint.model.flags import Flag
 from recipelint.model.places import InputError, Place
-from recipelint.model.spack import Oddity, Variant
-from recipelint.model.text import hole, is_literal
+from recipelint.model.spack import Variant
+from recipelint.model.text import Text, hole, is_literal
 from recipelint.readers.files import Files, join, read_text
 from recipelint.readers.spack.directives import Declaration
 from recipelint.readers.spack.evaluation import Evaluation
@@ -23,7 +23,6 @@ T = TypeVar("T")
 
 _PLAIN_RANGE = re.compile(r"@(?:\d++(?:\.\d++)*+)?(?::(?:\d++(?:\.\d++)*+)?)?(?<!@)").fullmatch
 _SPEC_ARGUMENTS = {"conflicts": 1, "requires": None}
-_ADVISORY = re.compile("no-op|no effect|deprecated|ignored|unused|dummy|for testing", re.IGNORECASE)
 _ROLES = {"build": Role.BUILD, "link": Role.HOST, "run": Role.RUN}
 
 
@@ -75,63 +74,56 @@ class Declared:
         own = declaration.source is self._m.own and declaration.node
         return self._m.own.place(own) if own else self._at
 
-    def audit(self) -> None:
-        """Note the faults in the specs of the recipe's own directives."""
+    def record_specs(self) -> None:
+        """Those of the recipe's own directives and decorators."""
         m = self._m
-        m.source, m.path, m.refusals = m.own, ALWAYS, []
-        seen: set[str] = set()
-        for cls in self._package.cls.lineage:
-            if cls.source is not m.own:
-                continue
+        m.begin(m.own, ALWAYS)
+        for use, text, node in self._specs():
+            if type(text) is str and is_literal(text) and not _PLAIN_RANGE(text):
+                m.parsed(use, text, node)
+
+    def _specs(self) -> Iterator[tuple[str, Value, Any]]:
+        own = self._m.own
+        for cls in (each for each in self._package.cls.lineage if each.source is own):
             for each in cls.declarations:
-                when = each.keywords.get("when")
-                specs = each.values[: _SPEC_ARGUMENTS.get(each.kind, 0)]
-                if (when is None and not specs) or each.source is not m.own:
-                    continue
-                for text in (when, *specs):
-                    if type(text) is str and text not in seen and not _PLAIN_RANGE(text):
-                        self._audit(text, each.node, seen, may_name=text is not when)
+                if "when" in each.keywords and each.source is own:
+                    yield "when", each.keywords["when"], each.node
+                if each.kind in _SPEC_ARGUMENTS and each.source is own:
+                    for text in each.values[: _SPEC_ARGUMENTS[each.kind]]:
+                        yield each.kind, text, each.node
             for function in cls.functions:
                 for name, calls in function.decorators.items():
                     for call in calls:
                         text = call.get(0) if name == "when" else call.keywords.get("when")
-                        if type(text) is str:
-                            self._audit(text, call.node, seen)
-
-    def _audit(self, text: str, node: Any, seen: set[str], may_name: bool = False) -> None:
-        m = self._m
-        before = len(m.slips)
-        if is_literal(text) and (spec := m.parsed(text, node)):
-            name = spec.root.name
-            if name not in ("", self._package.name) and not may_name:
-                m.note(Oddity.BARE_NAME, node, name, text)
-            elif spec.root.settings or spec.dependencies:
-                m.audit(spec, node)
-        if len(m.slips) == before and not may_name:
-            seen.add(text)
+                        yield "when", text, call.node
 
     def variants(self) -> dict[str, Variant]:
         space, found = self._space, {}
         for name, definitions in self._package.variants.items():
             own = [d.declaration for d in definitions if d.declaration.source is self._m.own]
             values = [] if space.is_switch(name) else space.values(name)
-            at = self._place(own[0]) if own else self._at
-            listed = None if values is None else tuple(values)
-            found[name] = Variant(name, at, listed, bool(own), any(map(self._is_advisory, own)))
+            found[name] = Variant(
+                name,
+                self._place(own[0]) if own else self._at,
+                None if values is None else tuple(values),
+                bool(own),
+                any(each.is_switch for each in definitions),
+                not all(each.is_switch for each in definitions),
+                " ".join(text for each in own for text in strings_in(each.get(2, "description"))),
+                any(each.keywords.get("sticky") is True for each in own),
+            )
         return found
 
-    def _is_advisory(self, variant: Declaration) -> bool:
-        cls = self._package.cls
-        external = cls.find("has_code") is False or "raise InstallError" in self._m.own.text[-600:]
-        described = _ADVISORY.search(str(variant.get(2, "description")))
-        return bool(external or described or variant.keywords.get("sticky") is True)
+    def provides(self) -> Iterator[str | None]:
+        for declaration in self._package.declared.get("provides", ()):
+            yield from (each if isinstance(each, str) else None for each in declaration.values)
 
     def switches(self) -> Iterator[Flag]:
         for name, definitions in self._package.variants.items():
             if self._space.is_switch(name):
                 at = self._place(definitions[-1].declaration)
                 for sign, state in (("+", True), ("~", False)):
-                    yield Flag(sign + name, at, self._space.setting((name, state)))
+                    yield Flag(Text(sign + name), at, self._space.setting((name, state)))
 
     def dependencies(self) -> Iterator[Dependency]:
         for name, declarations in self._package.dependencies.items():

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
-from recipelint.model.spack import Oddity
-from recipelint.readers.spack.python import containers, oddities
+from recipelint.model.events import Events
+from recipelint.model.syntax import Node
+from recipelint.readers.spack.python import containers, strings
 from recipelint.readers.spack.python.machine import HANDLERS, Machine, OverLimit
-from recipelint.readers.spack.python.source import Node, Source
+from recipelint.readers.spack.python.scopes import Deferred, Function
+from recipelint.readers.spack.python.source import Source
 from recipelint.readers.spack.python.statements import Context
 from recipelint.readers.spack.python.values import (
     Arguments,
+    Items,
     Native,
     Object,
     Unknown,
@@ -21,7 +26,12 @@ from recipelint.readers.spack.python.values import (
 )
 
 MAX_DECLARED = {"version": 5_000, "variant": 1_000}
+#: The kind of declaration that stands for a call, in a class body, of code that is not at hand.
+UNREAD = "unread"
 
+_HANDED = "dependency_patch"
+_NAME = re.compile(r"\s*(?:\w+\.)*([\w-]++)(?:$|[@\s+~%^])", re.ASCII)
+_TYPES = frozenset(("build", "link", "run", "test"))
 _DIRECTIVES = [
     "version",
     "variant",
@@ -58,11 +68,36 @@ class Declaration(NamedTuple):
         return self.values[index] if index < len(self.values) else self.keywords.get(name, default)
 
 
+def name_in(spec: Value) -> str:
+    """The package that a spec names; empty if that could not be read."""
+    found = _NAME.match(spec) if isinstance(spec, str) else None
+    return found[1] if found else ""
+
+
+def types_of(dependency: Declaration) -> frozenset[str] | None:
+    """The `type` of a `depends_on` or `extends`; None if it could not be read."""
+    given = dependency.get(2, "type")
+    if given is None:
+        given = "build run" if dependency.kind == "extends" else "build link"
+    elif type(given) is Items and (listed := given.plain()):
+        given = " ".join(each if type(each) is str else "?" for each in listed)
+    return _types_in(given) if type(given) is str else None
+
+
+@lru_cache(maxsize=64)
+def _types_in(words: str) -> frozenset[str] | None:
+    types = _TYPES if words == "all" else frozenset(words.split(" "))
+    return types if types <= _TYPES else None
+
+
 class Declaring(Machine):
     """Evaluates a module, and so its class bodies."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    is_loading = True
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(Events(source))
+        self.source = source
         self.whens: tuple[Value, ...] = ()
         self.defaults: dict[str, Value] = {}
         self._counts = dict.fromkeys(MAX_DECLARED, 0)
@@ -77,9 +112,20 @@ class Declaring(Machine):
                 kind = call.func.id
                 if kind in _DIRECTIVES and kind not in shadowed and self._directive(kind, call):
                     continue
+            if type(call) is ast.Call and self.frame.building and self._is_unread(call.func):
+                self.declared.append(Declaration(UNREAD, [], {}, (), self.path, self.source, call))
             HANDLERS[type(statement)](self, statement)
             if self.path is NEVER:
                 break
+
+    def _is_unread(self, callee: ast.expr) -> bool:
+        """Whether it is imported from a repository that is not at hand, and so may declare more."""
+        first = callee.value if type(callee) is ast.Attribute else callee
+        if type(first) is not ast.Name or first.id not in self.frame.module.names:
+            return False
+        imported = self.frame.module.names[first.id]
+        is_lost = type(imported) is Deferred or getattr(imported, "importer", None)
+        return bool(is_lost) and not isinstance(self.eval(callee), Function | Directive | Native)
 
     def _directive(self, kind: str, call: ast.Call) -> bool:
         for node in call.args:
@@ -90,7 +136,7 @@ class Declaring(Machine):
                 return False
         values = [n.value if type(n) is ast.Constant else self.eval(n) for n in call.args]
         if self.turn and call.args and type(first := call.args[0]) is ast.Constant:  # in a loop
-            oddities.braces(self, first, str(first.value))
+            strings.record_template(self, first, str(first.value))
         keywords = {}
         for keyword in call.keywords:
             node, name = keyword.value, keyword.arg or ""
@@ -129,14 +175,20 @@ class Directive(Object):
         if not isinstance(m, Declaring):
             return Unknown(m, args.node)
         keywords = args.keywords
-        # A patch that is handed to depends_on() is the dependency's.
-        if self.kind == "depends_on" and "patches" in keywords:
-            handed = {item.value for item in containers.members(m, keywords["patches"], args.node)}
-            handed.add(keywords["patches"])
-            recent = m.declared[-len(handed) :]
-            m.declared[-len(handed) :] = [each for each in recent if each.node not in handed]
+        if self.kind in ("depends_on", "extends") and "patches" in keywords:
+            _hand_over(m, keywords["patches"], args.node)
         m.declare(self.kind, list(args.values), keywords, args.node)
         return _Declared(args.node) if self.kind == "patch" else None
+
+
+def _hand_over(m: Declaring, patches: Value, node: Node) -> None:
+    """A patch that is handed to `depends_on` is the dependency's, and so is its `when=`."""
+    handed = [item.value for item in patches.items] if type(patches) is Items else [patches]
+    for index in range(max(len(m.declared) - len(handed), 0), len(m.declared)):
+        if (each := m.declared[index]).node in handed:
+            m.declared[index] = each._replace(kind=_HANDED, keywords={}, whens=())
+    names = (each for each in handed if type(each) is str)
+    m.declared += [Declaration(_HANDED, [name], {}, (), m.path, m.source, node) for name in names]
 
 
 class _Declared(Object):
@@ -162,8 +214,6 @@ class _Block(Context):
 
     def around(self, m: Machine, body: Callable[[], None], node: Node) -> None:
         if not isinstance(m, Declaring):
-            if self.is_when:
-                m.note(Oddity.WHEN_IN_METHOD, node)
             body()
             return
         saved = m.whens, m.defaults

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Callable
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
-from recipelint.model.spack import Oddity
+from recipelint.model.events import Truth
+from recipelint.model.syntax import Node
 from recipelint.model.text import is_literal
+from recipelint.model.values import Kind
 from recipelint.readers.spack.evaluation import Evaluation
 from recipelint.readers.spack.python import expressions, strings
 from recipelint.readers.spack.python.machine import Machine
 from recipelint.readers.spack.python.scopes import MISSING
-from recipelint.readers.spack.python.source import Node
+from recipelint.readers.spack.python.seen import Seen
 from recipelint.readers.spack.python.values import (
     Arguments,
     Item,
@@ -36,8 +37,14 @@ class Receiver(Object):
 class Helper(Object):
     """May be called as a method or as a function, so a package that comes first is set aside."""
 
+    seen_as = Kind.HELPER
+
     def __init__(self, function: Callable[[Evaluation, Arguments, Receiver | None], Value]) -> None:
         self.function = function
+
+    @property
+    def title(self) -> str:
+        return next(name for name, helper in HELPERS.items() if helper is self)
 
     def call(self, m: Machine, args: Arguments) -> Value:
         if not isinstance(m, Evaluation):
@@ -60,13 +67,7 @@ def _cmake_entry(m: Machine, name: Value, value: Value, node: Node, kind: str = 
 
 
 def _define(m: Evaluation, args: Arguments, receiver: Receiver | None) -> Value:
-    name, value = args.get(0, "cmake_var"), args.get(1, "value")
-    written = args.items and isinstance(args.items[-1].node, ast.Constant)
-    if written and isinstance(value, str) and isinstance(name, str):
-        variant = value.lstrip("+~")
-        if variant in m.package.variants and not any(variant in a for a in m.path.axes):
-            m.note(Oddity.VARIANT_AS_VALUE, args.node, name, value)
-    return _cmake_entry(m, name, value, args.node)
+    return _cmake_entry(m, args.get(0, "cmake_var"), args.get(1, "value"), args.node)
 
 
 def _from_variant(m: Evaluation, args: Arguments, receiver: Receiver | None) -> Value:
@@ -99,9 +100,10 @@ def _cache_entry(kind: str) -> Helper:
         node = args.node
         if kind == "BOOL":
             value = args.get(1, "boolean_value")
-            if isinstance(value, str) and value.upper() in ("OFF", "FALSE", "NO", "0"):
-                m.note(Oddity.STRING_TESTED, node, value)
-            holds = m.truth(value, args.node_of(1, m.source))
+            tested = args.node_of(1, m.source)
+            if not isinstance(value, Condition | bool):
+                m.record(Truth("argument", m.site(tested), Seen(value)))
+            holds = m.truth(value, tested)
             value = m.either([(holds, True), (~holds, False)], node)
         else:
             value = strings.text(m, args.get(1, "value"), args.node_of(1, m.source))

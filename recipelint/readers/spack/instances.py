@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import os
-import re
 
+from recipelint.model.axes import TESTING
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, all_of, switch
 from recipelint.model.flags import Tool
-from recipelint.model.spack import Oddity
-from recipelint.model.spelling import nearest
+from recipelint.model.syntax import Node
 from recipelint.model.text import is_literal, show
+from recipelint.model.values import Kind
 from recipelint.readers.spack.evaluation import Evaluation
 from recipelint.readers.spack.helpers import HELPERS, Helper, Receiver
-from recipelint.readers.spack.python import expressions, oddities, strings
+from recipelint.readers.spack.python import expressions, strings
 from recipelint.readers.spack.python.machine import Machine
 from recipelint.readers.spack.python.scopes import MISSING, Bound, Class, Function
-from recipelint.readers.spack.python.source import Node
 from recipelint.readers.spack.python.values import (
     Arguments,
     Items,
@@ -30,12 +29,12 @@ from recipelint.readers.spack.spec_objects import Compiler, SpecObject, Symbolic
 _PROPERTIES = ("property", "cached_property")
 _SETTERS = ("set", "set_path", "append_flags", "append_path", "prepend_path")
 _FOLDERS = ("build_directory", "configure_directory", "root_cmakelists_dir", "home")
-#: What a package has, and a Builder class only through `self.pkg`.
-_OF_PACKAGES = ("compiler", "run_tests", "version", "name")
 
 
 class Instance(Receiver):
     """A package or builder. Seen through `super()`, lookups start `after` some class."""
+
+    seen_as = Kind.INSTANCE
 
     def __init__(self, cls: Class, after: Class | None = None) -> None:
         self.cls = cls
@@ -78,10 +77,6 @@ class Instance(Receiver):
         return self._built_in(m, name, node)
 
     def _built_in(self, m: Evaluation, name: str, node: Node) -> Value:
-        if name == "satisfies" or (name in _OF_PACKAGES and self._is_builder(m)):
-            owner = "spec" if name == "satisfies" else "pkg"
-            if self.cls.complete and f"self.{name} = " not in m.own.text:
-                m.note(Oddity.NO_SUCH_ATTRIBUTE, node, detail=f"self.{owner}.{name}")
         if name in ("prefix", "version", "name"):
             return SpecObject().attribute(m, name, node)
         if name in _FOLDERS:
@@ -89,7 +84,7 @@ class Instance(Receiver):
         if name in ("pkg", "builder"):
             return Instance(m.package.cls) if name == "pkg" else Unknown(m, node)
         if name == "run_tests":
-            return switch(name)
+            return switch(TESTING)
         if name in ("compiler", "stage"):
             return Compiler(name) if name == "compiler" else Symbolic(name)
         if name == "variants":
@@ -98,20 +93,7 @@ class Instance(Receiver):
             return m.sequence([Symbolic(name).text(m, node)], node)
         if self.after and name.endswith("_args") and self.cls.complete:
             return Native(lambda m, args: Items([]))
-        if name.startswith(("def", "with", "enable")) and self.cls.complete:
-            self._note_missing_helper(m, name, node)
         return Bound(HELPERS[name], self) if name in HELPERS else Unknown(m, node)
-
-    def _is_builder(self, m: Evaluation) -> bool:
-        """A class that the package shares with its builders may be run as either."""
-        owner = m.frame.function.owner if m.frame.function else None
-        return m.package.cls not in self.cls.lineage and owner not in m.package.cls.lineage
-
-    def _note_missing_helper(self, m: Evaluation, name: str, node: Node) -> None:
-        have = [helper for helper in HELPERS if self.cls.find(helper) is not MISSING]
-        meant = nearest(name, have, 2)
-        if (meant or name in HELPERS) and not re.search(rf"\.{name}\s*=[^=]", m.own.text):
-            m.note(Oddity.NO_SUCH_HELPER, node, name, meant or "")
 
     def assign(self, m: Machine, name: str, value: Value, node: Node) -> None:
         assert isinstance(m, Evaluation)
@@ -137,6 +119,10 @@ class Overloads(Object):
     def __init__(self, last: Function, cls: Class) -> None:
         self.last = last
         self.cls = cls
+
+    @property
+    def title(self) -> str:
+        return self.last.name
 
     def choices(self, m: Evaluation) -> list[tuple[Condition, Function]]:
         found = []
@@ -178,13 +164,10 @@ def call_super(m: Machine, args: Arguments) -> Value:
 class Environment(Object):
     """The `env` that Spack hands to a method, or `os.environ`."""
 
+    seen_as = Kind.ENVIRONMENT
+
     def attribute(self, m: Machine, name: str, node: Node) -> Value:
-        if name in _SETTERS:
-            return Native(self._set)
-        meant = f"{name}_path" if f"{name}_path" in _SETTERS else nearest(name, _SETTERS[1:], 1)
-        if meant:
-            m.note(Oddity.NO_SUCH_ATTRIBUTE, node, detail=meant)
-        return Unknown(m, node)
+        return Native(self._set) if name in _SETTERS else Unknown(m, node)
 
     def _set(self, m: Machine, args: Arguments) -> None:
         value = args.get(1, "value")
@@ -203,31 +186,32 @@ class Environment(Object):
 
 
 class Program(Object):
-    """configure, CMake or Meson, run by a method."""
+    """A program that a method runs: one that configures, or make or one of its kin."""
 
-    def __init__(self, tool: Tool) -> None:
-        self.tool = tool
+    seen_as = Kind.PROGRAM
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.tool = Tool(name) if name in list(Tool) else None
+
+    @property
+    def title(self) -> str:
+        return self.name
 
     def call(self, m: Machine, args: Arguments) -> Value:
         first = args.get(0)
         configures = first not in ("--build", "--install", "-E", "-P", "--version", "--help")
         configures &= self.tool is not Tool.MESON or first not in ("compile", "install", "test")
-        if isinstance(m, Evaluation) and m.environment is not None and configures:
+        if isinstance(m, Evaluation) and m.environment is not None and self.tool and configures:
             m.runs.append((self.tool, m.item(None, args.node, m.path), list(args.items)))
         return Unknown(m, args.node)
-
-
-def run_command(m: Machine, args: Arguments) -> Value:
-    """make and its kin."""
-    oddities.nested_lists(m, args.items)
-    return Unknown(m, args.node)
 
 
 def find_program(m: Machine, args: Arguments) -> Value:
     """`which("cmake")` or `Executable("./configure")`."""
     path = args.get(0)
     name = os.path.basename(show(path)) if isinstance(path, str) else ""
-    return Program(Tool(name)) if name in list(Tool) else Unknown(m, args.node)
+    return Program(name) if name in list(Tool) else Unknown(m, args.node)
 
 
 def get_attribute(m: Machine, args: Arguments) -> Value:

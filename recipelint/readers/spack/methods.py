@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 from recipelint.knowledge.spack import BuildSystem
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, all_of, any_of, opaque
+from recipelint.model.events import Expected, HookCall, Return
 from recipelint.model.places import Gap
-from recipelint.model.spack import Oddity
+from recipelint.model.specs import COMPILER_FLAGS
 from recipelint.readers.spack.evaluation import Evaluation
 from recipelint.readers.spack.instances import Environment, Instance, Overloads, applies
-from recipelint.readers.spack.python import containers, oddities
+from recipelint.readers.spack.python import containers
 from recipelint.readers.spack.python.machine import OverLimit
 from recipelint.readers.spack.python.scopes import Class, Frame, Function, Module
+from recipelint.readers.spack.python.seen import Seen
 from recipelint.readers.spack.python.values import (
     Arguments,
     Item,
@@ -24,12 +26,11 @@ from recipelint.readers.spack.python.values import (
     options,
 )
 from recipelint.readers.spack.spec_objects import SpecObject, folder
-from recipelint.readers.spack.specs import COMPILER_FLAGS
 
-BUILD_ENVIRONMENT = "setup_build_environment"
-FOR_DEPENDENTS = "setup_dependent_build_environment"
+_BUILD_ENVIRONMENT = "setup_build_environment"
+_FOR_DEPENDENTS = "setup_dependent_build_environment"
 _RUN_ENVIRONMENT = ("setup_run_environment", "setup_dependent_run_environment")
-CALLBACKS = ("run_before", "run_after")
+_CALLBACKS = ("run_before", "run_after")
 #: Methods that Spack calls on any concrete spec, whatever its build system, with their parameters.
 _ALWAYS_CALLED = {
     "patch": "self",
@@ -104,7 +105,7 @@ class Methods:
 
     def _build(self, builder: Builder) -> None:
         m, cls, when = self.m, builder.cls, builder.when
-        self._named(cls, BUILD_ENVIRONMENT, when, "self, env")
+        self._named(cls, _BUILD_ENVIRONMENT, when, "self, env")
         entered = set(m.entered)
         passed = "self, spec, prefix" if m.package.cls in cls.lineage else "self, pkg, spec, prefix"
         for phase in builder.system.phases:
@@ -128,25 +129,15 @@ class Methods:
         m, items = self.m, list[Item]()
         for when, function in self._overloads(builder.cls, name, builder.when):
             if builder.system.tool:
-                self._check_parameters(function, "self")
+                self._record_call(function, "self")
             returns, rest = self._follow(function, builder.cls, when)
             self.refused += m.refusals
-            m.source, m.path = function.module.source, rest
-            if rest is not NEVER:
-                m.note(Oddity.NO_RETURN, function.node, name)
+            self._record_returns(function, returns, rest, Expected.ARGUMENTS)
             for path, value in returns:
-                for chosen, option in options(value):
-                    m.path = path & chosen
-                    if m.path is not NEVER and (option is None or isinstance(option, str)):
-                        m.note(
-                            Oddity.NOT_A_LIST, function.node, name, "a string" if option else "None"
-                        )
+                m.path = path
                 for item in containers.members(m, value, function.node):
                     there = path if type(value) is Unknown else path & item.when
                     items.append(item._replace(when=there))
-        if name in _TARGETS or not builder.system.tool:
-            m.path = ALWAYS
-            oddities.nested_lists(m, items)
         return items
 
     def _flag_handler(self) -> None:
@@ -160,14 +151,11 @@ class Methods:
             unnamed = [] if ends else [name for name in COMPILER_FLAGS if name not in named]
             for name in (*named, *unnamed[:1]):
                 returns, rest = self._follow(function, m.package.cls, when, [name, Items([])])
-                m.source, m.path = function.module.source, rest
-                if rest is not NEVER:
-                    m.note(Oddity.NO_RETURN, function.node, function.name)
+                self._record_returns(function, returns, rest, Expected.FLAGS)
                 for path, value in returns:
+                    m.path = path
                     groups = containers.members(m, value, function.node)
                     items = [i for g in groups for i in containers.members(m, g.value, g.node)]
-                    m.path = path
-                    oddities.nested_lists(m, items)
                     for item in items:
                         for chosen, word in options(item.value):
                             if isinstance(word, str):
@@ -189,16 +177,27 @@ class Methods:
     def _named(self, cls: Class, name: str, when: Condition, passed: str = "") -> None:
         for path, function in self._overloads(cls, name, when):
             if passed:
-                self._check_parameters(function, passed)
+                self._record_call(function, passed)
             self._follow(function, cls, path)
 
-    def _check_parameters(self, function: Function, passed: str) -> None:
-        signature, count = function.node.args, passed.count(",") + 1
-        most = count if signature.vararg else len(function.parameters)
-        fits = len(function.parameters) - len(signature.defaults) <= count <= most
-        if not fits and function.decorators.keys() <= {"when", *CALLBACKS}:
-            self.m.source, self.m.path = function.module.source, ALWAYS
-            self.m.note(Oddity.WRONG_PARAMETERS, function.node, function.name, passed)
+    def _record_call(self, function: Function, passed: str) -> None:
+        m = self.m
+        m.begin(function.module.source, ALWAYS)
+        m.record(HookCall(function.name, m.site(function.node), function, passed.split(", ")))
+
+    def _record_returns(
+        self,
+        function: Function,
+        returns: list[tuple[Condition, Value]],
+        rest: Condition,
+        expected: Expected,
+    ) -> None:
+        m = self.m
+        m.source = function.module.source
+        for path, value in [(rest, None), *((path, Seen(value)) for path, value in returns)]:
+            m.path = path
+            if path is not NEVER:
+                m.record(Return(function.name, m.site(function.node), value, expected))
 
     def _the_rest(self, cls: Class) -> None:
         """Methods that no build led to. When they run is not known, unless a decorator says."""
@@ -213,21 +212,21 @@ class Methods:
         own.sort(key=lambda f: f.name[0] == "_" or f".{f.name}" in m.own.text)
         for function in own:
             if function.node not in m.entered:
-                callbacks = [name for name in CALLBACKS if name in function.decorators]
+                callbacks = [name for name in _CALLBACKS if name in function.decorators]
                 when = all_of(applies(m, function, name) for name in ("when", *callbacks))
-                is_hook = function.name in (FOR_DEPENDENTS, *m.space.spack.retired_hooks)
+                is_hook = function.name in (_FOR_DEPENDENTS, *m.space.spack.retired_hooks)
                 called = callbacks or is_hook or function.name.startswith("test_")
-                if callbacks and f"self.{function.name}" not in m.own.text:
-                    self._check_parameters(function, "self")
-                elif function.name == FOR_DEPENDENTS:
-                    self._check_parameters(function, "self, env, dependent_spec")
+                if callbacks:
+                    self._record_call(function, "self")
+                elif function.name == _FOR_DEPENDENTS:
+                    self._record_call(function, "self, env, dependent_spec")
                 self._follow(function, cls, when & (users if called else opaque("it is called")))
 
     def _follow(
         self, function: Function, cls: Class, when: Condition, given: list[Value] | None = None
     ) -> tuple[list[tuple[Condition, Value]], Condition]:
         m = self.m
-        m.path, m.source, m.refusals, m.catching = when, function.module.source, [], 0
+        m.begin(function.module.source, when)
         node = function.node
         values = [self._parameter(name, function, cls) for name in function.parameters]
         if given:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Sequence
 
 from recipelint.knowledge.spack import Spack
 from recipelint.model.flags import Tool
 from recipelint.model.places import InputError
+from recipelint.model.syntax import Node
 from recipelint.readers.files import Files, join, read_text
 from recipelint.readers.spack import instances
 from recipelint.readers.spack.directives import DIRECTIVES, Declaration, Declaring
@@ -15,7 +17,7 @@ from recipelint.readers.spack.helpers import HELPERS
 from recipelint.readers.spack.python.library import LIBRARY
 from recipelint.readers.spack.python.machine import Machine, OverLimit
 from recipelint.readers.spack.python.scopes import MISSING, Class, Frame, Module
-from recipelint.readers.spack.python.source import Node, Source
+from recipelint.readers.spack.python.source import Source
 from recipelint.readers.spack.python.values import Arguments, Native, Object, Unknown, Value
 from recipelint.readers.spack.repository import Repository
 from recipelint.readers.spack.spec_objects import HostPlatform, Symbolic, folder, version_literal
@@ -25,16 +27,16 @@ _KEPT_RECIPES = 24
 _SYMBOLS = (
     "spack_cc spack_cxx spack_fc spack_f77 make_jobs dso_suffix python_platlib python_purelib"
 )
+_MAKE = ("make", "gmake", "nmake", "ninja", "scons")
 _PURE = ("os.", "tty.", "re.", "glob.", "shlex.", "pathlib.")
 
 _NAMES: dict[str, Value] = {
     **LIBRARY,
     **DIRECTIVES,
     **{name: helper for name, helper in HELPERS.items() if name.startswith("cmake_cache_")},
-    **{tool.value: instances.Program(tool) for tool in Tool},
+    **{name: instances.Program(str(name)) for name in (*Tool, *_MAKE)},
     **{name: Symbolic(name) for name in _SYMBOLS.split()},
     **dict.fromkeys(("which", "Executable"), Native(instances.find_program)),
-    **dict.fromkeys(("make", "gmake", "nmake", "ninja", "scons"), Native(instances.run_command)),
     **dict.fromkeys(("Version", "ver"), Native(version_literal)),
     **dict.fromkeys(("env", "os.environ"), instances.Environment()),
     **dict.fromkeys(("sys.platform", "platform.system"), HostPlatform("platform")),
@@ -88,13 +90,13 @@ class Modules:
         own = self._repositories[root]
         return [own, *(each for each in self._others if each is not own)]
 
-    def evaluate(self, path: str) -> tuple[Module, Declaring]:
-        text = read_text(self._files, path)
+    def evaluate(self, path: str, text: str | None = None) -> tuple[Module, Declaring]:
+        text = read_text(self._files, path) if text is None else text
         if text is None:
             raise InputError(path, "no such file")
         module = Module(Source(path, text), self.resolve)
-        m = Declaring()
-        m.frame, m.source = Frame(module, module.names), module.source
+        m = Declaring(module.source)
+        m.frame = Frame(module, module.names)
         try:
             m.run(module.source.tree.body)
         except (OverLimit, RecursionError) as error:
@@ -143,6 +145,11 @@ class Modules:
             known = HELPERS.get(last) or _NAMES.get(last) or self._base(last)
             if known and not is_module and not from_recipe:
                 return known
+        elif parts[0] not in sys.stdlib_module_names:
+            # A site's recipe may put its own folder on the path, for a module beside it.
+            found = self._in_files(importer.source.path, parts, 1)
+            if found is not MISSING:
+                return found
         return _Dotted(self, importer, dotted)
 
     def _in_files(self, importer: str, parts: list[str], level: int) -> Value:

@@ -11,13 +11,12 @@ from weakref import WeakKeyDictionary
 from recipelint.model.places import InputError
 from recipelint.model.text import is_literal
 from recipelint.model.versions import BRANCHES, version_key
-from recipelint.readers.spack.directives import Declaration
+from recipelint.readers.spack.directives import Declaration, name_in
 from recipelint.readers.spack.python.scopes import Class, Module
 from recipelint.readers.spack.python.values import Value, options
 from recipelint.readers.spack.repository import package_name
 from recipelint.readers.spack.variants import Definition, as_word
 
-_NAME = re.compile(r"\s*(?:\w+\.)*([\w-]++)(?:$|[@\s+~%^])", re.ASCII)
 _DEFINED: WeakKeyDictionary[Class, list[tuple[Value, Definition]]] = WeakKeyDictionary()
 
 
@@ -106,16 +105,11 @@ class Package:
             for declaration in self.declared.get(kind, ()):
                 spec = declaration.get(0, "spec")
                 if type(spec) is str and declaration.values:
-                    found[_name_in(spec)].append(declaration)
+                    found[name_in(spec)].append(declaration)
                     continue
                 for when, spec in options(declaration.get(0, "spec")):
                     guarded = declaration._replace(values=[spec], guard=declaration.guard & when)
-                    found[_name_in(spec)].append(guarded)
+                    found[name_in(spec)].append(guarded)
         if "python" in found and "extends" in self.declared:
             found["python-venv"] += [d for d in found["python"] if d.kind == "extends"]
         return dict(found)
-
-
-def _name_in(spec: Value) -> str:
-    found = _NAME.match(spec) if isinstance(spec, str) else None
-    return found[1] if found else ""

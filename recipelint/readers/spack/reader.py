@@ -2,33 +2,34 @@
 
 from __future__ import annotations
 
+import os
 import weakref
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from recipelint.knowledge import Knowledge
+from recipelint.model.axes import PLATFORM
 from recipelint.model.builds import Build
 from recipelint.model.conditions import ALWAYS, Condition, all_of, is_known
 from recipelint.model.places import Gap, InputError, Place
 from recipelint.model.space import Space
-from recipelint.model.spack import Oddity, Slip, SpackRecipe
+from recipelint.model.spack import Builder, SpackRecipe
+from recipelint.model.specs import RESERVED
 from recipelint.model.spelling import did_you_mean
 from recipelint.model.versions import in_range
-from recipelint.readers.files import Files
-from recipelint.readers.spack.axes import PLATFORM
+from recipelint.readers.files import Files, MemoryFiles
 from recipelint.readers.spack.calls import calls_of, settings_of
 from recipelint.readers.spack.configurations import Configurations
 from recipelint.readers.spack.constraints import constraints
-from recipelint.readers.spack.dead_hooks import dead_hooks
 from recipelint.readers.spack.declared import Declared, Lazy
 from recipelint.readers.spack.evaluation import Evaluation
+from recipelint.readers.spack.facts import RecipeDirectives
+from recipelint.readers.spack.index import RepositoryIndex
 from recipelint.readers.spack.methods import Methods
 from recipelint.readers.spack.modules import Modules
-from recipelint.readers.spack.neighbours import Neighbours
 from recipelint.readers.spack.package import Package
-from recipelint.readers.spack.python.machine import Machine
 from recipelint.readers.spack.repository import Repository
-from recipelint.readers.spack.specs import RESERVED, SpecError, parse_spec
+from recipelint.readers.spack.specs import SpecError, parse_spec
+from recipelint.readers.spack.supply import Supply
 from recipelint.readers.spack.surroundings import RecipeSurroundings
 
 
@@ -40,7 +41,11 @@ class SpackReader:
         self._spack = knowledge.spack
         others = [found for folder in other_repos for found in Repository.under(files, folder)]
         self._modules = Modules(files, self._spack, others)
-        self._neighbours: dict[str | None, Neighbours] = {}
+        self._indexes: dict[str | None, tuple[RepositoryIndex, Supply]] = {}
+
+    def index_of_others(self) -> RepositoryIndex:
+        """Of the repositories that were named, for what is no recipe of any."""
+        return RepositoryIndex(self._modules, self._modules.repositories(os.curdir))
 
     def read(self, path: str, spec: str | None = None, *, installed: bool = False) -> SpackRecipe:
         """`spec` narrows the space. That of an `installed` package is taken without question."""
@@ -50,22 +55,23 @@ class SpackReader:
         assert package.cls.node
         at = module.source.place(package.cls.node)
         root = Repository.root_of(path)
-        if root not in self._neighbours:
-            self._neighbours[root] = Neighbours(
-                self._modules, self._modules.repositories(path), self._spack
-            )
-        neighbours = self._neighbours[root]
+        if root not in self._indexes:
+            index = RepositoryIndex(self._modules, self._modules.repositories(path))
+            self._indexes[root] = index, Supply(index, self._spack)
+        index, supply = self._indexes[root]
 
+        # A prefix keeps its recipe, and only the patches that it applied.
+        has_files = not isinstance(self._files, MemoryFiles) or not installed
         space = Configurations(package, self._spack)
         space.axes.choice(PLATFORM, "platform=", (), self._spack.platforms)
-        chosen = _narrow(space, spec, path, installed) if spec else ALWAYS
-        m = Evaluation(space, module.source, neighbours.lacks_variant)
+        chosen = _narrow(space, spec, path, installed, index) if spec else ALWAYS
+        m = Evaluation(space, module.source, declaring.events)
         methods = Methods(m, module)
         methods.follow_all()
         environment = settings_of(m, methods.build_environment, ALWAYS)
         calls = tuple(calls_of(methods, environment, at))
         declared = Declared(m, self._files, at)
-        declared.audit()
+        declared.record_specs()
 
         def rules() -> Iterator[Condition]:
             yield chosen
@@ -97,23 +103,37 @@ class SpackReader:
             declared.variants(),
             package.complete,
             frozenset(m.read),
-            _slips(path, declaring, m),
-            list(m.dependency_lookups.values()),
-            list(m.variant_lookups.values()),
-            list(dead_hooks(methods)),
+            Lazy(declared.provides),
+            m.events,
+            module.source,
+            package.cls,
+            module.classes,
+            _builders(methods),
+            package.legacy,
             environment,
             settings_of(m, methods.run_environment, ALWAYS),
-            RecipeSurroundings(m, neighbours),
+            RecipeSurroundings(m, index, supply),
+            index,
+            RecipeDirectives(space, module.source, self._files if has_files else None),
+            bool(spec),
         )
 
 
-def _narrow(space: Configurations, text: str, path: str, installed: bool) -> Condition:
+def _narrow(
+    space: Configurations, text: str, path: str, installed: bool, index: RepositoryIndex
+) -> Condition:
     package = space.package
     try:
         spec = parse_spec(text)
     except SpecError as error:
         raise InputError(path, f"the spec {text!r} does not parse: {error}") from error
     root = spec.root
+    for node in spec.dependencies:
+        if node.virtuals == ("fortran",):
+            space.fortran = space.spack.compilers.get(node.name, "")
+        entry = index.entry(node.name) if node.name in package.dependencies else None
+        if entry and (entry.provides - set(space.spack.languages)) & package.dependencies.keys():
+            space.suppose_present(node.name)
     if root.name not in ("", package.name) and not installed:
         raise InputError(path, f"the spec {text!r} is not one of {package.name}")
     if root.versions and not set(root.versions) & set(":,"):
@@ -147,13 +167,8 @@ def _unread_bases(package: Package, at: Place) -> Iterator[Gap]:
         yield Gap(f"a base class of {package.cls.name} could not be read; {remedy}", at)
 
 
-def _slips(path: str, *machines: Machine) -> dict[Oddity, list[Slip]]:
-    slips = defaultdict(list)
-    for m in machines:
-        for text, (source, node, field) in m.templates.items():
-            at = source.place(node)
-            m.slips[Oddity.UNFORMATTED, node] = Slip(Oddity.UNFORMATTED, at, ALWAYS, text, field)
-        for slip in m.slips.values():
-            if slip.at.path == path:
-                slips[slip.kind].append(slip)
-    return dict(slips)
+def _builders(methods: Methods) -> list[Builder]:
+    return [
+        Builder(system.name, system.builder, cls, system.phases, system.hooks)
+        for system, _, cls in methods.builders
+    ]

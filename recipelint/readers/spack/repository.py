@@ -1,12 +1,14 @@
-"""A Spack repository's layout, and what a plain search of its recipes' text can tell."""
+"""A Spack repository's layout, and which of its files import which."""
 
 from __future__ import annotations
 
+import ast
 import os
 import re
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -16,35 +18,20 @@ from recipelint.readers.files import Files, Overlay, join
 RECIPE = "package.py"
 
 _USUAL_PLACES = ("", "repos/spack_repo/*", "spack_repo/*", "repos/*", "var/spack/repos/*")
-_DEPENDS = re.compile(
-    rb"^( +)(?:with (.*)|(?:for|if|def) |"
-    rb"""(?:\w*depends_on|extends)\(\s*f?["'](\w[\w-]*)([^"']*)(.*))""",
-    re.MULTILINE,
-)
-_WHEN = re.compile(rb"""when[=(]f?["']([^"'^%]*)""")
-_DEFAULT = re.compile(rb"""variant\(\s*["']([\w-]+)["'],\s*(?:default=(False))?""")
-_BUILD_ONLY = re.compile(rb"type=(?:.(?:build|test)|\((?:.(?:build|test).,? ?)+\))")
-_PROVIDES = re.compile(rb"provides\(([^)]*?)(?:when=|\))")
-_QUOTED_NAME = re.compile(rb"""["'](\w[\w-]*)""")
-_IMPORT = re.compile(
-    rb"^[ \t]*(?:from[ \t]+(\S+)[ \t]+import[ \t]+(\([^)]*\)|.*)|import[ \t]+(\S+))", re.M
-)
+_INDENTED_IMPORT = re.compile(rb"\n[ \t]+(?:from [\w.]+ import|import) ")
 _SHARED = "build_systems"
 
-#: By folder, the virtuals that a recipe provides and the recipes that it imports, if it has any.
-_Scan = dict[str, tuple[list[str], list[str]]]
-#: Making one reads every recipe, so all who use one `Files` share it.
-_SCANS: WeakKeyDictionary[Files, dict[str, _Scan]] = WeakKeyDictionary()
+
+class _Scanned(NamedTuple):
+    """What is kept of a recipe that provides a virtual or imports another recipe."""
+
+    #: Its text, if it has a `provides`.
+    provider: bytes
+    imports: list[str]
 
 
-class Need(NamedTuple):
-    """A dependency, the switches asked of it, and those off by default that it takes to need it."""
-
-    name: str
-    asked: frozenset[str] = frozenset()
-    only_with: frozenset[str] = frozenset()
-    #: All the switches that it takes to need it, whatever their defaults.
-    switches: frozenset[str] = frozenset()
+#: By root and folder. Making one opens every recipe, so all who use one `Files` share it.
+_SCANS: WeakKeyDictionary[Files, dict[str, dict[str, _Scanned]]] = WeakKeyDictionary()
 
 
 def package_name(folder: str) -> str:
@@ -86,9 +73,23 @@ class Repository:
             raise InputError(folder, "not a Spack repository: no packages folder in or under it")
         return found
 
+    def siblings(self) -> list[Repository]:
+        """A site's other repositories beside this one, which it most likely uses together."""
+        if self.namespace.partition(".")[0] == "builtin":
+            return []
+        parent = join(self.root, "..")
+        roots = (join(parent, name) for name in self.files.names(parent))
+        others = (r for r in roots if os.path.abspath(r) != os.path.abspath(self.root))
+        found = (
+            Repository(self.files, r) for r in others if self.files.is_file(join(r, "repo.yaml"))
+        )
+        return [each for each in found if each.namespace.partition(".")[0] != "builtin"]
+
     @cached_property
     def namespace(self) -> str:
-        found = re.search(rb"namespace:\s*['\"]?([\w.]+)", self._read(join(self.root, "repo.yaml")))
+        found = re.search(
+            rb"(?m)^[^#\n]*namespace:\s*['\"]?([\w.]+)", self.read(join(self.root, "repo.yaml"))
+        )
         return found[1].decode() if found else os.path.basename(os.path.abspath(self.root))
 
     def recipe(self, name: str) -> str | None:
@@ -99,15 +100,15 @@ class Repository:
                 return path
         return None
 
-    def _read(self, path: str) -> bytes:
+    def read(self, path: str) -> bytes:
         try:
             return self.files.read(path) or b""
         except InputError:
             return b""  # reported when that file is linted
 
-    def text(self, name: str) -> bytes | None:
-        path = self.recipe(name)
-        return None if path is None else self._read(path)
+    @cached_property
+    def names(self) -> list[str]:
+        return [package_name(folder) for folder in self._folders() if folder[0] != "."]
 
     def _folders(self) -> list[str]:
         return self.files.names(self._packages)
@@ -115,7 +116,7 @@ class Repository:
     def _path(self, folder: str) -> str:
         return f"{self._packages}{os.sep}{folder}{os.sep}{RECIPE}"
 
-    def _scan(self) -> _Scan:
+    def _scan(self) -> dict[str, _Scanned]:
         scans = _SCANS.setdefault(self.files, {})
         if self.root in scans:
             return scans[self.root]
@@ -127,27 +128,28 @@ class Repository:
             known = Repository(others, self.root)._scan()
         else:
             folders, known = self._folders(), {}
-        found = known | {name: _facts(self._read(self._path(name))) for name in folders}
+        found = known | {name: _scanned(self.read(self._path(name))) for name in folders}
         scans[self.root] = {name: facts for name, facts in found.items() if any(facts)}
         return scans[self.root]
 
-    @cached_property
-    def _index(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-        """The providers of each virtual, and the recipes that import each package."""
-        providers, heirs = defaultdict(list), defaultdict(list)
-        for folder, (virtuals, imports) in sorted(self._scan().items()):
-            for virtual in virtuals:
-                providers[virtual].append(package_name(folder))
-            for module in imports:
-                heirs[module].append(self._path(folder))
-        return providers, heirs
+    def may_provide(self, virtual: str) -> list[str]:
+        """The packages whose recipes have a `provides`, and a string that starts with a name."""
+        quoted = re.compile(rb"""["']%b(?![\w-])""" % re.escape(virtual.encode()))
+        word, scanned = virtual.encode(), self._scan().items()
+        likely = ((folder, each.provider) for folder, each in scanned if word in each.provider)
+        return [package_name(folder) for folder, text in sorted(likely) if quoted.search(text)]
 
-    def providers(self, virtual: str) -> list[str]:
-        return self._index[0].get(virtual, [])
+    @cached_property
+    def _heirs(self) -> dict[str, list[str]]:
+        heirs = defaultdict(list)
+        for folder, scanned in sorted(self._scan().items()):
+            for module in scanned.imports:
+                heirs[module].append(self._path(folder))
+        return heirs
 
     def heirs(self, name: str) -> list[str]:
         """The recipes that import a package's recipe."""
-        return self._index[1].get(name, [])
+        return self._heirs.get(name, [])
 
     def importers(self) -> dict[str, list[str]]:
         """The files that import each recipe or shared module."""
@@ -155,71 +157,54 @@ class Repository:
         paths = [join(shared, name) for name in self.files.names(shared) if name.endswith(".py")]
         found = defaultdict(list)
         for path in (*paths, *map(self._path, self._folders())):
-            for module in _imports(self._read(path)):
+            text = self.read(path)
+            is_late = os.path.basename(path) != RECIPE or _INDENTED_IMPORT.search(text)
+            for module in _imports(text if is_late else _head(text)):
                 found[module].append(path)
         return found
 
 
-def _facts(text: bytes) -> tuple[list[str], list[str]]:
-    listed = _PROVIDES.findall(text) if b"provides(" in text else ()
-    virtuals = [name.decode() for each in listed for name in _QUOTED_NAME.findall(each)]
-    head = text[: text.find(b"\nclass ")]
-    inherits = b"packages." in head or b"spack.pkg." in head or b"from .." in head
-    return virtuals, list(_imports(head)) if inherits else []
+def _head(text: bytes) -> bytes:
+    return text.partition(b"\nclass ")[0]
+
+
+def inherits(text: bytes) -> bool:
+    """Whether a recipe imports another."""
+    head = _head(text)
+    return b"packages." in head or b"spack.pkg." in head or b"from .." in head
+
+
+def _scanned(text: bytes) -> _Scanned:
+    imports = [*_imports(_head(text))] if inherits(text) else []
+    return _Scanned(text if b"provides(" in text else b"", imports)
+
+
+def _imported_names(text: bytes) -> Iterator[tuple[str, list[str]]]:
+    """Each module that some code imports, with the names that it takes from it."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of stray escapes
+            tree = ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return  # reported when that file is linted
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom):
+            yield "." * node.level + (node.module or ""), [alias.name for alias in node.names]
+        elif isinstance(node, ast.Import):
+            yield from ((alias.name, []) for alias in node.names)
 
 
 def _imports(text: bytes) -> Iterator[str]:
-    """The packages that a file imports, and its shared modules as `build_systems/name`."""
-    for origin, names, plain in _IMPORT.findall(text):
-        dotted = (origin or plain).decode(errors="replace")
+    """The packages that some code imports, and its shared modules as `build_systems/name`."""
+    for dotted, names in _imported_names(text):
         parts = dotted.strip(".").split(".")
         if parts[-1] == _SHARED or dotted == ".":
-            yield from (f"{_SHARED}/{name.decode()}" for name in re.findall(rb"\w+", names))
+            yield from (f"{_SHARED}/{name}" for name in names)
         elif _SHARED in parts or re.fullmatch(r"\.\w+", dotted):
             yield f"{_SHARED}/{parts[-1]}"
         elif parts[-1] == "package" and len(parts) > 1 and parts[0] != "spack":
             yield package_name(parts[-2])
         elif parts[:2] == ["spack", "pkg"]:
             yield package_name(parts[-1])
-
-
-@lru_cache(maxsize=512)  # Both sides of a comparison search the same recipes.
-def runtime_dependencies(text: bytes, inherited: tuple[str, ...]) -> tuple[Need, ...]:
-    """What a recipe's text may depend on, other than only to build or test.
-
-    `inherited` names the switches that its base classes leave off.
-    """
-    defaults = dict.fromkeys(inherited, b"False")
-    defaults |= {name.decode(): default for name, default in _DEFAULT.findall(text)}
-    off = {name for name, default in defaults.items() if default == b"False"}
-    needs = []
-    blocks: list[tuple[int, bytes]] = []
-    for indent, block, name, spec, rest in _DEPENDS.findall(text):
-        blocks = [each for each in blocks if each[0] < len(indent)]
-        if block:
-            blocks.append((len(indent), block))
-            continue
-        keywords = b" ".join((rest, *(each[1] for each in blocks)))
-        if name and not _BUILD_ONLY.search(keywords):
-            whens = b" ".join(_WHEN.findall(keywords)).decode(errors="replace")
-            asked = turned_on(spec.decode(errors="replace"))
-            switches = turned_on(whens)
-            needs.append(Need(name.decode(), asked, switches & off, switches))
-    return tuple(needs)
-
-
-def turned_on(spec: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\+([\w-]+)", spec))
-
-
-def parents(text: bytes) -> list[str]:
-    """The recipes that a recipe imports."""
-    return [name for name in _imports(text[: text.find(b"\nclass ")]) if "/" not in name]
-
-
-def base_classes(text: bytes) -> list[str]:
-    listed = b" ".join(re.findall(rb"^class \w+\(([^)]*)", text, re.MULTILINE))
-    return [name.decode() for name in re.findall(rb"\w+", listed)]
 
 
 def _module_of(path: str) -> str:
@@ -239,7 +224,7 @@ def users_of(changed: Iterable[str], files: Files, other_roots: Sequence[str] = 
     for root, waiting in by_root.items():
         repositories = [Repository(files, each) for each in (root, *other_roots)]
         shared = any(os.path.basename(path) != RECIPE for path in waiting)
-        importers = [each.importers() if shared else each._index[1] for each in repositories]
+        importers = [each.importers() if shared else each._heirs for each in repositories]
         while waiting:
             module = _module_of(waiting.pop())
             found = {path for index in importers for path in index.get(module, ())} - users

@@ -5,16 +5,16 @@ from __future__ import annotations
 import ast
 from collections.abc import Sequence
 
-from recipelint.model.conditions import ALWAYS, NEVER, VERSION, Condition, any_of, one_of
-from recipelint.model.spack import Oddity
-from recipelint.model.spelling import nearest
+from recipelint.model.axes import PLATFORM, VERSION, dependency_axis
+from recipelint.model.conditions import ALWAYS, NEVER, Condition, any_of, one_of
+from recipelint.model.syntax import Node
 from recipelint.model.text import hole, is_literal, symbol
+from recipelint.model.values import Kind
 from recipelint.model.versions import version_key
 from recipelint.readers.spack.evaluation import Evaluation
 from recipelint.readers.spack.python import strings
 from recipelint.readers.spack.python.machine import Machine
 from recipelint.readers.spack.python.operators import ORDERINGS
-from recipelint.readers.spack.python.source import Node
 from recipelint.readers.spack.python.values import (
     Arguments,
     Item,
@@ -26,7 +26,6 @@ from recipelint.readers.spack.python.values import (
 )
 from recipelint.readers.spack.variant_objects import OtherVariants, Variants
 
-_MUCH_USED = ("satisfies", "variants", "prefix")
 _LISTS = ("directories", "names", "basenames", "libraries")
 _FLAG_STRINGS = ("ld_flags", "link_flags", "search_flags", "cpp_flags", "include_flags")
 
@@ -38,8 +37,14 @@ def folder(label: str) -> strings.Path:
 class Symbolic(Object):
     """Something that a build fills in, and that holds no surprise: a path, a compiler, a flag."""
 
+    seen_as = Kind.SYMBOL
+
     def __init__(self, label: str) -> None:
         self.label = label
+
+    @property
+    def title(self) -> str:
+        return self.label
 
     def attribute(self, m: Machine, name: str, node: Node) -> Value:
         label = f"{self.label}.{name}"
@@ -68,12 +73,14 @@ class Symbolic(Object):
 
 
 class _Paths(Symbolic):
+    seen_as = Kind.PATHS
+
     @property
     def stands_for(self) -> str:
         return f"{{{self.label}}}"
 
     def text(self, m: Machine, node: Node) -> Value:
-        return strings.misprint("list", m.source.label(node))
+        return strings.printed(m, self, node)
 
     def members(self, m: Machine, node: Node) -> Sequence[Item]:
         return [m.item(folder(f"{self.label}[*]"), node)]
@@ -96,13 +103,10 @@ class Name(Symbolic):
 
 
 class Compiler(Symbolic):
+    seen_as = Kind.COMPILER
+
     def attribute(self, m: Machine, name: str, node: Node) -> Value:
         return Name("compiler.name", "%") if name == "name" else super().attribute(m, name, node)
-
-    def compare(self, m: Machine, op: type[ast.cmpop], other: Value, node: Node) -> Condition:
-        if isinstance(other, str):
-            m.note(Oddity.NEVER_EQUAL, node, detail="object")
-        return m.undecided(node)
 
 
 class Literal(Symbolic):
@@ -122,18 +126,18 @@ class Literal(Symbolic):
 
 
 class _Version(Symbolic):
+    seen_as = Kind.VERSION
+
     def __init__(self, subject: str) -> None:
         super().__init__(f"{subject}.version".lstrip("."))
         self.subject = subject
 
     def compare(self, m: Machine, op: type[ast.cmpop], other: Value, node: Node) -> Condition:
         assert isinstance(m, Evaluation)
-        if isinstance(other, str):
-            m.note(Oddity.NEVER_EQUAL, node, detail="version")
         if not isinstance(other, Literal):
             return m.undecided(node)
         if self.subject and op in (ast.GtE, ast.Lt):
-            newer = m.space.axes.ranges(f"^{self.subject}", f"{other.label}:")
+            newer = m.space.axes.ranges(dependency_axis(self.subject), f"{other.label}:")
             return newer if op is ast.GtE else ~newer
         if self.subject or VERSION not in m.space.axes:
             return m.undecided(node)
@@ -149,8 +153,14 @@ class _Version(Symbolic):
 class SpecObject(Object):
     """The package's own spec, or that of the dependency `subject`."""
 
+    seen_as = Kind.SPEC
+
     def __init__(self, subject: str = "") -> None:
         self.subject = subject
+
+    @property
+    def title(self) -> str:
+        return self.subject
 
     def attribute(self, m: Machine, name: str, node: Node) -> Value:
         assert isinstance(m, Evaluation)
@@ -176,18 +186,7 @@ class SpecObject(Object):
             return Native(_format)
         if name in ("package", "compiler_flags", "extra_attributes") or hasattr(dict, name):
             return Unknown(m, node)
-        if name[:2] in ("sa", "va", "pr") and (meant := nearest(name, _MUCH_USED, len(name) // 4)):
-            m.note(Oddity.NO_SUCH_ATTRIBUTE, node, detail=meant)
         return Symbolic(label)
-
-    def call(self, m: Machine, args: Arguments) -> Value:
-        m.note(Oddity.OBJECT_CALLED, args.node)
-        return Unknown(m, args.node)
-
-    def compare(self, m: Machine, op: type[ast.cmpop], other: Value, node: Node) -> Condition:
-        if isinstance(other, str) and "architecture" not in m.source.segment(node):
-            m.note(Oddity.NEVER_EQUAL, node, detail="object")
-        return m.undecided(node)
 
     def _satisfies(self, m: Evaluation, args: Arguments) -> Value:
         def test(text: Value) -> Value:
@@ -207,16 +206,14 @@ class SpecObject(Object):
         if not self.subject:
             if name == m.package.name:
                 return self
-            m.look_up(name, node)
+            m.look_up_dependency(name, node)
         return SpecObject(name)
 
     def text(self, m: Machine, node: Node) -> Value:
-        return strings.misprint("spec", m.source.label(node))
+        return strings.printed(m, self, node)
 
 
 def _format(m: Machine, args: Arguments) -> Value:
-    if isinstance(args.get(0), str):
-        m.templates.pop(args.get(0), None)
     return hole(f"{{{m.source.label(args.node)}}}")
 
 
@@ -233,7 +230,7 @@ class HostPlatform(Symbolic):
         name = {"win32": "windows", "win": "windows", "linux2": "linux"}.get(
             word.lower(), word.lower()
         )
-        return one_of("platform", [name])
+        return one_of(PLATFORM, [name])
 
     def compare(self, m: Machine, op: type[ast.cmpop], other: Value, node: Node) -> Condition:
         return self._is(other) if op is ast.Eq and isinstance(other, str) else m.undecided(node)

@@ -2,16 +2,10 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+
+from recipelint.model.specs import Setting, Spec, SpecNode
 
 MAX_SPEC_CHARACTERS = 20_000
-
-#: Keys that look like variants and belong to every spec.
-COMPILER_FLAGS = ("cflags", "cxxflags", "fflags", "cppflags", "ldflags", "ldlibs")
-RESERVED = frozenset(
-    {"arch", "architecture", "platform", "os", "operating_system", "target", "namespace"}
-    | {"patches", "dev_path", "commit", *COMPILER_FLAGS}
-)
 
 _WORD = r"\w[\w-]*+"
 _NAME = r"\w[\w.-]*+"
@@ -21,7 +15,7 @@ _VALUE = r"""[\w+*.,:=%^~/\\-]+|'[^']*'|"[^"]*\""""
 _PROVIDED = rf"(?:\s*(?P<virtuals>{_WORD}(?:,{_WORD})*+)=(?=\w))?"
 _TOKEN = re.compile(
     rf"""\s*(?:
-      (?P<edge>(?P<sigil>\^|%%?)(?:\[(?P<properties>[^\]]*)\])?{_PROVIDED})
+      (?P<edge>(?P<sigil>\^|%%?)(?:\[(?P<properties>(?:'[^']*'|"[^"]*"|[^\]'"])*+)\])?{_PROVIDED})
     | @(?P<git>(?:git\.\w[\w./-]*|[0-9a-fA-F]{{40}})(?:=(?P<pinned>{_VERSION}))?)
     | @\s*(?P<versions>{_RANGE}(?:\s*,\s*{_RANGE})*)
     | (?P<switch>(?P<sign>\+\+?|~~?|--?)\s*(?P<variant>{_NAME}))
@@ -31,28 +25,12 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE | re.ASCII,
 )
+_QUOTED = re.compile(r"""'[^']*'|"[^"]*\"""")
 _EDGE_VIRTUALS = re.compile(r"virtuals=([\w,-]+)")
-
-Setting = tuple[str, bool | tuple[str, ...]]
 
 
 class SpecError(ValueError):
     pass
-
-
-class Node(NamedTuple):
-    """One package's part of a spec. `sigil` is `^` or `%` for a dependency."""
-
-    name: str = ""
-    versions: str = ""
-    settings: tuple[Setting, ...] = ()
-    sigil: str = ""
-    virtuals: tuple[str, ...] = ()
-
-
-class Spec(NamedTuple):
-    root: Node
-    dependencies: tuple[Node, ...] = ()
 
 
 @lru_cache(maxsize=16384)
@@ -60,8 +38,8 @@ def parse_spec(text: str, legacy: bool = False) -> Spec:
     """Before Spack 1.0 (`legacy`), variants after `%compiler` belonged to the package."""
     if len(text) > MAX_SPEC_CHARACTERS:
         raise SpecError(f"it is longer than the limit of {MAX_SPEC_CHARACTERS} characters")
-    nodes = [Node()]
-    owner = 0
+    nodes = [SpecNode()]
+    owner, hashed = 0, {0}
     position, end = 0, len(text.rstrip())
     while position < end:
         token = _TOKEN.match(text, position)
@@ -70,26 +48,28 @@ def parse_spec(text: str, legacy: bool = False) -> Spec:
         position = token.end()
         kind, node = token.lastgroup, nodes[-1]
         if kind == "edge":
-            listed = _EDGE_VIRTUALS.search(token["properties"] or "")
+            listed = _EDGE_VIRTUALS.search(_QUOTED.sub("", token["properties"] or ""))
             virtuals = token["virtuals"] or (listed[1] if listed else "")
             nodes.append(
-                Node("", "", (), token["sigil"][0], tuple(filter(None, virtuals.split(","))))
+                SpecNode("", "", (), token["sigil"][0], tuple(filter(None, virtuals.split(","))))
             )
             if not legacy or token["sigil"] == "^":
                 owner = len(nodes) - 1
         elif kind == "name":
             if node.name or node.versions or node.settings:
                 raise SpecError(f"{token['name']!r} starts a second spec")
-            nodes[-1] = Node(_unqualified(token["name"]), *node[1:])
+            nodes[-1] = SpecNode(_unqualified(token["name"]), *node[1:])
         elif kind in ("versions", "git"):
             index = owner if node.versions else -1
             if nodes[index].versions:
                 raise SpecError("it gives two versions for one package")
             versions = token["versions"] or token["pinned"] or token["git"]
             nodes[index] = nodes[index]._replace(versions="".join(versions.split()))
-        elif kind != "hash":
+        elif kind == "hash":
+            hashed.add(len(nodes) - 1)
+        else:
             nodes[owner] = nodes[owner]._replace(settings=(*nodes[owner].settings, _setting(token)))
-    if any(not (node.name or node.versions or node.settings) for node in nodes[1:]):
+    if any(not any(node[:3]) for index, node in enumerate(nodes) if index not in hashed):
         raise SpecError("a package name must follow ^ or %")
     return Spec(nodes[0], tuple(nodes[1:]))
 

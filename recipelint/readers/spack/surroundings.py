@@ -7,15 +7,17 @@ import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cached_property
 
+from recipelint.model.answers import Answer
 from recipelint.model.builds import Role
 from recipelint.model.conditions import ALWAYS
 from recipelint.model.spack import Usage
 from recipelint.readers.spack.declared import roles
 from recipelint.readers.spack.directives import Declaration
 from recipelint.readers.spack.evaluation import Evaluation
+from recipelint.readers.spack.index import RepositoryIndex
 from recipelint.readers.spack.methods import is_recipe
-from recipelint.readers.spack.neighbours import Neighbours
 from recipelint.readers.spack.python.values import options
+from recipelint.readers.spack.supply import Supply
 
 _WORD = re.compile(r"\w[\w-]*")
 _TESTED = re.compile(r"""[+~](\w[\w.-]*)|["' ](\w[\w.-]*)=\w|(?<!spec\[)["'](\w[\w.-]*)["']""")
@@ -35,9 +37,10 @@ def _specs(declaration: Declaration) -> list[str]:
 
 
 class RecipeSurroundings:
-    def __init__(self, m: Evaluation, neighbours: Neighbours) -> None:
+    def __init__(self, m: Evaluation, index: RepositoryIndex, supply: Supply) -> None:
         self._m = m
-        self._neighbours = neighbours
+        self._index = index
+        self._supply = supply
         self._usage: Usage | None = None
 
     def usage(self) -> Usage:
@@ -95,23 +98,22 @@ class RecipeSurroundings:
                 # A switch that some specs turn off may be what brings it along.
                 others = " ".join(str(d.values[0]) for d in declarations).replace("+", " ")
                 fixed[dependency] = " ".join((*(str(d.values[0]) for d in plain), others))
-        return self._neighbours.likely_supplier(fixed, name) is not None
+        return self._supply.likely_supplier(fixed, name) is not None
 
     def supplier(self, asked: Mapping[str, str], name: str, virtuals: bool = True) -> str | None:
-        return self._neighbours.supplier(asked, name, virtuals)
+        return self._supply.supplier(asked, name, virtuals)
 
     def at_hand(self, dependencies: Sequence[str]) -> bool:
-        return self._neighbours.at_hand(dependencies)
+        return self._supply.at_hand(dependencies)
 
     def is_unknown(self, name: str) -> bool:
-        neighbours = self._neighbours
-        if not neighbours.whole or name in self._m.space.spack.virtuals:
+        if not self._index.is_whole or name in self._m.space.spack.virtuals:
             return False
-        return neighbours.text(name) is None and not neighbours.providers(name)
+        return self._index.has_package(name) is Answer.NO
 
     def heirs_name(self, word: str) -> bool:
         name = self._m.package.name
-        repositories = self._neighbours.repositories
+        repositories = self._index.repositories
         paths = [(each, path) for each in repositories for path in each.heirs(name)]
         texts = (each.files.read(path) or b"" for each, path in paths)
         inherits = re.compile(rb"class \w+\([^)]*%b" % self._m.package.cls.name.encode())

@@ -5,13 +5,14 @@ from __future__ import annotations
 import ast
 from collections.abc import Sequence
 
-from recipelint.model.conditions import NEVER, Condition, is_known
-from recipelint.model.spack import Oddity
+from recipelint.model.conditions import ALWAYS, NEVER, Condition
+from recipelint.model.specs import RESERVED
+from recipelint.model.syntax import Node
 from recipelint.model.text import hole, is_literal, symbol
+from recipelint.model.values import Kind
 from recipelint.readers.spack.evaluation import Evaluation
 from recipelint.readers.spack.python import strings
 from recipelint.readers.spack.python.machine import MAX_OPTIONS, Machine
-from recipelint.readers.spack.python.source import Node
 from recipelint.readers.spack.python.values import (
     Arguments,
     Either,
@@ -21,23 +22,25 @@ from recipelint.readers.spack.python.values import (
     Unknown,
     Value,
 )
-from recipelint.readers.spack.specs import RESERVED
 
 #: A loop over a multi-valued variant with more values than this goes round once, with a symbol.
 _FEW_VALUES = 24
 
 
-def variant_named(m: Evaluation, key: Value, node: Node) -> str | None:
+def variant_named(m: Evaluation, key: Value, node: Node, must_exist: bool = False) -> str | None:
     """The variant that a method asks for by name, if there is one."""
     key = str(key) if isinstance(key, bool) else key
     if isinstance(key, Object) and hasattr(key, "label"):  # a path, a version or a compiler
-        m.note(Oddity.UNKNOWN_VARIANT, node, key.label)
+        m.look_up_variant(key.label, node)
         return None
     if not isinstance(key, str) or not is_literal(key):
         m.reads_unknown = True
         return None
     m.read.add(key)
-    return key if m.knows(key, node) else None
+    is_declared = key in m.package.variants
+    is_strict = is_declared and must_exist and m.source is m.own
+    m.look_up_variant(key, node, m.space.exists(key) if is_strict else ALWAYS)
+    return key if is_declared else None
 
 
 def value_of(m: Evaluation, name: str, node: Node) -> Value:
@@ -57,24 +60,16 @@ def value_of(m: Evaluation, name: str, node: Node) -> Value:
         return _AnyValue(name, "" in last.defaults)
     else:
         choices = [(space.has(name, value), value) for value in values]
-
-    def compared(other: Value, at: Node) -> None:
-        if isinstance(other, str) and is_literal(other):
-            m.audit_value(name, other, at)
-        elif not last.is_switch and isinstance(other, int) and len(choices) > 1:
-            m.note(Oddity.NEVER_EQUAL, at, detail="string")
-
-    return Either(choices, compared)
+    return Either(choices, name)
 
 
 class Variants(Object):
+    seen_as = Kind.VARIANTS
+
     def lookup(self, m: Machine, key: Value, node: Node) -> Value:
         assert isinstance(m, Evaluation)
-        name = variant_named(m, key, node)
-        if name is None:
-            return Unknown(m, node)
-        m.look_up(name, node, variant=True)
-        return _Variant(name)
+        name = variant_named(m, key, node, must_exist=True)
+        return Unknown(m, node) if name is None else _Variant(name)
 
     def contains(self, m: Machine, value: Value, node: Node) -> Condition:
         assert isinstance(m, Evaluation)
@@ -82,8 +77,6 @@ class Variants(Object):
             return m.undecided(node)
         if value in m.package.variants:
             return m.space.exists(value)
-        if value[:1] in ("+", "~") or "=" in value:
-            m.note(Oddity.NEVER_EQUAL, node, detail="spec")
         closed = m.package.complete and is_literal(value) and value not in RESERVED
         return NEVER if closed else m.undecided(node)
 
@@ -117,16 +110,24 @@ class OtherVariants(Object):
 
     def lookup(self, m: Machine, key: Value, node: Node) -> Value:
         assert isinstance(m, Evaluation)
-        if isinstance(key, str) and is_literal(key) and not m.catching and is_known(m.path):
-            m.audit_other(self.package, key, node)
+        if isinstance(key, str) and is_literal(key):
+            m.look_up_variant(key, node, subject=self.package)
         return _Variant("")
 
 
-class _Variant(Object):
-    """A dependency's has no name here."""
-
+class _OfVariant(Object):
     def __init__(self, name: str) -> None:
         self.name = name
+
+    @property
+    def title(self) -> str:
+        return self.name
+
+
+class _Variant(_OfVariant):
+    """A dependency's has no name here."""
+
+    seen_as = Kind.VARIANT
 
     def attribute(self, m: Machine, name: str, node: Node) -> Value:
         assert isinstance(m, Evaluation)
@@ -135,29 +136,21 @@ class _Variant(Object):
         listed = name == "values" and m.package.variants[self.name][-1].multi
         return value_of(m, self.name, node) if listed or name == "value" else Unknown(m, node)
 
-    def compare(self, m: Machine, op: type[ast.cmpop], other: Value, node: Node) -> Condition:
-        if isinstance(other, str | int):
-            m.note(Oddity.NEVER_EQUAL, node, detail="variant")
-        return m.undecided(node)
-
     def contains(self, m: Machine, value: Value, node: Node) -> Condition:
         own = Selection(self.name, None)
         return own.contains(m, value, node) if self.name else m.undecided(node)
 
-    def truth(self, m: Machine, node: Node) -> Condition:
-        if isinstance(node, ast.Subscript):
-            m.note(Oddity.OBJECT_TESTED, node, detail="a variant object, not its value")
-        return super().truth(m, node)
-
     def text(self, m: Machine, node: Node) -> Value:
-        return strings.misprint("variant", m.source.label(node))
+        return strings.printed(m, self, node)
 
 
-class _AnyValue(Object):
+class _AnyValue(_OfVariant):
     """The string of a variant whose values are not listed."""
 
+    seen_as = Kind.SYMBOL
+
     def __init__(self, name: str, may_be_empty: bool) -> None:
-        self.name = name
+        super().__init__(name)
         self.word = (hole if may_be_empty else symbol)(f"{{{name}}}")
 
     def compare(self, m: Machine, op: type[ast.cmpop], other: Value, node: Node) -> Condition:
@@ -176,13 +169,14 @@ class _AnyValue(Object):
         return self.word
 
 
-class Selection(Object):
+class Selection(_OfVariant):
     """The tuple of a multi-valued variant."""
 
     kind = tuple
+    seen_as = Kind.SELECTION
 
     def __init__(self, name: str, values: list[str] | None) -> None:
-        self.name = name
+        super().__init__(name)
         self.values = values
         self.stands_for = f"{{{name}}}"
 
@@ -190,15 +184,8 @@ class Selection(Object):
         assert isinstance(m, Evaluation)
         if not isinstance(value, str) or not is_literal(value) or m.space.is_switch(self.name):
             return m.undecided(node)
-        if isinstance(node, ast.Compare) and isinstance(node.left, ast.Constant):
-            m.audit_value(self.name, value, node)
         allowed = self.values is None or value in self.values
         return m.space.has(self.name, value) if allowed else NEVER
-
-    def compare(self, m: Machine, op: type[ast.cmpop], other: Value, node: Node) -> Condition:
-        if isinstance(other, str):
-            m.note(Oddity.NEVER_EQUAL, node, detail="tuple")
-        return m.undecided(node)
 
     def lookup(self, m: Machine, key: Value, node: Node) -> Value:
         return _AnyValue(self.name, False) if type(key) is int else Unknown(m, node)
@@ -210,4 +197,4 @@ class Selection(Object):
         return [m.item(v, node, m.space.has(self.name, v)) for v in sorted(self.values)]
 
     def text(self, m: Machine, node: Node) -> Value:
-        return strings.misprint("tuple", m.source.label(node))
+        return strings.printed(m, self, node)

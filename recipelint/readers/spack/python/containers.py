@@ -4,11 +4,12 @@ import ast
 from collections.abc import Sequence
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
-from recipelint.model.spack import Oddity
-from recipelint.model.text import is_literal, show
+from recipelint.model.events import Iteration
+from recipelint.model.syntax import Node
+from recipelint.model.text import is_literal
 from recipelint.readers.spack.python import operators
 from recipelint.readers.spack.python.machine import Machine
-from recipelint.readers.spack.python.source import Node
+from recipelint.readers.spack.python.seen import Seen
 from recipelint.readers.spack.python.values import (
     Arguments,
     Either,
@@ -30,11 +31,16 @@ class Slice(Object):
 
 def members(m: Machine, value: Value, node: Node) -> Sequence[Item]:
     """What a loop over the value would see."""
+    m.record(Iteration("", m.site(node), Seen(value)))
+    return _members(m, value, node)
+
+
+def _members(m: Machine, value: Value, node: Node) -> Sequence[Item]:
     if type(value) is Either:
         found = [
             item._replace(when=when & item.when)
             for when, option in value.options
-            for item in members(m, option, node)
+            for item in _members(m, option, node)
         ]
         m.sized(len(found))
         return found
@@ -44,18 +50,17 @@ def members(m: Machine, value: Value, node: Node) -> Sequence[Item]:
 
 
 def extend(m: Machine, target: Items, value: Value, node: Node) -> None:
+    m.record(Iteration("extend", m.site(node), Seen(value)))
     for when, option in options(value):
         path = m.path & when
         if path is NEVER or option == "":
             continue
         if isinstance(option, str):
-            if len(option) > 1:
-                m.note(Oddity.STRING_SPREAD, node, show(option))
             added: Sequence[Item] = [m.item(option if len(option) == 1 else Unknown(m, node), node)]
         elif type(option) is Unknown:
             added = [m.item(option, node)]
         else:
-            added = members(m, option, node)
+            added = _members(m, option, node)
         m.sized(len(target.items) + len(added))
         target.items += [Item(i.value, path & i.when, i.source, i.node) for i in added]
 
@@ -106,7 +111,7 @@ def forget(m: Machine, owner: Value, node: Node) -> None:
     kept = ~(m.path & m.undecided(node))
     if type(owner) is Items:
         m.spend(len(owner.items))
-        owner.items[:] = [item._replace(when=item.when & kept) for item in owner.items]
+        owner.items = [item._replace(when=item.when & kept) for item in owner.items]
     elif type(owner) is Table:
         m.spend(len(owner.entries))
         owner.entries = {k: e._replace(when=e.when & kept) for k, e in owner.entries.items()}
@@ -140,20 +145,22 @@ def method(m: Machine, args: Arguments, owner: Items | Table, name: str) -> Valu
         return _table_method(m, args, owner, name)
     node = args.node
     if name in ("append", "extend") and len(getattr(node, "args", "-")) != 1:
-        m.note(Oddity.ARGUMENT_COUNT, node, name, show(str(args.get(0, default=""))))
         owner.items.append(m.item(Unknown(m, node), node, m.path))
     elif name in ("append", "add", "insert") and args.items:
         added = args.items[-1]
         at = args.values[0] if name == "insert" and type(args.values[0]) is int else None
         m.sized(len(owner.items) >> 4)
         item = Item(added.value, m.path, added.source, added.node)
-        owner.items.insert(
-            len(owner.items) if at is None else max(min(at, 1 << 30), -(1 << 30)), item
-        )
+        if at is None:
+            owner.items.append(item)
+        else:
+            m.sized(len(owner.items))
+            owner.items = [*owner.items[:at], item, *owner.items[at:]]
     elif name in ("extend", "update") and args.items:
         extend(m, owner, args.values[0], args.node_of(0, m.source))
     elif name in ("remove", "discard") and args.values:
         m.spend(len(owner.items))
+        owner.items = list(owner.items)
         for index, item in enumerate(owner.items):
             same = operators.compare(m, ast.Eq, item.value, args.values[0], node)
             owner.items[index] = item._replace(when=item.when & ~(m.path & same))

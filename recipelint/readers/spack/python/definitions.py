@@ -4,7 +4,7 @@ import ast
 from functools import partial
 
 from recipelint.readers.spack.python.machine import Machine, handles
-from recipelint.readers.spack.python.scopes import Class, Deferred, Frame, Function
+from recipelint.readers.spack.python.scopes import Class, Deferred, Frame, Function, Module
 from recipelint.readers.spack.python.values import Arguments
 
 
@@ -47,10 +47,22 @@ def _class(m: Machine, node: ast.ClassDef) -> None:
     m.frame, m.path = outer, before
 
 
+def _import_all(m: Machine, node: ast.ImportFrom) -> None:
+    """Spack's own names are known without this."""
+    module = m.frame.module
+    if node.module and (node.level or node.module not in ("spack", "spack.package")):
+        other = module.outside(module, node.module, node.level)
+        names = other.names if isinstance(other, Module) else {}
+        m.frame.names.update({name: each for name, each in names.items() if name[0] != "_"})
+
+
 @handles(ast.Import, ast.ImportFrom)
 def _import(m: Machine, node: ast.Import | ast.ImportFrom) -> None:
     module = m.frame.module
     for alias in node.names:
+        if isinstance(node, ast.ImportFrom) and alias.name == "*":
+            _import_all(m, node)
+            continue
         if isinstance(node, ast.ImportFrom):
             dotted, level = f"{node.module or ''}.{alias.name}".lstrip("."), node.level
         else:

@@ -5,11 +5,21 @@ from collections.abc import Callable
 from functools import partial
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
-from recipelint.model.spack import Oddity
-from recipelint.readers.spack.python import containers, oddities, operators, strings
+from recipelint.model.events import (
+    AttributeRead,
+    Branch,
+    Call,
+    Comparison,
+    Indexing,
+    Listing,
+    Truth,
+    UnboundName,
+)
+from recipelint.model.syntax import Node
+from recipelint.readers.spack.python import containers, operators, strings
 from recipelint.readers.spack.python.machine import HANDLERS, Machine, handles
-from recipelint.readers.spack.python.scopes import MISSING, Deferred, Frame, Function
-from recipelint.readers.spack.python.source import Node
+from recipelint.readers.spack.python.scopes import MISSING, Bound, Deferred, Frame, Function
+from recipelint.readers.spack.python.seen import Seen, SeenNames
 from recipelint.readers.spack.python.targets import bind, test
 from recipelint.readers.spack.python.values import (
     Arguments,
@@ -28,6 +38,20 @@ from recipelint.readers.spack.python.values import (
 Emit = Callable[[Condition], None]
 
 _KINDS = {ast.List: list, ast.Tuple: tuple, ast.Set: set, ast.SetComp: set}
+_ADDERS = ("append", "extend", "insert")
+_OPERATORS = {
+    ast.Eq: "==",
+    ast.NotEq: "==",
+    ast.Is: "is",
+    ast.IsNot: "is",
+    ast.In: "in",
+    ast.NotIn: "in",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+}
+_NO_KEYWORDS = SeenNames({})
 _AS_STR = (-1, ord("s"))
 
 
@@ -35,7 +59,7 @@ _AS_STR = (-1, ord("s"))
 def _constant(m: Machine, node: ast.Constant) -> Value:
     value = node.value
     if type(value) is str and "{" in value and m.frame.function:
-        oddities.braces(m, node, value)
+        strings.record_template(m, node, value)
     return value
 
 
@@ -55,9 +79,13 @@ def _name(m: Machine, node: ast.Name) -> Value:
             return Unknown(m, node) if value is MISSING else value
         frame = frame.outer
     value = m.frame.module.outside(m.frame.module, name, -1)
-    if value is MISSING and m.frame.function:
-        oddities.unbound(m, node)
-    return Unknown(m, node) if value is MISSING else value
+    if value is MISSING:
+        value = Unknown(m, node)
+    if m.frame.function:
+        m.events.count += len(m.frame.names) >> 3  # for the copy
+        variables = SeenNames(dict(m.frame.names))
+        m.record(UnboundName(name, m.site(node), Seen(value), m.callee is node, variables))
+    return value
 
 
 def attribute(m: Machine, owner: Value, name: str, node: Node) -> Value:
@@ -73,7 +101,9 @@ def attribute(m: Machine, owner: Value, name: str, node: Node) -> Value:
 
 @handles(ast.Attribute)
 def _attribute(m: Machine, node: ast.Attribute) -> Value:
-    return attribute(m, HANDLERS[type(node.value)](m, node.value), node.attr, node)
+    owner = HANDLERS[type(node.value)](m, node.value)
+    m.record(AttributeRead(node.attr, m.site(node), Seen(owner)))
+    return attribute(m, owner, node.attr, node)
 
 
 def _spread(m: Machine, nodes: list[ast.expr]) -> list[Item]:
@@ -87,9 +117,32 @@ def _spread(m: Machine, nodes: list[ast.expr]) -> list[Item]:
     return items
 
 
+def _callee(m: Machine, func: ast.expr) -> tuple[Value, str, Seen | None]:
+    """What is called, its name and its receiver."""
+    if type(func) is ast.Attribute:
+        owner = HANDLERS[type(func.value)](m, func.value)
+        receiver = Seen(owner)
+        m.record(AttributeRead(func.attr, m.site(func), receiver))
+        return attribute(m, owner, func.attr, func), func.attr, receiver
+    m.callee = func
+    callee = HANDLERS[type(func)](m, func)
+    is_alias = type(callee) is Bound or (type(callee) is Native and len(callee.bound) > 1)
+    return callee, callee.title if is_alias else getattr(func, "id", ""), None
+
+
+def _as_passed(items: list[Item]) -> Seen:
+    """The call may add to a list among its arguments."""
+    for item in items:
+        if type(item.value) is Items:
+            items = [each._replace(value=Seen(each.value)) for each in items]
+            break
+    return Seen(Items(items, tuple))
+
+
 @handles(ast.Call)
 def _call(m: Machine, node: ast.Call) -> Value:
-    callee = HANDLERS[type(node.func)](m, node.func)
+    is_used = m.statement is not node
+    callee, name, receiver = _callee(m, node.func)
     items = _spread(m, node.args)
     keywords = {}
     for keyword in node.keywords:
@@ -102,10 +155,13 @@ def _call(m: Machine, node: ast.Call) -> Value:
             keywords["**"] = value
     args = Arguments([item.value for item in items], keywords, node, items)
     m.steps += 1
-    if m.frame.function:
-        oddities.called(m, node)
-        if type(callee) is Unknown and len(items) > len(node.args):
-            oddities.nested_lists(m, [item for item in items if oddities.arguments_in(item.value)])
+    named = SeenNames(keywords) if keywords else _NO_KEYWORDS
+    m.record(Call(name, m.site(node), Seen(callee), receiver, _as_passed(items), named, is_used))
+    if name in _ADDERS and m.frame.function:
+        # Adding to a list is not reading it.
+        variable = getattr(getattr(node.func, "value", None), "id", "")
+        if variable in m.frame.names:
+            m.frame.unread[variable] = node
     if type(callee) is Either:
         return m.each(callee, lambda each: call(m, each, args), node)
     return call(m, callee, args)
@@ -117,7 +173,7 @@ def call(m: Machine, callee: Value, args: Arguments) -> Value:
 
 @handles(ast.List, ast.Tuple, ast.Set)
 def _sequence(m: Machine, node: ast.List | ast.Tuple | ast.Set) -> Value:
-    oddities.joined_literals(m, node.elts)
+    m.record(Listing("", m.site(node)))
     return Items(_spread(m, node.elts), _KINDS[type(node)])
 
 
@@ -184,8 +240,7 @@ def _dict_comprehension(m: Machine, node: ast.DictComp) -> Value:
 @handles(ast.Subscript)
 def _subscript(m: Machine, node: ast.Subscript) -> Value:
     owner, key = m.eval(node.value), m.eval(node.slice)
-    if type(owner) is Native and owner.function is containers.method:
-        m.note(Oddity.METHOD_INDEXED, node, m.source.label(node.value))
+    m.record(Indexing("", m.site(node), Seen(owner), Seen(key)))
     return m.across([owner, key], partial(containers.lookup, m, node), node)
 
 
@@ -203,7 +258,7 @@ def _f_string(m: Machine, node: ast.JoinedStr) -> Value:
         if type(part) is ast.Constant:
             parts.append(part.value)
             if "{" in str(part.value) and m.frame.function:
-                oddities.braces(m, node, str(part.value))
+                strings.record_template(m, node, str(part.value))
         elif type(part) is ast.FormattedValue:
             value = HANDLERS[type(part.value)](m, part.value)
             if part.format_spec or part.conversion not in _AS_STR:
@@ -223,8 +278,7 @@ def _under(m: Machine, when: Condition, node: ast.expr) -> list[tuple[Condition,
 @handles(ast.IfExp)
 def _conditional(m: Machine, node: ast.IfExp) -> Value:
     when = test(m, node.test)
-    oddities.equal_arms(m, node, [node.body], [node.orelse])
-    oddities.bare_else(m, node)
+    m.record(Branch("", m.site(node), when))
     return m.either([*_under(m, when, node.body), *_under(m, ~when, node.orelse)], node)
 
 
@@ -234,8 +288,8 @@ def _and_or(m: Machine, node: ast.BoolOp) -> Value:
     choices = []
     for operand in node.values[:-1]:
         for _, value in _under(m, going_on, operand):
-            if isinstance(operand, ast.Constant):
-                oddities.tested(m, operand, value)
+            if not isinstance(value, Condition | bool):
+                m.record(Truth("operand", m.site(operand), Seen(value)))
             holds = m.truth(value, operand)
             stops = ~holds if isinstance(node.op, ast.And) else holds
             choices.append((going_on & stops, value))
@@ -262,11 +316,7 @@ def _compare(m: Machine, node: ast.Compare) -> Value:
     left, holds = m.eval(node.left), ALWAYS
     for op, operand in zip(node.ops, node.comparators, strict=True):
         right = m.eval(operand)
-        if type(left) is Either and left.compared:
-            listed = isinstance(operand, ast.Tuple | ast.List | ast.Set)
-            for each in getattr(operand, "elts", ()) if listed else [operand]:
-                if isinstance(each, ast.Constant) and listed == isinstance(op, ast.In | ast.NotIn):
-                    left.compared(each.value, node)
+        m.record(Comparison(_OPERATORS[type(op)], m.site(node), Seen(left), Seen(right), operand))
         holds &= operators.compare(m, type(op), left, right, node)
         left = right
     return boolean(holds)

@@ -8,9 +8,10 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, Junction, Term, any_of, opaque
-from recipelint.model.spack import Oddity, Slip
+from recipelint.model.events import Events, Site
+from recipelint.model.syntax import Node
 from recipelint.model.text import hole, literal_prefix
-from recipelint.readers.spack.python.source import Node, Source
+from recipelint.readers.spack.python.source import Source
 from recipelint.readers.spack.python.values import (
     Either,
     Item,
@@ -32,7 +33,7 @@ MAX_OPTIONS = 64
 MAX_COMBINATIONS = 16
 MAX_TERMS = 150
 MAX_LENGTH = 20_000
-MAX_SLIPS = 100
+MAX_EVENTS = 200_000
 
 _OPEN = frozenset((Either, Term, Junction))
 
@@ -55,12 +56,17 @@ class OverLimit(Exception):
 class Machine:
     frame: Frame
     source: Source
+    is_loading = False
 
-    def __init__(self) -> None:
+    def __init__(self, events: Events) -> None:
+        self.events = events
+        self.record = events.record
         #: The condition under which the current node is reached.
         self.path: Condition = ALWAYS
         #: Conditions under which the code has raised. They are kept out of `path`.
         self.refusals: list[Condition] = []
+        #: That none of those holds.
+        self.survived = ALWAYS
         #: Tells apart the unread tests that one node makes in different calls and loop rounds.
         self.turn = 0
         self.steps = 0
@@ -69,10 +75,12 @@ class Machine:
         #: How many enclosing `try` blocks have a handler.
         self.catching = 0
         self.declared: list[Any] = []
-        self.slips: dict[tuple[Oddity, Node], Slip] = {}
         self.entered: set[Node] = set()
-        #: Literals with a `{name}` in them that nothing has formatted yet.
-        self.templates: dict[str, tuple[Source, Node, str]] = {}
+        #: The expressions that were last begun as a whole statement, and as what is called.
+        self.statement: Node | None = None
+        self.callee: Node | None = None
+        #: The objects whose printed forms stand in strings, by the holes that stand for them.
+        self.printed: dict[str, Item] = {}
 
     def eval(self, node: ast.expr) -> Value:
         return HANDLERS[type(node)](self, node)
@@ -88,6 +96,8 @@ class Machine:
         self.steps += steps
         if self.steps > MAX_STEPS:
             raise OverLimit(f"the limit of {MAX_STEPS:,} steps")
+        if self.events.count > MAX_EVENTS:
+            raise OverLimit(f"the limit of {MAX_EVENTS:,} calls, tests and other events")
 
     def sized(self, length: int) -> None:
         """Account for a string or list that is about to be made."""
@@ -115,23 +125,25 @@ class Machine:
     def undecided(self, node: Node) -> Condition:
         return self.unread(self.source.label(node), self.turn)
 
-    @property
-    def reached(self) -> Condition:
-        """`path`, less the configurations for which the code has already raised."""
-        return self.path & ~any_of(self.refusals) if self.refusals else self.path
+    def refuse(self, condition: Condition) -> None:
+        self.refusals.append(condition)
+        self.survived = ~any_of(self.refusals)
 
-    def note(self, kind: Oddity, node: Node, subject: str = "", detail: str = "") -> None:
-        if (kind, node) not in self.slips and len(self.slips) < MAX_SLIPS:
-            at = self.source.place(node)
-            subject = subject or self.source.label(node)
-            self.slips[kind, node] = Slip(kind, at, self.reached, subject, detail)
+    def begin(self, source: Source, path: Condition) -> None:
+        """Start afresh, as for another method that Spack calls."""
+        self.source, self.path = source, path
+        self.refusals, self.survived, self.catching = [], ALWAYS, 0
+
+    def site(self, node: Node) -> Site:
+        frame = self.frame
+        fields = (
+            node, self.source, self.path, self.survived, frame.function, frame.entry,
+            self.catching > 0, self.is_loading, self.events.count,
+        )  # fmt: skip
+        return tuple.__new__(Site, fields)  # twice as fast as Site()
 
     def lose_sight_of(self, values: Iterable[Value]) -> None:
         """These are handed to code of the recipe's that is not followed."""
-
-    def meant_by(self, name: str) -> str:
-        """What a name that nothing binds is certainly a slip for, if anything."""
-        return {"true": "True", "false": "False", "none": "None"}.get(name, "")
 
     def truth(self, value: Value, node: Node) -> Condition:
         if isinstance(value, Condition):

@@ -5,10 +5,12 @@ import operator
 from collections.abc import Callable, Sequence
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, any_of
-from recipelint.model.text import has_hole, is_literal, literal_prefix
-from recipelint.readers.spack.python import oddities, strings
+from recipelint.model.events import Concatenation, Iteration
+from recipelint.model.syntax import Node
+from recipelint.model.text import Text, has_hole, is_literal, literal_prefix
+from recipelint.readers.spack.python import strings
 from recipelint.readers.spack.python.machine import Machine
-from recipelint.readers.spack.python.source import Node
+from recipelint.readers.spack.python.seen import Seen
 from recipelint.readers.spack.python.values import (
     Item,
     Items,
@@ -48,8 +50,8 @@ def binary(m: Machine, op: ast.operator, left: Value, right: Value, node: Node) 
         m.sized(len(left) * right)
         return left * max(right, 0)
     if kind is ast.Add and (isinstance(left, str) or isinstance(right, str)):
-        if isinstance(left, str) and isinstance(right, str) and right[:1] == "-":
-            oddities.joined_flags(m, left, right, node)
+        if isinstance(left, str) and isinstance(right, str):
+            m.record(Concatenation("", m.site(node), Text(left), Text(right)))
         sides = getattr(node, "left", node), getattr(node, "right", node)
         parts = [strings.text(m, left, sides[0]), strings.text(m, right, sides[1])]
         return strings.concatenate(m, parts, node)
@@ -62,6 +64,7 @@ def binary(m: Machine, op: ast.operator, left: Value, right: Value, node: Node) 
 
 
 def _addends(m: Machine, value: Value, node: Node) -> Sequence[Item]:
+    m.record(Iteration("", m.site(node), Seen(value)))
     known = isinstance(value, Object) and type(value) is not Unknown
     return value.members(m, node) if known else [m.item(Unknown(m, node), node)]
 

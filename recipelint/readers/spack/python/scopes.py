@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
+from recipelint.model import syntax
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
-from recipelint.model.spack import Oddity
-from recipelint.readers.spack.python import oddities
+from recipelint.model.events import Leftover
+from recipelint.model.syntax import Node
+from recipelint.model.values import Kind
+from recipelint.model.values import Value as Fact
 from recipelint.readers.spack.python.machine import MAX_CALL_DEPTH, Machine
-from recipelint.readers.spack.python.source import Node, Source
+from recipelint.readers.spack.python.seen import Seen
+from recipelint.readers.spack.python.source import Source
 from recipelint.readers.spack.python.values import (
     Arguments,
-    Item,
     Items,
     Object,
     Table,
@@ -84,7 +87,11 @@ class Frame:
         self.unread: dict[str, Node] = {}
 
 
-class Class(Object):
+class Class(Object, syntax.Class):
+    seen_as = Kind.FUNCTION
+    bases: list[Class]
+    source: Source | None
+
     def __init__(self, name: str, bases: list[Class], module: Module | None = None) -> None:
         self.name = name
         self.bases = bases
@@ -95,18 +102,22 @@ class Class(Object):
         self.functions: list[Function] = []
         #: What the calls in its body declared.
         self.declarations: list[Any] = []
-        #: False if it has a base, or a part of its body, that could not be read.
         self.complete = True
 
     @cached_property
     def lineage(self) -> list[Class]:
-        """Itself and its ancestors, each before its own bases."""
         order = [self, *(ancestor for base in self.bases for ancestor in base.lineage)]
         return list(dict.fromkeys(reversed(order)))[::-1]
 
     def call(self, m: Machine, args: Arguments) -> Value:
         m.lose_sight_of(args.values)
         return super().call(m, args)
+
+    def has(self, name: str) -> bool:
+        return self.find(name) is not MISSING
+
+    def own_value(self, name: str) -> Fact | None:
+        return Seen(self.names[name]) if name in self.names else None
 
     def find(self, name: str, after: Class | None = None) -> Value:
         lineage = self.lineage
@@ -124,7 +135,10 @@ class Class(Object):
         return Unknown(m, node) if value is MISSING else copied(value)
 
 
-class Function(Object):
+class Function(Object, syntax.Function):
+    seen_as = Kind.FUNCTION
+    owner: Class | None
+
     def __init__(self, node: ast.FunctionDef | ast.Lambda, frame: Frame) -> None:
         self.node = node
         self.name = getattr(node, "name", "lambda")
@@ -133,9 +147,15 @@ class Function(Object):
         self.closure = frame.outer if frame.building else frame
         #: Each decorator's name, with its arguments if it is a call.
         self.decorators: dict[str, list[Arguments]] = {}
-        #: The function of the same name that this one replaced.
         self.previous: Function | None = None
         self.defined: Condition = ALWAYS
+
+    @property
+    def title(self) -> str:
+        return self.name
+
+    def decorator_values(self, name: str) -> list[Fact]:
+        return [Seen(call.get(0)) for call in self.decorators.get(name, ())]
 
     @property
     def parameters(self) -> list[str]:
@@ -174,8 +194,8 @@ class Function(Object):
                 m.spend(1)
                 return [(ALWAYS, m.eval(self.node.body))], NEVER
             m.run(self.node.body)
-            if frame.unread:
-                oddities.unread_lists(m, self.node)
+            for name, node in frame.unread.items():
+                m.record(Leftover(name, m.site(node), Seen(frame.names.get(name))))
             if frame.names.get("yield"):
                 return [(ALWAYS, frame.names["yield"])], NEVER
             return frame.returns, m.path
@@ -215,10 +235,11 @@ class Bound(Object):
     def __init__(self, function: Object, receiver: Value) -> None:
         self.function = function
         self.receiver = receiver
+        self.seen_as = Kind.HELPER if function.seen_as is Kind.HELPER else Kind.METHOD
+
+    @property
+    def title(self) -> str:
+        return self.function.title
 
     def call(self, m: Machine, args: Arguments) -> Value:
         return self.function.call(m, args._replace(values=[self.receiver, *args.values]))
-
-    def members(self, m: Machine, node: Node) -> Sequence[Item]:
-        m.note(Oddity.NOT_CALLED, node)
-        return super().members(m, node)

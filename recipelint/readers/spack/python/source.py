@@ -1,4 +1,4 @@
-"""One parsed Python file."""
+"""One parsed Python file; see `model.syntax.Source`."""
 
 import ast
 import re
@@ -6,11 +6,11 @@ import warnings
 from functools import cached_property, lru_cache
 
 from recipelint.model.places import InputError, Place
-
-Node = ast.expr | ast.stmt
+from recipelint.model.syntax import Node
 
 MAX_LINE_LENGTH = 5_000
 _LABEL_WIDTH = 60
+_QUOTES_MEET = re.compile(r"""["']\s+[rf]?["']""")
 _STRING = re.compile(r"""#.*|[a-zA-Z]{0,2}(\"\"\"|'''|"|')((?:\\.|\\\n|[^\\])*?)\1""")
 
 
@@ -80,5 +80,23 @@ class Source:
         return text if len(text) <= _LABEL_WIDTH else text[: _LABEL_WIDTH - 3] + "..."
 
     def pieces(self, node: Node) -> list[str]:
-        """The adjacent literals that Python joined into this string."""
-        return [found[2] for found in _STRING.finditer(self.segment(node)) if found[1]]
+        if type(node) is ast.Constant and type(node.value) is str:
+            width = (node.end_col_offset or 0) - node.col_offset
+            if node.lineno == node.end_lineno and width < len(node.value) + 4:
+                return []
+        elif type(node) is not ast.JoinedStr:
+            return []
+        code = self.segment(node)
+        if node.lineno == node.end_lineno and not _QUOTES_MEET.search(code):
+            return []
+        return [found[2] for found in _STRING.finditer(code) if found[1]]
+
+    def reads_attribute(self, name: str, of: str = "") -> bool:
+        read = f"{of}.{name}"
+        return read in self.text and re.search(rf"{re.escape(read)}\b", self.text) is not None
+
+    def assigns_attribute(self, name: str, of: str = "") -> bool:
+        return re.search(rf"{of}\.{name}\s*=[^=]", self.text) is not None
+
+    def mentions(self, name: str) -> int:
+        return len(re.findall(rf"(?<![.\w]){name}\b(?![,)\n])", self.text))

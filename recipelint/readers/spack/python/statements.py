@@ -12,10 +12,12 @@ from recipelint.model.conditions import (
     conjuncts,
     is_known,
 )
-from recipelint.readers.spack.python import containers, oddities, operators
+from recipelint.model.events import Assignment, Branch, Discard, With
+from recipelint.model.syntax import Node
+from recipelint.readers.spack.python import containers, operators
 from recipelint.readers.spack.python.machine import HANDLERS, Machine, handles
 from recipelint.readers.spack.python.scopes import Deferred, Exit, Function
-from recipelint.readers.spack.python.source import Node
+from recipelint.readers.spack.python.seen import Seen
 from recipelint.readers.spack.python.targets import bind, test
 from recipelint.readers.spack.python.values import Either, Items, Object, Unknown, Value
 
@@ -100,10 +102,7 @@ def _nothing() -> None:
 @handles(ast.If)
 def _if(m: Machine, node: ast.If) -> None:
     when = test(m, node.test)
-    if node.orelse:
-        oddities.equal_arms(m, node, node.body, node.orelse)
-        if type(node.orelse[0]) is ast.If:
-            oddities.repeated_test(m, node)
+    m.record(Branch("", m.site(node), when))
     branch(m, when, partial(m.run, node.body), partial(m.run, node.orelse), node)
 
 
@@ -176,7 +175,7 @@ def _raise(m: Machine, node: ast.Raise) -> None:
     if node.exc:
         m.eval(node.exc)
     if not m.catching and is_known(m.path):
-        m.refusals.append(m.path)
+        m.refuse(m.path)
     m.path = NEVER
 
 
@@ -184,7 +183,7 @@ def _raise(m: Machine, node: ast.Raise) -> None:
 def _assert(m: Machine, node: ast.Assert) -> None:
     failing = m.path & ~test(m, node.test)
     if failing is not NEVER and is_known(failing):
-        m.refusals.append(failing)
+        m.refuse(failing)
 
 
 @handles(ast.Try, ast.TryStar)
@@ -220,6 +219,8 @@ def _with(m: Machine, node: ast.With) -> None:
     body: Callable[[], None] = partial(m.run, node.body)
     for item in node.items:
         manager = m.eval(item.context_expr)
+        name = getattr(getattr(item.context_expr, "func", None), "id", "")
+        m.record(With(name, m.site(item.context_expr)))
         if item.optional_vars:
             bind(m, item.optional_vars, Unknown(m, item.context_expr))
         if isinstance(manager, Context):
@@ -237,11 +238,17 @@ def _match(m: Machine, node: ast.Match) -> None:
 
 @handles(ast.Expr)
 def _expression(m: Machine, node: ast.Expr) -> None:
-    text = node.value.value if type(node.value) is ast.Constant else None
-    if not isinstance(text, str) or oddities.is_argument(text):  # any other is a docstring
-        value = HANDLERS[type(node.value)](m, node.value)
-        if value is not None:
-            oddities.dropped(m, node.value, value)
+    m.statement = expression = node.value
+    # A docstring is no template.
+    value = expression.value if type(expression) is ast.Constant else m.eval(expression)
+    if value is not None and m.frame.function:
+        m.record(Discard("", m.site(expression), Seen(value)))
+
+
+def _record_assignment(m: Machine, name: str, value: Value, node: Node) -> None:
+    names = m.frame.names
+    old = Seen(names[name]) if name in names else None
+    m.record(Assignment(name, m.site(node), Seen(value), old, name in m.frame.unread))
 
 
 @handles(ast.Assign, ast.AnnAssign)
@@ -250,7 +257,11 @@ def _assign(m: Machine, node: ast.Assign | ast.AnnAssign) -> None:
         value = m.eval(node.value)
         for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
             if type(target) is ast.Name and m.frame.function:
-                oddities.assigned(m, target.id, value, node)
+                _record_assignment(m, target.id, value, node)
+                if type(value) is Items or isinstance(value, str):
+                    m.frame.unread[target.id] = node
+                else:
+                    m.frame.unread.pop(target.id, None)
             bind(m, target, value)
 
 
@@ -264,8 +275,8 @@ def _update(m: Machine, node: ast.AugAssign) -> None:
             return left
         return m.each(right, lambda r: operators.binary(m, node.op, left, r, node), node)
 
-    if type(node.target) is ast.Name and type(right) is Items and m.frame.function:
-        oddities.added_to(m, node.target, node)
+    if type(node.target) is ast.Name and type(node.op) is ast.Add and m.frame.function:
+        _record_assignment(m, node.target.id, right, node)
     bind(m, node.target, m.each(m.eval(node.target), update, node))
     if type(node.target) is ast.Name:
         m.frame.unread[node.target.id] = node

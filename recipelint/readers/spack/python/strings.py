@@ -6,11 +6,19 @@ from functools import lru_cache
 from string import Formatter
 
 from recipelint.model.conditions import ALWAYS
-from recipelint.model.spack import Oddity
-from recipelint.model.text import END, has_hole, hole, is_literal, literal_prefix, show, symbol
-from recipelint.readers.spack.python import oddities
+from recipelint.model.events import Field, Format, Join, Printing, Template
+from recipelint.model.syntax import Node
+from recipelint.model.text import (
+    END,
+    Text,
+    hole,
+    is_literal,
+    literal_prefix,
+    symbol,
+)
+from recipelint.model.values import Member
 from recipelint.readers.spack.python.machine import Machine
-from recipelint.readers.spack.python.source import Node
+from recipelint.readers.spack.python.seen import Seen
 from recipelint.readers.spack.python.values import (
     Arguments,
     Items,
@@ -21,10 +29,10 @@ from recipelint.readers.spack.python.values import (
     Value,
 )
 
-#: Stands in a string for an object whose printed form no tool could use; see `misprint`.
-_MISPRINT = hole("<")[:-1]
-_ARGUMENT = re.compile(r"-{1,2}[A-Za-z]|[A-Z]\w*=")
+#: Stands before the hole for an object's printed form; see `printed`.
+PRINTED = hole("")
 
+_NAMED_FIELD = re.compile(r"(?<![${\\%])\{([A-Za-z_]\w*)(?:[.\[(][^{}]*)?\}")
 _CONVERSION = re.compile(r"%(?:\((\w+)\))?([-#0 +]*\d*(?:\.\d+)?)([a-zA-Z%])")
 _FIELD = re.compile(r"(\w*)((?:\.\w+)*)")
 _EDITS = frozenset(
@@ -56,8 +64,22 @@ class Path(str):
     __slots__ = ()
 
 
-def misprint(kind: str, label: str) -> str:
-    return hole(f"<{kind} {label}")
+def printed(m: Machine, value: Object, node: Node) -> str:
+    """An object that prints as Python or Spack would show it to people, such as a list."""
+    word = hole(f"{{{m.source.label(node)}}}")
+    m.printed[word] = m.item(Seen(value), node)
+    return PRINTED + word
+
+
+def record_template(m: Machine, node: Node, literal: str) -> None:
+    fields = [
+        Field(found[0], found[1], found[1] in m.frame.names)
+        for found in _NAMED_FIELD.finditer(literal)
+        # In an f-string, doubled braces are meant to stay.
+        if "{" + found[0] not in m.source.segment(node)
+    ]
+    if fields:
+        m.record(Template("", m.site(node), literal, fields))
 
 
 def text(m: Machine, value: Value, node: Node) -> Value:
@@ -67,7 +89,7 @@ def text(m: Machine, value: Value, node: Node) -> Value:
 
     def plain(each: Value) -> Value:
         if type(each) is Items:
-            return misprint(each.kind.__name__, m.source.label(node))
+            return printed(m, each, node)
         return each.text(m, node) if isinstance(each, Object) else str(each)
 
     return m.each(value, plain, node)
@@ -89,17 +111,11 @@ def concatenate(m: Machine, parts: list[Value], node: Node) -> Value:
 def _joined(m: Machine, parts: list[str], node: Node) -> str:
     m.sized(sum(map(len, parts)))
     result = "".join(parts)
-    if _MISPRINT in result and _ARGUMENT.match(result):
-        start, _, rest = result.partition(_MISPRINT)
-        label, _, rest = rest.partition(END)
-        m.note(Oddity.MISPRINTED, node, show(start), show(label))
-        result = start + hole(f"{{{show(label).partition(' ')[2]}}}") + rest
+    if PRINTED in result:
+        before, _, rest = result.partition(PRINTED)
+        if item := m.printed.get(rest[: rest.find(END) + 1]):
+            m.record(Printing("", m.site(node), Member(*item), Text(before)))
     return result
-
-
-def _formatted(m: Machine, template: str) -> None:
-    for literal in [each for each in m.templates if each in template]:
-        del m.templates[literal]
 
 
 def percent(m: Machine, template: str, operand: Value, node: Node) -> Value:
@@ -114,8 +130,6 @@ def percent(m: Machine, template: str, operand: Value, node: Node) -> Value:
         spread = getattr(operand, "kind", None) is tuple
         values = [(Unknown(m, right) if spread else operand, right)]
         counted = not isinstance(operand, Object)
-        if spread and _ARGUMENT.match(template):
-            m.note(Oddity.TUPLE_SPREAD, node, template, m.source.label(right))
     parts: list[Value] = []
     used = position = 0
     for found in _CONVERSION.finditer(template):
@@ -133,11 +147,10 @@ def percent(m: Machine, template: str, operand: Value, node: Node) -> Value:
         if kind in "di" and not padding:
             value = m.each(value, lambda v: int(v) if type(v) is bool else v, node)
         parts.append(text(m, value if kind in "sdi" and not padding else Unknown(m, at), at))
-    if is_literal(template) and used != len(values) and (counted or not used):
-        m.note(Oddity.FORMAT_FAILS, node, template, f"{used} % fields for {len(values)} values")
-        _formatted(m, template)
-        return Unknown(m, node)
-    return concatenate(m, [*parts, template[position:]], node)
+    fails = is_literal(template) and used != len(values) and (counted or not used)
+    error = f"{used} % fields for {len(values)} values" if fails else ""
+    m.record(Format("%", m.site(node), Text(template), used, Seen(operand), error))
+    return Unknown(m, node) if fails else concatenate(m, [*parts, template[position:]], node)
 
 
 @lru_cache(maxsize=1024)
@@ -146,17 +159,16 @@ def _fields(template: str) -> list[tuple[str, str | None, str | None, str | None
 
 
 def _format(m: Machine, args: Arguments, template: str) -> Value:
-    node = args.node
-    _formatted(m, template)
+    node, operand = args.node, Seen(Items(list(args.items), tuple))
     try:
         fields = _fields(template)
     except ValueError as error:
-        m.note(Oddity.FORMAT_FAILS, node, show(template), str(error).lower())
+        m.record(Format("format", m.site(node), Text(template), 0, operand, str(error).lower()))
         return Unknown(m, node)
     starred = any(type(each) is ast.Starred for each in getattr(node, "args", ()))
     closed = not starred and "**" not in args.keywords
     parts: list[Value] = []
-    automatic = 0
+    automatic, missing = 0, ""
     for literal, field, style, conversion in fields:
         parts.append(literal)
         if field is None:
@@ -173,20 +185,18 @@ def _format(m: Machine, args: Arguments, template: str) -> Value:
             value = args.keywords[key]
         else:
             value = Unknown(m, node)
-            if closed:
-                m.note(Oddity.FORMAT_FAILS, node, show(template), f"no value for {{{field}}}")
+            if closed and not missing:
+                missing = f"no value for {{{field}}}"
         if found[0] != field or found[2] or style not in ("", "s", "d") or conversion == "r":
             value = Unknown(m, at)
         parts.append(text(m, value, at))
-    meant = "%s" in template or _ARGUMENT.match(template)
-    if args.values and meant and all(field[1] is None for field in fields):
-        m.note(Oddity.FORMAT_UNUSED, node, template)
+    count = len(parts) - len(fields)
+    m.record(Format("format", m.site(node), Text(template), count, operand, missing))
     return concatenate(m, [*parts], node)
 
 
 def join(m: Machine, separator: str, value: Value, node: Node) -> Value:
-    if isinstance(value, str) and len(value) > 1 and separator and not has_hole(value):
-        m.note(Oddity.STRING_JOINED, node)
+    m.record(Join("", m.site(node), Text(separator), Seen(value)))
     if isinstance(value, str) and is_literal(value):
         m.sized(len(value) * (len(separator) + 1))
         return separator.join(value)
@@ -195,7 +205,6 @@ def join(m: Machine, separator: str, value: Value, node: Node) -> Value:
     if name := getattr(value, "stands_for", ""):
         return symbol(f"{name[:-1]},...}}" if separator == "," else name)
     items = value.members(m, node)
-    oddities.nested_lists(m, items)
     if sum(item.when is not ALWAYS for item in items) > _MAX_OPEN_MEMBERS:
         # Which of them are there is left open, but not that they may be.
         items = [
@@ -233,10 +242,8 @@ def _method(m: Machine, args: Arguments, owner: str, name: str) -> Value:
 
 def _edit(m: Machine, owner: str, name: str, given: tuple[Value, ...], node: Node) -> Value:
     values = [tuple(v.plain() or ()) if type(v) is Items else v for v in given]
-    if name == "replace":
-        _formatted(m, owner)
-        if len(values) > 1 and isinstance(values[1], str):
-            m.sized(len(owner) + owner.count(str(values[0])) * len(values[1]))
+    if name == "replace" and len(values) > 1 and isinstance(values[1], str):
+        m.sized(len(owner) + owner.count(str(values[0])) * len(values[1]))
     if name == "startswith" and values and isinstance(values[0], str):
         start = literal_prefix(owner)
         owner = start if len(start) >= len(values[0]) else owner

@@ -3,8 +3,10 @@
 import ast
 
 from recipelint.model.conditions import Condition
-from recipelint.readers.spack.python import containers, oddities
+from recipelint.model.events import Truth
+from recipelint.readers.spack.python import containers
 from recipelint.readers.spack.python.machine import Machine
+from recipelint.readers.spack.python.seen import Seen
 from recipelint.readers.spack.python.values import Items, Object, Unknown, Value
 
 
@@ -26,7 +28,7 @@ def test(m: Machine, node: ast.expr) -> Condition:
         return ~test(m, node.operand)
     value = m.eval(node)
     if not isinstance(value, Condition | bool):
-        oddities.tested(m, node, value)
+        m.record(Truth("if", m.site(node), Seen(value)))
     return m.truth(value, node)
 
 

@@ -11,8 +11,10 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, any_of
+from recipelint.model.syntax import Node
 from recipelint.model.text import hole
-from recipelint.readers.spack.python.source import Node, Source
+from recipelint.model.values import Kind
+from recipelint.readers.spack.python.source import Source
 
 if TYPE_CHECKING:
     from recipelint.readers.spack.python.machine import Machine
@@ -50,6 +52,12 @@ class Object:
     """Each operation's answer is unknown until a subclass knows better."""
 
     __slots__ = ()
+    #: Its `kind` and `name` for checks.
+    seen_as = Kind.UNKNOWN
+
+    @property
+    def title(self) -> str:
+        return ""
 
     def attribute(self, m: Machine, name: str, node: Node) -> Value:
         return Unknown(m, node)
@@ -108,33 +116,38 @@ class Unknown(Object):
 class Either(Object):
     """One of several values, under conditions that exclude one another."""
 
-    __slots__ = ("compared", "options")
+    __slots__ = ("options", "title")
+    seen_as = Kind.EITHER
+    title: str
 
-    def __init__(
-        self,
-        options: list[tuple[Condition, Value]],
-        compared: Callable[[Value, Node], None] | None = None,
-    ) -> None:
+    def __init__(self, options: list[tuple[Condition, Value]], title: str = "") -> None:
         self.options = options
-        #: Is told of each literal that the value is tested for being equal to.
-        self.compared = compared
+        self.title = title
 
 
 class Native(Object):
     """A function whose effect is worked out here, and the values that it is bound to."""
 
     __slots__ = ("bound", "function")
+    seen_as = Kind.BUILTIN
 
     def __init__(self, function: Callable[..., Value], *bound: Value) -> None:
         self.function = function
         self.bound = bound
+
+    @property
+    def title(self) -> str:
+        return self.bound[-1] if self.bound and type(self.bound[-1]) is str else ""
 
     def call(self, m: Machine, args: Arguments) -> Value:
         return self.function(m, args, *self.bound)
 
 
 class Items(Object):
-    """A list, tuple or set; `containers` has its operations."""
+    """A list, tuple or set; `containers` has its operations.
+
+    Events keep `items`, so any change but adding at the end makes a new list of them.
+    """
 
     __slots__ = ("items", "kind")
 
@@ -162,6 +175,7 @@ class Table(Object):
     """A dict. It is `open` once it has keys that could not be read."""
 
     __slots__ = ("entries", "open")
+    seen_as = Kind.DICT
 
     def __init__(self, entries: dict[Value, Item], open: bool = False) -> None:
         self.entries = entries

@@ -1,0 +1,156 @@
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from recipelint.checks.conda import rule
+from recipelint.knowledge import Knowledge
+from recipelint.model.circumstances import is_reached
+from recipelint.model.conda import CondaRecipe
+from recipelint.model.edits import Insert, Replace, Rewrite, unsafe
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.invocations import file_name
+from recipelint.model.places import Place
+from recipelint.model.shell import Fault, Slip, Written
+
+_SHELL_WORDS = {"export": "set", "source": "call", "unset": "set NAME=", "fi": ")", "done": ")"}
+_HOLDS_WORDS = re.compile(r"(?i)flags|args|opt|^_?cl_?$")
+_SYMPTOMS = ["broken-continuation", "malformed-flag", "undefined-variable"]
+
+
+def _known_names(recipe: CondaRecipe, knowledge: Knowledge) -> set[str]:
+    exported = (name for each in knowledge.conda.windows_exports for name in each.symbols)
+    written = (name for script in recipe.scripts for name in script.writes)
+    return {name.upper() for name in (*knowledge.conda.variable_names, *exported, *written)}
+
+
+def _in_text(fault: Fault, is_code: bool, known: Collection[str]) -> Finding | None:
+    """`is_code` says that the command's arguments are in some other language."""
+    slip, name, at = fault
+    if slip is Slip.BLANK_AFTER_CARET:
+        message = "a blank after the caret ends the command here, without the next lines"
+        return Finding(message, at, "Make the caret the last character of its line")
+    if slip is Slip.BACKSLASH_CONTINUATION:
+        message = "a backslash continues no line in a batch file, so the command ends here"
+        return Finding(message, at, "Write a caret, ^", mend=unsafe(Rewrite(at, "^")))
+    if slip is Slip.BLANK_IN_NAME:
+        message = f"the blank before = becomes part of the name, so {name} is not set"
+        return Finding(message, at, f'Write set "{name}=value"')
+    if slip is Slip.BLANK_IN_VALUE and not _HOLDS_WORDS.search(name.replace("_OPT_LEVEL", "")):
+        message = f"a blank becomes part of the value of {name}"
+        return Finding(message, at, f'Write set "{name}=value"', severity=Severity.WARNING)
+    if is_code or name.upper() not in known:
+        return None
+    if slip is Slip.DOLLAR_VARIABLE:
+        return Finding(
+            f"cmd does not expand ${name}",
+            at,
+            f"Write %{name}%",
+            mend=unsafe(Rewrite(at, f"%{name}%")),
+        )
+    if slip is Slip.OPEN_VARIABLE:
+        return Finding(f"%{name} has no closing %, so it is not expanded", at, f"Write %{name}%")
+    return None
+
+
+def _is_one_assignment(words: tuple[str, ...]) -> bool:
+    """`set` takes the rest of its line for the value, quotes and all."""
+    return len(words) == 1 and "=" in words[0] and set(words[0]).isdisjoint("\"'")
+
+
+def _of_the_shell(line: Written) -> Finding | None:
+    first = line.words[0]
+    if first in _SHELL_WORDS:
+        message = f"{first} is the shell's, and cmd has no such command"
+        is_plain = first == "export" and _is_one_assignment(line.words[1:])
+        mend = unsafe(Replace(Place(*line.at[:2]), first, "set")) if is_plain else None
+        return Finding(message, line.at, f"Write {_SHELL_WORDS[first]}", mend=mend)
+    if re.match(r"(?!PATH=)[A-Z_]{2,}=", first):
+        message = f"without set, {first.partition('=')[0]} is run as a command"
+        if not _is_one_assignment(line.words):
+            return Finding(message, line.at, 'Write set "NAME=value", on a line of its own')
+        mend = unsafe(Insert(line.at, "set ", before=True))
+        return Finding(message, line.at, "Put set before it", mend=mend)
+    if first[0] == "#":
+        message = "# starts no comment in a batch file, so cmd tries to run this line"
+        return Finding(message, line.at, "Start it with ::", severity=Severity.NOTE)
+    return None
+
+
+@rule("batch-syntax", Severity.ERROR, supersedes=_SYMPTOMS)
+def batch_syntax(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    scripts = [script for script in recipe.scripts if script.is_batch]
+    known = _known_names(recipe, knowledge) if scripts else ()
+    for script in scripts:
+        variants = recipe.variants_running(script)
+        found: list[Finding | None] = [
+            Finding(f"cmd cannot parse this: {fault.detail}", fault.at, "Correct the line")
+            for fault in script.faults
+            if fault.slip is Slip.BATCH_SYNTAX
+        ]
+        for line, faults in (each for each in script.lines if each[0].words):
+            programs = {file_name(word.strip('"%').lower()) for word in line.words[:3]}
+            is_code = not programs.isdisjoint(knowledge.conda.cmd.other_languages)
+            is_code |= line.words[0].lower().startswith(("echo", "#"))
+            found += [*(_in_text(fault, is_code, known) for fault in faults), _of_the_shell(line)]
+        yield from (replace(each, variants=variants) for each in found if each)
+
+
+@rule("batch-syntax", Severity.WARNING)
+def expanded_at_the_wrong_time(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    for trace, variants in recipe.traces.items():
+        for read in trace.stale:
+            # After endlocal, that is the very way to keep a value.
+            is_kept = any(
+                line.at[:2] == read.at[:2] and line.words[0].lower() == "endlocal"
+                for s in trace.scripts
+                for line, _ in s.lines
+                if line.words
+            )
+            if is_reached(read.when) and read.purpose != "echo" and not is_kept:
+                yield Finding(
+                    f"%{read.name}% still has its value from before this block or line, "
+                    "which cmd expanded all at once",
+                    read.at,
+                    f"Write !{read.name}!, after setlocal EnableDelayedExpansion",
+                    variants=variants,
+                )
+        for read in trace.undelayed:
+            is_set = any(read.name in script.writes for script in trace.scripts)
+            if is_set and is_reached(read.when) and read.purpose != "echo":
+                message = f"!{read.name}! is not expanded, since delayed expansion is off"
+                fix = "Put setlocal EnableDelayedExpansion before it"
+                yield Finding(message, read.at, fix, variants=variants)
+
+
+@rule("batch-syntax", Severity.WARNING)
+def folder_without_backslash(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    for trace, variants in recipe.traces.items():
+        commands = (c for c in trace.commands if trace.is_batch and is_reached(c.when))
+        for word in (word for command in commands for word in command.words):
+            for folder, rest in pairwise(piece for piece in word.pieces if piece.text):
+                name, text = str(folder.text).removeprefix("$"), rest.text.literal or ""
+                is_folder = not folder.text.literal and knowledge.conda.cmd.folders.fullmatch(name)
+                if is_folder and text[:1].isalpha() and not rest.at.path.endswith(".sh"):
+                    message = f"no backslash stands between %{name}% and {text}"
+                    yield Finding(message, rest.at, f"Write %{name}%\\{text}", variants=variants)
+
+
+@rule("batch-syntax", Severity.WARNING)
+def missing_call(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """cmd does not come back from a batch file that is started without `call`."""
+    for trace, variants in recipe.traces.items():
+        for command in trace.commands[:-1] if trace.is_batch else ():
+            name = command.program
+            is_batch = name in knowledge.conda.cmd.batch_programs or name.endswith((".bat", ".cmd"))
+            is_own = not command.at.path.endswith(".sh") and not command.launchers
+            if is_batch and is_own and command.at not in trace.called and is_reached(command.when):
+                message = f"{name} is a batch file, and without call the script ends with it"
+                yield Finding(
+                    message,
+                    command.at,
+                    "Put call before it",
+                    variants=variants,
+                    mend=unsafe(Insert(command.at, "call ", before=True)),
+                )
+                break

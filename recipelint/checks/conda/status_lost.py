@@ -1,0 +1,47 @@
+from collections.abc import Iterator
+
+from recipelint.checks.conda import rule
+from recipelint.knowledge import Knowledge
+from recipelint.model.conda import Builder, CondaRecipe
+from recipelint.model.conditions import ALWAYS
+from recipelint.model.edits import AddLine, unsafe
+from recipelint.model.findings import Finding, Related, Severity, lines_of
+from recipelint.model.shell import Command
+
+_TEST = "if errorlevel 1 exit 1"
+
+
+def _text(command: Command) -> str:
+    return " ".join([command.program, *(str(word.text) for word in command.arguments)])
+
+
+@rule("status-lost", Severity.WARNING)
+def status_lost(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """cmd goes on after a failure, and the builder sees only the last command's status."""
+    for trace, variants in recipe.traces.items():
+        commands = [c for c in trace.commands if trace.is_batch and not c.at.path.endswith(".sh")]
+        steps = (
+            n for n, c in enumerate(commands) if knowledge.conda.cmd.build_steps.fullmatch(_text(c))
+        )
+        # The steps before the last one show their failure in that one.
+        if (last := max(steps, default=None)) is None:
+            continue
+        step = commands[last]
+        # rattler-build tests the status after each item of a list.
+        if recipe.builder is Builder.RATTLER_BUILD and step.at.path == recipe.path:
+            continue
+        later = [c.at for c in commands[last + 1 :] if c.when is ALWAYS] + trace.forced_success
+        if later and step.when is ALWAYS and step.at not in trace.status_read:
+            # A later command may well fail for want of what the step makes.
+            is_sure = trace.status_read.isdisjoint(later)
+            line = lines_of(recipe.sources[step.at.path])[(step.at.line or 1) - 1]
+            is_alone = step.at.path != recipe.path and set(line).isdisjoint("^&|()")
+            yield Finding(
+                f"if {step.program} fails here, the script goes on and may end as a success",
+                step.at,
+                f"Put `{_TEST}` after it",
+                (Related("this sets the status anew", later[0]),),
+                variants,
+                severity=None if is_sure else Severity.NOTE,
+                mend=unsafe(AddLine(step.at, _TEST)) if is_alone else None,
+            )

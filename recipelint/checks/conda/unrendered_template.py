@@ -1,0 +1,47 @@
+from collections.abc import Iterator
+
+from recipelint.checks.conda import rule
+from recipelint.knowledge import Knowledge
+from recipelint.model.conda import Braces, Builder, CondaRecipe
+from recipelint.model.edits import Rewrite, unsafe
+from recipelint.model.findings import Finding, Severity
+
+_FUNCTIONS = ("compiler", "stdlib", "cdt", "pin_subpackage", "pin_compatible")
+_PROSE = frozenset(("about", "extra"))
+# Braces here may be the shell's or Python's.
+_CODE = frozenset(("script", "commands", "tests", "test", "script_env", "env", "steps", "files"))
+
+
+def _is_meant_as_template(braces: Braces, recipe: CondaRecipe) -> bool:
+    if braces.is_call:
+        return braces.name in _FUNCTIONS
+    is_double = braces.opening.count("{") + braces.closing.count("}") > 2
+    if is_double and braces.name.isupper():
+        return braces.opening.count("{") == 2
+    is_known = braces.name in recipe.template_names or braces.name in recipe.values
+    return is_known and (is_double or _CODE.isdisjoint(braces.keys))
+
+
+@rule("unrendered-template", Severity.ERROR)
+def unrendered_template(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    is_v1 = recipe.builder is Builder.RATTLER_BUILD
+    for braces in recipe.loose_braces:
+        if not _is_meant_as_template(braces, recipe):
+            continue
+        written = f"{braces.opening} {braces.inner} {braces.closing}"
+        right = f"{'$' * is_v1}{{{{ {braces.inner} }}}}"
+        message = f"{written} is no template tag, and stays in the recipe as it is"
+        if not is_v1 and (braces.opening, braces.closing) == ("${{", "}}"):
+            # In a script, this expands the variable that the tag names.
+            if not _CODE.isdisjoint(braces.keys):
+                continue
+            message = f"conda-build leaves the $ of {written} in front of the value"
+        is_prose = not _PROSE.isdisjoint(braces.keys)
+        severity = Severity.WARNING if is_prose else None
+        yield Finding(
+            message,
+            braces.at,
+            f"Write {right}",
+            severity=severity,
+            mend=unsafe(Rewrite(braces.at, right)),
+        )

@@ -1,0 +1,33 @@
+from collections.abc import Iterator
+
+from recipelint.checks.requirements import rule
+from recipelint.checks.requirements._supplies import Supplies, known
+from recipelint.knowledge import Knowledge
+from recipelint.knowledge.programs import Use, as_written
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.setups import Setup
+
+
+@rule("compiler-by-name", Severity.WARNING)
+def compiler_by_name(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+    """Beside `compiler()` the name is there for a version's bound, or for the short `gcc`."""
+    if not (setup.is_readable and setup.build.has_script) or setup.build.noarch == "generic":
+        return
+    proper = Supplies((n for n, d in setup.installed.items() if d.function), knowledge).languages
+    # A cross-compiler for yet another platform has no other name.
+    foreign = {name for name in knowledge.conda.platforms if not name.startswith(setup.system)}
+    for dependency, supplier in known(setup.installed, knowledge):
+        if dependency.function or supplier.language in ("", *proper):
+            continue
+        # A compiler that is also a library, or one that the package itself runs.
+        if (supplier.use is Use.BOTH and proper) or dependency.name in setup.in_run:
+            continue
+        if any(dependency.name.endswith(f"_{other}") for other in foreign):
+            continue
+        function = setup.spell(as_written(knowledge.programs.compiler(supplier.language).name))
+        yield Finding(
+            f"the compiler {dependency.name} is required by its package's name",
+            dependency.at,
+            f"Put {function} in requirements/build in its place",
+            variants=setup.variants,
+        )

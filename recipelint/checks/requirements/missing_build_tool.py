@@ -1,0 +1,183 @@
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from recipelint.checks import Outcome
+from recipelint.checks.requirements import rule
+from recipelint.checks.requirements._supplies import (
+    Supplies,
+    building_wheels,
+    known,
+    lacking,
+    makes_itself,
+)
+from recipelint.knowledge import Knowledge
+from recipelint.knowledge.programs import Program, Use
+from recipelint.model.answers import Answer
+from recipelint.model.builds import Role
+from recipelint.model.constraints import lowest, numbers
+from recipelint.model.findings import Finding, Related, Severity, Undecided
+from recipelint.model.flags import Tool
+from recipelint.model.invocations import Invocation
+from recipelint.model.setups import Setup
+
+
+class _Use(NamedTuple):
+    program: str
+    #: Who starts it.
+    cause: Related
+    #: Whether the recipe itself shows that it is started.
+    is_certain: bool = True
+
+
+def _generated(each: Invocation, setup: Setup, knowledge: Knowledge) -> Iterator[_Use]:
+    """CMake looks for its generator's program while it configures."""
+    generators = knowledge.programs.generators
+    chosen = each.option(["-G"])
+    if not each.mentions(["-G", "--preset", "-C"]):
+        chosen = each.variable(["CMAKE_GENERATOR"])
+    if chosen:
+        name = chosen.value.literal or ""
+        if program := generators.text(name, ""):
+            yield _Use(program, Related(f"CMake's generator is {name}", chosen.at))
+    elif setup.build_system != "win" and _takes_default_generator(each, setup):
+        cause = Related("CMake writes makefiles unless -G says otherwise", each.at)
+        yield _Use(generators.text("Unix Makefiles"), cause)
+
+
+def _takes_default_generator(each: Invocation, setup: Setup) -> bool:
+    # A folder that is configured already, maybe for another output, keeps its generator.
+    runs = (run for run in setup.recipe.runs if run.build.variant == setup.build.variant)
+    others = (
+        Invocation(c) for run in runs for c in run.trace.commands if c.program == each.program
+    )
+    return not (
+        (each.command.call and each.command.call.unknown_flags)
+        or "CMAKE_GENERATOR" in setup.recipe.script_variables | each.command.variables.keys()
+        or any(other.mentions(["-G", "--preset", "-C", "-DCMAKE_GENERATOR"]) for other in others)
+    )
+
+
+def _uses(setup: Setup, knowledge: Knowledge) -> Iterator[_Use]:
+    for each in setup.invocations:
+        if each.command.is_tolerated or not each.is_from_requirements:
+            continue
+        cause = Related("it is run here", each.at)
+        for program in (*each.command.launchers, each.program):
+            yield _Use(program, cause)
+        if each.program in knowledge.build_tools.with_plugins and each.operands:
+            yield _Use(f"{each.program}-{each.operands[0]}", cause)
+        if each.program == Tool.CMAKE and each.command.call:
+            yield from _generated(each, setup, knowledge)
+    if any(building_wheels(setup)):
+        for dependency, backend in known(setup.installed, knowledge):
+            for program in backend.runs:
+                yield _Use(program, Related(f"{dependency.name} runs it", dependency.at), False)
+
+
+def _is_excused(
+    program: Program, listed: Iterable[str], setup: Setup, knowledge: Knowledge
+) -> bool:
+    own = {setup.build.name, *setup.build.outputs, *setup.recipe.system_packages}
+    return (
+        knowledge.conventions.image_has(setup.build_system, program.name)
+        or not own.isdisjoint((program.name, *program.conda))
+        or any(makes_itself(setup, name, knowledge) for name in (program.name, *program.conda))
+        or Supplies.in_full(listed, knowledge).has(program.name) is Answer.YES
+    )
+
+
+def _is_run_everywhere(program: Program, setup: Setup) -> bool:
+    """Windows has another script, and only a tool that both use needs no selector."""
+    traces = {trace for build, trace in setup.recipe.runs if build.name == setup.build.name}
+    return len({trace.is_batch for trace in traces}) == 1 or all(
+        any(program.name in (c.program, *c.launchers) for c in trace.commands) for trace in traces
+    )
+
+
+@rule("missing-build-tool", Severity.WARNING)
+def missing_program(setup: Setup, knowledge: Knowledge) -> Iterator[Outcome]:
+    """Another channel's build machine may have any program."""
+    if not setup.has_conventions:
+        return
+    anywhere, reported = Supplies(setup.installed, knowledge), set()
+    for use in _uses(setup, knowledge):
+        program = knowledge.programs.named(use.program)
+        if not program or program.language or program.best.name in reported:
+            continue
+        # The builders point $PYTHON and $R into the host environment.
+        in_host = program.name.startswith("$") and not setup.build.merges_build_host
+        has = (Supplies(setup.in_host, knowledge) if in_host else anywhere).has(program.name)
+        if has is Answer.YES or (has is Answer.UNKNOWN and program.best.is_common):
+            continue
+        if _is_excused(program, setup.in_host if in_host else setup.installed, setup, knowledge):
+            continue
+        reported.add(program.best.name)
+        if setup.trace.blind or not setup.is_readable:
+            reason = f"whether {program.name} is supplied depends on unread code"
+            yield Undecided(reason, use.cause.at)
+            continue
+        fails = (
+            has is Answer.NO
+            and use.is_certain
+            # Some solvers add pip to every environment that has Python.
+            and program.best.use is not Use.PYTHON
+            and setup.build_system == "linux"
+            and not setup.recipe.system_packages
+            and not knowledge.conventions.older_image_has(setup.build_system, program.name)
+        )
+        requirement = program.conda_requirement(setup.build.build_platform)
+        names = {program.conda_requirement(each.build_platform) for each, _ in setup.recipe.runs}
+        yield lacking(
+            setup,
+            f"the build runs {program.name}, and no requirement supplies it",
+            requirement,
+            Role.HOST if in_host else Role(program.conda_section),
+            use.cause,
+            Severity.ERROR if fails else None,
+            [requirement] if len(names) == 1 and _is_run_everywhere(program, setup) else (),
+        )
+
+
+@rule("missing-build-tool", Severity.WARNING)
+def cmake_with_no_generator(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+    """Where pip or cargo starts CMake, the generator is not in sight, but there must be one."""
+    cmake = setup.installed.get(Tool.CMAKE)
+    if not (cmake and setup.has_conventions and setup.is_readable and setup.invocations):
+        return
+    if setup.trace.blind or any(each.program == Tool.CMAKE for each in setup.invocations):
+        return
+    supplies, generators = Supplies(setup.installed, knowledge), knowledge.programs.generators
+    for name in map(generators.text, generators):
+        is_run = any(each.program == name for each in setup.invocations)
+        if is_run or supplies.has(name) is Answer.YES or name in setup.recipe.system_packages:
+            return
+        if knowledge.conventions.image_has(setup.build_system, name):
+            return
+    message = "cmake is required, with neither make nor ninja to build what it generates"
+    yield lacking(setup, message, "make or ninja", Role.BUILD, Related("cmake", cmake.at))
+
+
+@rule("missing-build-tool", Severity.WARNING)
+def missing_backend(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+    """Both builders turn pip's build isolation off, so it cannot fetch the backend."""
+    building = next(building_wheels(setup), None)
+    if not building or not setup.is_readable:
+        return
+    pythons = (
+        each.settings.get("python", "") for each in setup.builds if "python" not in each.assumed
+    )
+    is_bare = any(
+        lowest(python) >= numbers(knowledge.conventions.bare_pip_from) for python in pythons
+    )
+    names = [name for name in setup.installed if name != building.program or not is_bare]
+    for supplies in (Supplies, Supplies.in_full):
+        packages = supplies(names, knowledge).packages.values()
+        if any(each.use is Use.BACKEND for each in packages):
+            return
+    yield lacking(
+        setup,
+        f"{building.program} has no build backend, such as setuptools, among the requirements",
+        "the backend that pyproject.toml names, or else setuptools,",
+        Role.HOST,
+        Related("the package is built here", building.at),
+    )

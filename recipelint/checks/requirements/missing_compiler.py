@@ -1,0 +1,80 @@
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from recipelint.checks.requirements import rule
+from recipelint.checks.requirements._supplies import (
+    Supplies,
+    building_wheels,
+    known,
+    lacking,
+    makes_itself,
+)
+from recipelint.knowledge import Knowledge
+from recipelint.knowledge.programs import Use, as_written
+from recipelint.model.builds import Role
+from recipelint.model.findings import Finding, Related, Severity
+from recipelint.model.flags import Tool
+from recipelint.model.setups import Setup
+
+
+class _Need(NamedTuple):
+    #: Any one of these will do.
+    languages: tuple[str, ...]
+    reason: str
+    cause: Related
+
+
+def _needs(setup: Setup, knowledge: Knowledge) -> Iterator[_Need]:
+    assigned = {assignment.name for assignment in setup.trace.assignments}
+    for each in setup.invocations:
+        program = knowledge.programs.named(each.program)
+        if not program or not each.is_from_requirements or program.name[1:] in assigned:
+            continue
+        languages = (program.language,) if program.language else program.best.compiles
+        is_used = each.operands and not makes_itself(setup, program.name, knowledge)
+        if languages and is_used:
+            yield _Need(languages, f"the build runs {program.name}", Related("here", each.at))
+    is_building = any(building_wheels(setup))
+    for dependency, supplier in known(setup.installed, knowledge):
+        cause = Related(f"{dependency.name} is required here", dependency.at)
+        # A pure package may name Cython and its kin for a speed-up that it then leaves out.
+        is_optional = setup.build.noarch and supplier.use is not Use.BACKEND
+        # A recipe that selects a compiler for some variants means the others to do without.
+        is_optional = is_optional or setup.build.name in setup.recipe.sometimes_compiled
+        if supplier.compiles and is_building and not is_optional:
+            yield _Need(supplier.compiles, f"the package is built with {dependency.name}", cause)
+        if supplier.links_with and setup.invocations and setup.system != "win":
+            reason = f"{supplier.language} links through another language's compiler"
+            # A C project may want only the toolkit's headers and libraries.
+            yield _Need(tuple(dict.fromkeys((supplier.links_with, "c"))), reason, cause)
+
+
+@rule("missing-compiler", Severity.WARNING)
+def missing_compiler(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+    if not setup.is_readable or setup.trace.blind:
+        return
+    # Off conda-forge, a recipe with no build requirements at all means the machine's own tools.
+    if not (setup.has_conventions or setup.in_build or any(building_wheels(setup))):
+        return
+    present = Supplies(setup.installed, knowledge).languages
+    for need in _needs(setup, knowledge):
+        if present.isdisjoint(need.languages):
+            language = need.languages[0]
+            present.add(language)
+            yield _finding(setup, need, language, knowledge)
+    call = next((each.command.call for each in setup.invocations if each.command.call), None)
+    # CMake looks for compilers unless the project says that it has no language.
+    if call and not present and (call.tool is Tool.CMAKE or not setup.build.noarch):
+        need = _Need((), f"the build configures with {call.tool}", Related("here", call.at))
+        yield _finding(setup, need, "c", knowledge)
+
+
+def _finding(setup: Setup, need: _Need, language: str, knowledge: Knowledge) -> Finding:
+    wanted = f"{' or '.join(need.languages)} compiler".lstrip()
+    requirement = as_written(knowledge.programs.compiler(language).name)
+    message = f"{need.reason}, and no {wanted} is required"
+    # conda-forge wants the C library's version stated beside any compiler.
+    lacks_stdlib = setup.has_conventions and "stdlib:c" not in setup.in_build
+    lines = [requirement + "\n- " + as_written("stdlib:c") if lacks_stdlib else requirement]
+    is_one_cure = len(need.languages) == 1
+    return lacking(setup, message, requirement, Role.BUILD, need.cause, adding=lines * is_one_cure)

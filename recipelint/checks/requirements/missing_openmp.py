@@ -1,0 +1,36 @@
+from collections.abc import Iterator
+
+from recipelint.checks.requirements import rule
+from recipelint.checks.requirements._supplies import Supplies, lacking
+from recipelint.knowledge import Knowledge
+from recipelint.knowledge.conventions import OpenMP
+from recipelint.model.builds import Role
+from recipelint.model.circumstances import is_reached
+from recipelint.model.findings import Finding, Related, Severity
+from recipelint.model.flags import State
+from recipelint.model.setups import Setup
+
+
+def _signs(setup: Setup, openmp: OpenMP, knowledge: Knowledge) -> Iterator[Related]:
+    for each in setup.invocations:
+        if each.program not in knowledge.build_tools.text_tools:
+            yield from (Related(f"{text} is passed", at) for text, at in each.find(openmp.flag))
+    for flag in {flag.key: flag for flag in setup.build.flags}.values():
+        if (
+            flag.state is State.ON
+            and openmp.switch.fullmatch(flag.option)
+            and is_reached(flag.when)
+        ):
+            yield Related(f"{flag} is passed", flag.at)
+
+
+@rule("missing-openmp", Severity.WARNING)
+def missing_openmp(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+    """GCC comes with its OpenMP runtime, and Clang does not."""
+    openmp = knowledge.conventions.openmp(setup.system) if setup.has_conventions else None
+    if not openmp or not setup.is_readable or any(map(openmp.names.fullmatch, setup.installed)):
+        return
+    sign = next(_signs(setup, openmp, knowledge), None)
+    if sign and Supplies(setup.in_build, knowledge).languages:
+        message = f"OpenMP is turned on, and its runtime {openmp.runtime} is not required"
+        yield lacking(setup, message, f"{openmp.runtime} for {setup.system}", Role.HOST, sign)

@@ -1,0 +1,125 @@
+from collections.abc import Iterator, Sequence
+
+from recipelint.checks.requirements import rule
+from recipelint.knowledge import Knowledge
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.installs import Folder, Install, Root, copy_target, installs
+from recipelint.model.invocations import Setting
+from recipelint.model.places import Place
+from recipelint.model.setups import Setup
+
+_STAGING = ("DESTDIR", "--destdir")
+
+
+def _prefix(setup: Setup) -> str:
+    return "%LIBRARY_PREFIX%" if setup.system == "win" else "$PREFIX"
+
+
+def _finding(
+    setup: Setup, message: str, at: Place, fix: str, severity: Severity | None = None
+) -> Finding:
+    return Finding(message, at, fix, variants=setup.variants, severity=severity)
+
+
+def _staging(setup: Setup) -> list[Setting]:
+    found = (each.option(_STAGING) or each.variable(_STAGING) for each in setup.invocations)
+    return [setting for setting in found if setting and setting.value]
+
+
+def _copies(setup: Setup, knowledge: Knowledge) -> list[Setting]:
+    tools = knowledge.build_tools
+    copying = (each for each in setup.invocations if each.program in tools.copiers)
+    return [target for each in copying if (target := copy_target(each, tools.copy_targets))]
+
+
+def _fills_prefix(setup: Setup, found: Sequence[Install], knowledge: Knowledge) -> bool:
+    """Whether anything may put files into the prefix, so that another folder is only a stage."""
+    return (
+        bool(setup.trace.gaps or _staging(setup))
+        or any(install.folder.is_packaged for install in found)
+        or any(not install.prefix and not install.takes_default for install in found)
+        or any(Folder.of(target.value).is_packaged for target in _copies(setup, knowledge))
+        or any(each.command.launchers or each.program == "pip" for each in setup.invocations)
+        or any("setup.py" in each.file_names for each in setup.invocations)
+    )
+
+
+def _installs_anything(setup: Setup) -> bool:
+    return any(not {"install", "--install"}.isdisjoint(each.words) for each in setup.invocations)
+
+
+@rule("wrong-install-prefix", Severity.WARNING)
+def outside_the_prefix(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+    found = list(installs(setup.invocations, knowledge.build_tools.installers))
+    if not found or setup.trace.blind or _fills_prefix(setup, found, knowledge):
+        return
+    elsewhere = [Root.SYSTEM, Root.HOME]
+    elsewhere += [] if setup.build.merges_build_host else [Root.BUILD, Root.ACTIVE]
+    for install in found if _installs_anything(setup) else ():
+        program, option = install.by.program, install.installer.prefix[0]
+        if install.prefix and install.folder.root in elsewhere:
+            yield _finding(
+                setup,
+                f"{program} installs into {install.prefix.value}, and only PREFIX is packaged",
+                install.prefix.at,
+                f"Give it {_prefix(setup)}",
+                Severity.ERROR if install.folder.root is Root.SYSTEM else None,
+            )
+        elif install.takes_default:
+            default = "" if setup.system == "win" else f" into {install.installer.default},"
+            yield _finding(
+                setup,
+                f"{program} is given no {option}, so it installs{default} outside PREFIX",
+                install.by.at,
+                f"Add {option}={_prefix(setup)}",
+            )
+
+
+@rule("wrong-install-prefix", Severity.WARNING)
+def copied_outside(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+    for target in _copies(setup, knowledge):
+        if Folder.of(target.value).root is Root.SYSTEM:
+            message = f"files are put into {target.value}, and only PREFIX is packaged"
+            yield _finding(setup, message, target.at, f"Put them under {_prefix(setup)}")
+
+
+@rule("wrong-install-prefix", Severity.WARNING)
+def wrong_folder_in_prefix(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+    for install in installs(setup.invocations, knowledge.build_tools.installers):
+        program, folder, given = install.by.program, install.folder, install.prefix
+        libdir = install.by.option(install.installer.libdir)
+        if libdir and libdir.value.endswith("lib64") and setup.system == "linux":
+            message = f"{program} installs libraries into lib64, where nothing looks for them"
+            yield _finding(setup, message, libdir.at, "Name lib")
+        if not given or not folder.is_packaged or install.installer.names_folder:
+            continue
+        staged = [each for each in _staging(setup) if Folder.of(each.value).is_packaged]
+        if staged:
+            message = f"{staged[0].name} is put in front of the prefix, which is PREFIX already"
+            yield _finding(setup, message, staged[0].at, f"Remove {staged[0].name}")
+        elif folder.rest == "bin":
+            message = f"{program} adds bin to {given.value}, so programs land in bin/bin"
+            yield _finding(setup, message, given.at, f"Give it {_prefix(setup)}")
+        elif setup.system == "win" and folder == (Root.PREFIX, ""):
+            # Python's modules do belong there, and the prefix's own bin is on the path.
+            is_harmless = not install.installer.is_for_libraries or "python" in setup.in_host
+            yield _finding(
+                setup,
+                f"{program} installs into PREFIX, where on Windows LIBRARY_PREFIX belongs",
+                given.at,
+                f"Give it {_prefix(setup)}",
+                Severity.NOTE if is_harmless else None,
+            )
+
+
+@rule("wrong-install-prefix", Severity.WARNING)
+def records_in_prefix(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+    """Every package that ships an installer's own records overwrites the last one's."""
+    for install in installs(setup.invocations, knowledge.build_tools.installers):
+        records, option = install.installer.records, install.installer.no_records
+        if not (records and install.folder.is_packaged) or option in install.by.words:
+            continue
+        is_handled = any(records in word for each in setup.invocations for word in each.words)
+        if not (is_handled or setup.trace.blind or install.by.has_unknown_options):
+            message = f"{install.by.program} leaves its {records} files in PREFIX, to be packaged"
+            yield _finding(setup, message, install.by.at, f"Add {option}")

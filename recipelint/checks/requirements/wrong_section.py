@@ -1,0 +1,106 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from recipelint.checks.requirements import rule
+from recipelint.checks.requirements._supplies import Supplies, building_wheels, known
+from recipelint.knowledge import Knowledge
+from recipelint.knowledge.programs import Use, as_written
+from recipelint.model.builds import Dependency, Role
+from recipelint.model.chain import Ecosystem, Kind
+from recipelint.model.edits import AddItem, DropLine, unsafe
+from recipelint.model.findings import Finding, Severity, lines_of
+from recipelint.model.setups import Setup
+
+
+def _move(setup: Setup, dependency: Dependency, what: str, role: Role) -> Finding:
+    name = setup.spell(as_written(dependency.name))
+    section, entry = setup.build.section(role), dependency.entry
+    siblings = sum(each.role is dependency.role for each in setup.build.dependencies)
+    mend = None
+    # A line with a selector or a template cannot be told from its text, nor a section left empty.
+    if (
+        entry
+        and section.exists
+        and siblings > 1
+        and not (dependency.selector or dependency.function)
+    ):
+        written = f"{dependency.name} {dependency.constraint}".strip()
+        is_plain = (
+            lines_of(setup.recipe.sources[entry.path])[(entry.line or 1) - 1].strip()
+            == f"- {written}"
+        )
+        mend = unsafe(DropLine(entry), AddItem(section.at, written)) if is_plain else None
+    return Finding(
+        f"{name} is {what}, and is required in {dependency.role} but not in {role}",
+        dependency.at,
+        f"Move it to requirements/{role}",
+        variants=setup.variants,
+        mend=mend,
+    )
+
+
+def _has_two_environments(setup: Setup) -> bool:
+    return setup.build.has_script and setup.is_readable and not setup.build.merges_build_host
+
+
+@rule("wrong-section", Severity.WARNING)
+def tool_in_host(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+    """What is in host is built for the target, and a cross-compilation cannot run it."""
+    if not _has_two_environments(setup):
+        return
+    # One that is in build only for cross-compilation is where it is needed.
+    written = (line.name for line in setup.recipe.requirement_lines if line.section == Role.BUILD)
+    crossing = () if setup.build.is_cross else (name for name in written if name in setup.in_host)
+    in_build = Supplies((*setup.in_build, *crossing), knowledge).packages
+    for dependency, supplier in known(setup.in_host, knowledge):
+        if supplier.use is not Use.TOOL or supplier.name in in_build:
+            continue
+        if dependency.function in ("compiler", "stdlib"):
+            yield _move(setup, dependency, "part of the toolchain", Role.BUILD)
+        elif not (supplier.language or setup.build.noarch or dependency.name in setup.in_run):
+            yield _move(setup, dependency, "a build tool", Role.BUILD)
+
+
+@rule("wrong-section", Severity.WARNING)
+def backend_in_build(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+    """The host's Python imports nothing from build, except while it is cross-compiling."""
+    building = next(building_wheels(setup), None)
+    if not building or not _has_two_environments(setup) or setup.build.is_cross:
+        return
+    in_host = Supplies(setup.in_host, knowledge)
+    if "python" not in in_host.packages:
+        return
+    for dependency, supplier in known(setup.in_build, knowledge):
+        if supplier.name in in_host.packages:
+            continue
+        if supplier.use is Use.BACKEND:
+            yield _move(setup, dependency, "a build backend", Role.HOST)
+        elif supplier.use is Use.PYTHON and building.program in supplier.programs:
+            yield _move(setup, dependency, "the installer of the host's Python", Role.HOST)
+
+
+@rule("wrong-section", Severity.WARNING)
+def library_in_build(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+    """A cross-compilation may need one there, for the tools that it builds for itself."""
+    if not _has_two_environments(setup) or setup.build.is_cross:
+        return
+    if not Supplies(setup.in_build, knowledge).languages:
+        return
+    chain = knowledge.chain
+    for name, dependency in setup.in_build.items():
+        if dependency.function or name in setup.in_host or knowledge.programs.supplier(name):
+            continue
+        if knowledge.conventions.also_in_build.fullmatch(name):
+            continue
+        if package := chain.package(name, Ecosystem.CONDA):
+            is_linked = package.kind in (Kind.LIBRARY, Kind.HEADERS, Kind.RUNTIME)
+            if is_linked and not chain.is_met([package], setup.in_host, Ecosystem.CONDA, True):
+                yield _move(setup, dependency, "a library", Role.HOST)
+        elif name in setup.in_run:
+            # It may be a program that both the build and the package run.
+            finding = _move(setup, dependency, "needed at run time too", Role.HOST)
+            yield (
+                finding
+                if name.startswith("lib")
+                else replace(finding, severity=Severity.NOTE, mend=None)
+            )

@@ -1,0 +1,72 @@
+"""Makes findings of events."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from recipelint.model.conditions import ALWAYS, Condition
+from recipelint.model.edits import Mend, Replace, unsafe
+from recipelint.model.events import AnyEvent
+from recipelint.model.findings import Finding, Related, Severity
+from recipelint.model.places import Place
+from recipelint.model.spack import SpackRecipe
+from recipelint.model.syntax import Node
+
+MAX_OF_A_KIND = 100
+
+
+class Fault(NamedTuple):
+    """A fault in the code itself, which stands whether or not an example spec is found."""
+
+    event: AnyEvent
+    message: str
+    fix: str
+    severity: Severity | None = None
+    #: Another node of the recipe than the event's, and a further condition than its own.
+    node: Node | None = None
+    when: Condition = ALWAYS
+    mend: Mend | None = None
+
+
+def reported(recipe: SpackRecipe, *kinds: Iterable[Fault]) -> Iterator[Finding]:
+    """Of each kind of fault, one finding for a node, however often a loop or a call reaches it."""
+    for faults in kinds:
+        seen = set()
+        for event, message, fix, severity, node, when, mend in faults:
+            node = node or event.node
+            if node not in seen:
+                seen.add(node)
+                at, example = recipe.source.place(node), example_of(recipe, event.when & when)
+                yield Finding(message, at, fix, variants=example, severity=severity, mend=mend)
+                if len(seen) == MAX_OF_A_KIND:
+                    break
+
+
+def renaming(event: AnyEvent, old: str, new: str | None) -> Mend | None:
+    """The cure for a word that is written in the event's own code."""
+    return unsafe(Replace(event.at, old, new)) if new else None
+
+
+def example_of(recipe: SpackRecipe, when: Condition) -> tuple[str, ...]:
+    label = None if when is ALWAYS else recipe.build.label(when)
+    return (label,) if label else ()
+
+
+def once_each(found: Iterable[tuple[str, Finding]]) -> Iterator[Finding]:
+    """One finding for each name, with its other places as related ones."""
+    by_name: dict[str, list[Finding]] = {}
+    for name, finding in found:
+        by_name.setdefault(name, []).append(finding)
+    for findings in by_name.values():
+        first, *others = sorted(findings, key=_gravest_first)
+        places = dict.fromkeys(each.at for each in others if each.at != first.at)
+        also = (Related("and here", place) for place in places)
+        mends = {each.at: each.mend for each in findings}.values()
+        changes = dict.fromkeys(change for mend in mends if mend for change in mend.changes)
+        mend = first.mend._replace(changes=tuple(changes)) if first.mend and all(mends) else None
+        yield replace(first, related=(*first.related, *also), mend=mend)
+
+
+def _gravest_first(finding: Finding) -> tuple[bool, bool, Place]:
+    """A check sets a severity to raise its rule's to an error, or else to lower it."""
+    return finding.severity is not Severity.ERROR, finding.severity is not None, finding.at

@@ -1,0 +1,79 @@
+from collections.abc import Iterator
+
+from recipelint.checks.spack import rule
+from recipelint.checks.spack._directives import (
+    adding_directive,
+    declared_when,
+    depends_on_line,
+    requirements,
+)
+from recipelint.checks.spack._faults import once_each
+from recipelint.knowledge import Knowledge
+from recipelint.knowledge.spack_conventions import SpackConventions
+from recipelint.model.directives import DirectiveKind
+from recipelint.model.events import UnboundName
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.spack import SpackRecipe
+
+
+@rule("missing-build-tool", Severity.WARNING)
+def tool_called(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """`make` and its kin are names that a build dependency puts into the recipe's module."""
+    return once_each(_called(recipe, knowledge.spack_conventions))
+
+
+def _called(recipe: SpackRecipe, conventions: SpackConventions) -> Iterator[tuple[str, Finding]]:
+    for use in recipe.events(UnboundName, *conventions.globals):
+        packages = conventions.globals[use.name]
+        if not use.is_called or use.site.is_caught or recipe.build.name in packages:
+            continue
+        # In an older layout the base classes, which declare their own tools, are not at hand.
+        is_generic = all(builder.system == "generic" for builder in recipe.builders)
+        if (recipe.is_legacy and not is_generic) or not recipe.directives.is_complete:
+            return
+        if label := recipe.build.label(use.when & ~declared_when(recipe, packages, "build")):
+            message = f"{use.name}() is called for specs that are not built with {packages[0]}"
+            fix = f"Add {depends_on_line(packages[0])}, or widen the one that is there"
+            yield use.name, Finding(message, use.at, fix, variants=(label,))
+
+
+@rule("missing-build-tool", Severity.WARNING)
+def implied_by_build_system(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    directives, conventions = recipe.directives, knowledge.spack_conventions
+    systems = {builder.system for builder in recipe.builders}
+    if systems == {"python_pip"} and _lacks_backend(recipe, conventions):
+        yield Finding(
+            "pip builds this package from source, and no build backend is declared",
+            recipe.build.at,
+            f"Add {depends_on_line(conventions.backends[0])}, or what pyproject.toml names",
+        )
+    elif "autotools" in systems and True in directives.attribute("force_autoreconf"):
+        missing = [tool for tool in conventions.autoreconf if not directives.requiring(tool)]
+        if missing and directives.is_complete and recipe.cls.own_value("autoreconf") is None:
+            lines = [depends_on_line(tool) for tool in missing]
+            yield Finding(
+                f"force_autoreconf needs {', '.join(missing)}, which is not declared",
+                recipe.build.at,
+                f"Add {', '.join(lines)}",
+                mend=adding_directive(recipe, "\n".join(lines)),
+            )
+
+
+def _lacks_backend(recipe: SpackRecipe, conventions: SpackConventions) -> bool:
+    """Any Python package that is there for the build alone may be a backend, or bring one."""
+    directives = recipe.directives
+    if any(
+        each.name.startswith("py-") and each.types == frozenset({"build"})
+        for each in requirements(recipe)
+    ):
+        return False
+    if any(map(directives.requiring, conventions.backends)) or not directives.is_complete:
+        return False
+    versions = directives.of(DirectiveKind.VERSION)
+    urls = [*directives.attribute("url"), *directives.attribute("pypi")]
+    return bool(versions) and not (
+        recipe.build.name in conventions.backends
+        or recipe.cls.own_value("install") is not None
+        or any(".whl" in str(url) for url in (*urls, *(v.keyword("url") for v in versions)))
+        or any(version.keyword("expand") is False for version in versions)
+    )

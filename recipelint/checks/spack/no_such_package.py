@@ -1,0 +1,86 @@
+from collections.abc import Iterator
+
+from recipelint.checks.spack import rule
+from recipelint.checks.spack._absent import package_meant
+from recipelint.checks.spack._directives import can_apply
+from recipelint.checks.spack._faults import Fault, renaming, reported
+from recipelint.knowledge import Knowledge
+from recipelint.model.answers import Answer
+from recipelint.model.edits import Replace, unsafe
+from recipelint.model.events import SpecUse
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.spack import SpackRecipe
+from recipelint.model.specs import SpecNode
+from recipelint.model.spelling import suggesting
+
+#: Each suggestion looks at every name in the repository.
+_MOST_SUGGESTIONS = 10
+
+
+@rule("no-such-package", Severity.ERROR)
+def no_such_package(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    virtuals, index = knowledge.spack_conventions.virtuals, recipe.index
+    missing = [
+        (name, listed)
+        for name, listed in recipe.directives.requirements.items()
+        if name not in virtuals and index.has_package(name) is Answer.NO
+    ]
+    for count, (name, listed) in enumerate(missing):
+        applying = next((each for each in listed if can_apply(recipe, each)), None)
+        meant = package_meant(recipe.index, name, knowledge) if count < _MOST_SUGGESTIONS else None
+        fix, severity = f"Correct the name, or add a recipe for {name}", Severity.ERROR
+        if index.has_sites and not meant:
+            fix, severity = f"{fix}, or name its repository with --spack-repo", Severity.WARNING
+        yield Finding(
+            f"there is no package {name}{suggesting(meant)}",
+            (applying or listed[0]).place_of(name),
+            f"Write {meant}" if meant else fix,
+            severity=severity if applying else Severity.NOTE,
+            mend=unsafe(*(Replace(e.place_of(name), name, meant) for e in listed))
+            if meant
+            else None,
+        )
+
+
+@rule("no-such-package", Severity.ERROR)
+def in_a_condition(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    return reported(recipe, _in_conditions(recipe, knowledge))
+
+
+def _in_conditions(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fault]:
+    """A `^name` or `%name` in a directive that can never match."""
+    suggested = 0
+    for use in recipe.events(SpecUse, "when", "conflicts", "requires"):
+        for node in use.spec.dependencies if use.spec else ():
+            if _is_missing(recipe, node, knowledge):
+                suggested += 1
+                meant = (
+                    package_meant(recipe.index, node.name, knowledge)
+                    if suggested <= _MOST_SUGGESTIONS
+                    else None
+                )
+                message = (
+                    f"there is no package {node.name}, so {node.sigil}{node.name} never matches"
+                )
+                if meant:
+                    fix = f"Write {node.sigil}{meant}"
+                    yield Fault(
+                        use,
+                        f"{message}; did you mean {meant}?",
+                        fix,
+                        Severity.WARNING,
+                        mend=renaming(use, node.name, meant),
+                    )
+                else:
+                    yield Fault(
+                        use, message, "Correct the name, or remove the directive", Severity.NOTE
+                    )
+
+
+def _is_missing(recipe: SpackRecipe, node: SpecNode, knowledge: Knowledge) -> bool:
+    name = node.name
+    if name in knowledge.spack_conventions.virtuals or name in recipe.directives.requirements:
+        return False
+    if name in ("", "*") or (node.sigil == "%" and name in knowledge.spack.compilers):
+        return False
+    return recipe.index.has_package(name) is Answer.NO

@@ -1,0 +1,41 @@
+from collections.abc import Iterator
+
+from recipelint.checks.spack import rule
+from recipelint.checks.spack._faults import Fault, reported
+from recipelint.knowledge import Knowledge
+from recipelint.model.edits import Rewrite, safe
+from recipelint.model.events import Call
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.spack import SpackRecipe
+from recipelint.model.values import Kind
+
+_SETTERS = ("set", "append_flags", "append_path", "prepend_path")
+_ATTRIBUTES = {"libs": ".ld_flags", "headers": ".cpp_flags"}
+
+
+@rule("object-in-environment", Severity.WARNING)
+def object_in_environment(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    return reported(recipe, _faults(recipe))
+
+
+def _faults(recipe: SpackRecipe) -> Iterator[Fault]:
+    for call in recipe.events(Call, *_SETTERS):
+        if not (call.receiver and call.receiver.kind is Kind.ENVIRONMENT and call.arguments[1:]):
+            continue
+        variable, (value, _, source, node) = call.arguments[0].value.text, call.arguments[1]
+        lead = f"{variable or 'the variable'} is set to {source.label(node)}"
+        if value.kind is Kind.VERSION:
+            at = source.place(node)
+            is_whole = node in call.node.args and node.lineno == node.end_lineno
+            mend = safe(Rewrite(at, f"str({source.segment(node)})")) if is_whole else None
+            yield Fault(
+                call,
+                f"{lead}, a Version, where Spack wants a string",
+                "Put str() round it",
+                mend=mend,
+            )
+        elif value.kind is Kind.SYMBOL and (kind := value.name.rpartition(".")[2]) in _ATTRIBUTES:
+            if value.name in recipe.variants:
+                continue  # the value of a variant such as `libs`
+            fix = f"Use its {_ATTRIBUTES[kind]}, or .joined() for the paths"
+            yield Fault(call, f"{lead}, a list of files, where Spack wants a string", fix)

@@ -1,0 +1,49 @@
+from collections.abc import Iterator
+
+from recipelint.checks.spack import rule
+from recipelint.checks.spack._directives import own_versions, releases, requirements
+from recipelint.knowledge import Knowledge
+from recipelint.model.directives import Requirement
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.spack import SpackRecipe
+from recipelint.model.versions import is_bounded, is_release
+
+_SHORTEST_SERIES = 4
+
+
+@rule("unpinned-version", Severity.WARNING)
+def unpinned_version(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """Each earlier release pins a dependency, and the newest was left out.
+
+    After two such releases the dependency is more likely to have been dropped.
+    """
+    for name, listed in recipe.directives.requirements.items():
+        if len(listed) < _SHORTEST_SERIES:
+            continue
+        pins = [each for each in listed if each.constraint and is_bounded(each.constraint)]
+        ordered = releases(recipe) if len({p.constraint for p in pins}) >= _SHORTEST_SERIES else []
+        if len(ordered) < 2:
+            continue
+        *_, previous, newest = ordered
+        covers = [(each, own_versions(recipe, each)) for each in listed if each.constraint]
+        everything = recipe.directives.versions_in(":")
+        bounds = (v for each, v in covers if v != everything or each in pins)
+        if any(versions is None or newest in versions for versions in bounds):
+            continue
+        if last := next(
+            (each for each, v in covers if each in pins and previous in (v or ())), None
+        ):
+            is_required = any(newest in (own_versions(recipe, each) or ()) for each in listed)
+            has_heir = any(_starts_at(each, newest, recipe) for each in requirements(recipe))
+            yield Finding(
+                f"{name} is pinned for each release up to {previous}, and not for {newest}",
+                last.at,
+                f"Add the pin for {newest}",
+                severity=Severity.NOTE if has_heir and not is_required else None,
+            )
+
+
+def _starts_at(requirement: Requirement, version: str, recipe: SpackRecipe) -> bool:
+    """A dependency that is new in this release shows that someone went through them for it."""
+    versions = own_versions(recipe, requirement) or ()
+    return [each for each in versions if is_release(each)] == [version]

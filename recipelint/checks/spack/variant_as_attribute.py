@@ -1,0 +1,39 @@
+from collections.abc import Iterator
+
+from recipelint.checks.spack import rule
+from recipelint.checks.spack._faults import renaming
+from recipelint.knowledge import Knowledge
+from recipelint.model.events import AttributeRead
+from recipelint.model.findings import Finding, Related, Severity
+from recipelint.model.spack import SpackRecipe
+from recipelint.model.values import Kind
+
+#: What a spec answers to, whatever its variants are called.
+_OF_A_SPEC = ("name", "version", "compiler", "external", "libs", "headers", "command")
+
+
+@rule("variant-as-attribute", Severity.ERROR, supersedes=["undefined-name", "unused-variant"])
+def variant_as_attribute(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    attributes = (*knowledge.spack_api.spec_attributes, *_OF_A_SPEC)
+    for read in recipe.events(AttributeRead):
+        name = read.name
+        if name not in recipe.variants or read.owner.name or read.site.is_caught:
+            continue
+        if read.owner.kind is Kind.VARIANTS and not hasattr(dict, name):
+            meant = f'["{name}"]'
+        elif read.owner.kind is Kind.SPEC and name not in attributes:
+            meant = f'.variants["{name}"].value'
+        else:
+            continue
+        # A package may put what it likes on its own spec, for others to read.
+        if not recipe.source.assigns_attribute(name):
+            written = recipe.source.label(read.node.value) + meant
+            message = f"{name} is a variant and no attribute, so {read.code} raises"
+            declared = Related("the variant", recipe.variants[name].at)
+            yield Finding(
+                message,
+                read.at,
+                f"Write {written}",
+                (declared,),
+                mend=renaming(read, f".{name}", meant),
+            )

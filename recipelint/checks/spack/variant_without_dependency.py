@@ -1,0 +1,92 @@
+import re
+from collections.abc import Iterator
+
+from recipelint.checks.spack import rule
+from recipelint.checks.spack._directives import depends_on_line, requirements
+from recipelint.knowledge import Knowledge
+from recipelint.model.axes import switch_axis
+from recipelint.model.chain import Ecosystem
+from recipelint.model.directives import DirectiveKind
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.spack import SpackRecipe
+
+_FEWEST_SIBLINGS = 5
+_OWN_COPY = re.compile(
+    r"(?i)bundl|built-?in|intern|vendor|includ|embed|module|bindings?|interface|\bown\b"
+    r"|^(build|compile|install) (?!with|against)"
+)
+
+
+@rule("variant-without-dependency", Severity.WARNING)
+def variant_without_dependency(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """A switch is named for a library, reaches the build, and brings no dependency."""
+    directives, chain = recipe.directives, knowledge.chain
+    switches = [
+        v for v in recipe.variants.values() if v.own and v.values == () and v.name in recipe.read
+    ]
+    if not (switches and recipe.build.calls):
+        return
+    bringing = (*requirements(recipe), *directives.of(DirectiveKind.RESOURCE))
+    guards = {name for each in bringing for s in each.whens or () for name, _ in s.root.settings}
+    guards.update(knowledge.spack_conventions.compiler_features)
+    for variant in (each for each in switches if each.name not in guards and len(each.name) > 2):
+        packages = [each for each in chain.named_by(variant.name) if each.spack]
+        word = variant.name.lower().replace("_", "-")
+        is_external = _is_external(recipe, variant.name)
+        if not (packages or (is_external and _is_a_package(recipe, word))):
+            continue
+        if _OWN_COPY.search(variant.description) or not directives.is_complete:
+            continue
+        name = packages[0].spack if packages else word
+        declared = recipe.surroundings.dependency_names()
+        if (
+            any(word in each for each in (*declared, recipe.build.name))
+            or name == recipe.build.name
+        ):
+            continue
+        if chain.is_met(packages, declared, Ecosystem.SPACK) or not _is_free(recipe, variant.name):
+            continue
+        is_supplied = recipe.surroundings.supplier(dict.fromkeys(declared, ""), name)
+        if is_supplied or _is_a_dependent(recipe, name):
+            continue
+        is_passed = _sways_a_flag(recipe, variant.name)
+        use = "is passed on to the build" if is_passed else "is tested"
+        # Spack has no use for a dependency that a package bundles, and many do.
+        is_named = word in name or name.removeprefix("py-") in word
+        yield Finding(
+            f"+{variant.name} {use}, and nothing then depends on {name}",
+            variant.at,
+            f"Add {depends_on_line(name, f'+{variant.name}', '')}",
+            severity=None if is_passed and is_named and is_external else Severity.NOTE,
+        )
+
+
+def _is_a_dependent(recipe: SpackRecipe, name: str) -> bool:
+    """A variant named for a package that builds on this one is there to serve that package."""
+    own, entry = recipe.build.name, recipe.index.entry(name)
+    if entry and any(each.name == own for each in entry.requirements):
+        return True
+    return recipe.surroundings.supplier({name: ""}, own) is not None
+
+
+def _sways_a_flag(recipe: SpackRecipe, variant: str) -> bool:
+    flags = (*recipe.build.flags, *recipe.build_environment)
+    return any(switch_axis(variant) in flag.when.axes for flag in flags)
+
+
+def _is_a_package(recipe: SpackRecipe, word: str) -> bool:
+    """A short word, such as `fits` or `mesh`, is more often a namesake by chance."""
+    return len(word) > 4 and recipe.index.has_recipe(word)
+
+
+def _is_free(recipe: SpackRecipe, variant: str) -> bool:
+    """Whether it can be on, and is named by no directive that could not be read."""
+    is_possible = recipe.directives.space.example(recipe.directives.condition(f"+{variant}"))
+    named_by = {kind for kind, _ in recipe.surroundings.directives(variant)}
+    return is_possible is not None and DirectiveKind.DEPENDS_ON not in named_by
+
+
+def _is_external(recipe: SpackRecipe, variant: str) -> bool:
+    """Whether the recipe's other switches do bring the dependencies that they are named for."""
+    others = (name for name in recipe.variants if name != variant)
+    return sum(bool(recipe.directives.requiring(name)) for name in others) >= _FEWEST_SIBLINGS

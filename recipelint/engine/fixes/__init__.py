@@ -1,0 +1,1 @@
+"""`--fix`: from the changes that checks ask for to files on disk."""

@@ -1,0 +1,46 @@
+"""rules/ecosystems/builders.toml: where the two conda builders differ."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from recipelint.knowledge.tables import Table
+
+
+class Habits(NamedTuple):
+    """What one builder gives to scripts and selectors."""
+
+    lacks: frozenset[str]
+    hidden_keys: frozenset[str]
+    always_exported: frozenset[str]
+    more_platforms: frozenset[str]
+
+
+class Builders(NamedTuple):
+    habits: Mapping[str, Habits]
+    pinning_switches: Mapping[str, str]
+    implied_keys: re.Pattern[str]
+    alternatives: Mapping[str, tuple[str, ...]]
+
+    @classmethod
+    def load(cls, table: Table) -> Builders:
+        pinning, alternatives = table.table("pinning"), table.table("alternatives")
+        switches = pinning.table("switches")
+        return cls(
+            {name: _habits(table.table(name)) for name in ("conda-build", "rattler-build")},
+            {name: switches.text(name) for name in switches},
+            pinning.pattern("implied_keys"),
+            {key: alternatives.texts(key) for key in alternatives},
+        )
+
+
+def _habits(table: Table) -> Habits:
+    table.allow(*Habits._fields)
+    return Habits(
+        frozenset(table.texts("lacks")),
+        frozenset(table.texts("hidden_keys")),
+        frozenset(table.texts("always_exported")),
+        frozenset(table.texts("more_platforms")),
+    )

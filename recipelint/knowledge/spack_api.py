@@ -1,0 +1,24 @@
+"""The names that a recipe uses to talk to Spack; see `rules/ecosystems/spack_api.toml`."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from recipelint.knowledge.tables import Table
+
+
+class SpackApi(NamedTuple):
+    spec_attributes: tuple[str, ...]
+    environment_setters: tuple[str, ...]
+    through_self: tuple[str, ...]
+    package_attributes: tuple[str, ...]
+    callbacks: tuple[str, ...]
+    package_hooks: tuple[str, ...]
+    builder_hooks: tuple[str, ...]
+    hooks_of_either: tuple[str, ...]
+    advisory_words: tuple[str, ...]
+
+    @classmethod
+    def load(cls, data: Table) -> SpackApi:
+        data.allow(*cls._fields)
+        return cls(*map(data.texts, cls._fields))

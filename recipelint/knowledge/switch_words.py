@@ -1,0 +1,76 @@
+"""Takes an option's name apart: what it is about, and what it asks of that."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from recipelint.knowledge.tables import Table
+from recipelint.model.chain import NOTHING
+
+_SEPARATORS = re.compile(r"[^a-z0-9+]+")
+
+
+class Part(StrEnum):
+    """The part that a word plays in an option's name; rules/chain/words.toml explains each."""
+
+    VERB = "verbs"
+    NEGATIVE = "negative"
+    EXTERNAL = "external"
+    BUNDLED = "bundled"
+    LOCATION = "location"
+    COMPONENT = "component"
+    DETAIL = "detail"
+
+
+class Reading(NamedTuple):
+    #: What it may be about, the likeliest first.
+    subjects: tuple[str, ...]
+    parts: frozenset[Part]
+
+
+@dataclass(frozen=True)
+class SwitchWords:
+    parts: Mapping[str, Part]
+    qualifying: re.Pattern[str]
+    of_tools: re.Pattern[str]
+    static: re.Pattern[str]
+    all_static: re.Pattern[str]
+
+    @classmethod
+    def load(cls, tables: Sequence[Table]) -> SwitchWords:
+        patterns = ("qualifying", "of_tools", "static", "all_static")
+        tables = [table.allow(*Part, *patterns) for table in tables]
+
+        def last(key: str) -> re.Pattern[str]:
+            return next((table.pattern(key) for table in reversed(tables) if key in table), NOTHING)
+
+        parts = {word: part for table in tables for part in Part for word in table.texts(part)}
+        return cls(parts, *map(last, patterns))
+
+    def links_statically(self, text: str, word: str) -> bool:
+        """Whether a flag or a requirement asks for a static copy of this library, or of all."""
+        return bool(
+            self.all_static.search(text) or (word in text.lower() and self.static.search(text))
+        )
+
+    def read(self, option: str, is_prefixed: bool = True) -> Reading:
+        """`is_prefixed` says whether the name may start with the project's, as CMake's do."""
+        words = [word for word in _SEPARATORS.split(option.rpartition(":")[2].lower()) if word]
+        parts = frozenset(filter(None, map(self.parts.get, words)))
+        if Part.DETAIL in parts:
+            return Reading((), parts)
+        own = [index for index, word in enumerate(words) if word not in self.parts]
+        # In BEAM_USE_ZLIB the verb ends the project's name. In BEAM_ZLIB nothing does.
+        verbs = [
+            index
+            for index, word in enumerate(words[: own[-1]] if own else ())
+            if self.parts.get(word) in (Part.VERB, Part.NEGATIVE, Part.EXTERNAL, Part.BUNDLED)
+        ]
+        named = [words[index] for index in own if not verbs or index > verbs[-1]]
+        has_prefix = is_prefixed and len(named) > 1 and not verbs
+        subjects = ("-".join(named), "-".join(named[1:]) if has_prefix else "")
+        return Reading(tuple(filter(None, subjects)), parts)

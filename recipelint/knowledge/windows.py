@@ -1,0 +1,33 @@
+"""rules/ecosystems/windows.toml: what a build on Windows is given, and what cmd runs."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from recipelint.knowledge.tables import Table
+
+
+class Cmd(NamedTuple):
+    """The keys are described in the data file."""
+
+    probes: tuple[str, ...]
+    bash_wrappers: tuple[str, ...]
+    sets_up_toolchain: re.Pattern[str]
+    batch_programs: tuple[str, ...]
+    other_languages: tuple[str, ...]
+    build_steps: re.Pattern[str]
+    folders: re.Pattern[str]
+
+    @classmethod
+    def load(cls, table: Table) -> Cmd:
+        table.allow(*cls._fields)
+        return cls(
+            table.texts("probes"),
+            table.texts("bash_wrappers"),
+            table.pattern("sets_up_toolchain"),
+            table.texts("batch_programs"),
+            table.texts("other_languages"),
+            table.pattern("build_steps"),
+            table.pattern("folders"),
+        )

@@ -1,0 +1,66 @@
+"""A Spack environment: what its spack.yaml asks for, and what its spack.lock settled on."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from recipelint.model.places import Gap, Place
+from recipelint.model.spack_index import Index
+from recipelint.model.specs import Spec, SpecNode
+
+
+class Asked(NamedTuple):
+    """A spec in spack.yaml."""
+
+    spec: Spec
+    text: str
+    at: Place
+    #: False for a setting under `packages`, which holds only if something needs the package.
+    is_root: bool
+
+
+class Concrete(NamedTuple):
+    name: str
+    namespace: str
+    hash: str
+    #: As `--spec` takes it.
+    spec: str
+    is_external: bool
+    #: An external's prefix, unless it is known only by its module.
+    prefix: str
+
+
+class Environment(NamedTuple):
+    #: spack.yaml if there is one, and else spack.lock.
+    path: str
+    sources: Mapping[str, str]
+    asked: tuple[Asked, ...]
+    #: None if it has not been concretized.
+    concrete: tuple[Concrete, ...] | None
+    #: Folders, the first of which goes before the others.
+    repos: tuple[str, ...]
+    #: Its packages' prefixes, or a view that leads to them.
+    installed: tuple[str, ...]
+    gaps: tuple[Gap, ...]
+
+
+class AskedPackage(NamedTuple):
+    """One package that spack.yaml names, with the recipes to hold it against."""
+
+    node: SpecNode
+    asked: Asked
+    recipes: Index
+
+    def place_of(self, word: str) -> Place:
+        at, start = self.asked.at, self.asked.text.find(word)
+        if start < 0 or at.column is None or at.width != len(self.asked.text):
+            return at
+        return at._replace(column=at.column + start, width=len(word))
+
+
+class Stage(NamedTuple):
+    """The folder in which Spack built a package. A part that it lacks is empty."""
+
+    path: str
+    package: str
+    source: str
+    logs: tuple[str, ...]

@@ -1,0 +1,170 @@
+"""A script's command, read as a program with options."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from recipelint.model.circumstances import is_reached
+from recipelint.model.places import Place
+from recipelint.model.shell import Command, Field
+from recipelint.model.text import PLACEHOLDER, Text, has_hole
+
+_SETTING = re.compile(r"([^=:]+)(?::[A-Za-z]+)?=(.*)", re.DOTALL)
+_VARIABLE = re.compile(r"\$\w+")
+_ENVIRONMENT_FOLDER = re.compile(r"\$(BUILD_|LIBRARY_)?PREFIX/(Library/)?(bin|Scripts)/?|\$PATH|")
+
+
+class Setting(NamedTuple):
+    """An option or a variable, with its value."""
+
+    name: str
+    value: Text
+    at: Place
+
+
+def _matches(pattern: re.Pattern[str], words: Iterable[Field]) -> Iterator[tuple[str, Place]]:
+    for word in words:
+        for piece in word.pieces:
+            found = pattern.search(piece.marked)
+            if found and is_reached(word.when) and is_reached(piece.when):
+                yield found[0], piece.at
+
+
+class _Exported:
+    """The variables that some commands inherit."""
+
+    def __init__(self, fields: Mapping[str, Field]) -> None:
+        self._fields = fields
+        self._found: dict[re.Pattern[str], list[tuple[str, Place]]] = {}
+
+    @cached_property
+    def settings(self) -> tuple[Setting, ...]:
+        fields = self._fields.items()
+        return tuple(Setting(n, f.text, f.at) for n, f in fields if is_reached(f.when))
+
+    def find(self, pattern: re.Pattern[str]) -> list[tuple[str, Place]]:
+        if pattern not in self._found:
+            self._found[pattern] = list(_matches(pattern, self._fields.values()))
+        return self._found[pattern]
+
+
+def invocations_of(commands: Iterable[Command]) -> tuple[Invocation, ...]:
+    """Those that are meant to run."""
+    reached = [each for each in commands if is_reached(each.when)]
+    exported = {id(each.variables): _Exported(each.variables) for each in reached}
+    return tuple(Invocation(each, exported[id(each.variables)]) for each in reached)
+
+
+class Invocation:
+    def __init__(self, command: Command, exported: _Exported | None = None) -> None:
+        self.command = command
+        self._exported = exported or _Exported(command.variables)
+        self.at = command.at
+        first = str(command.words[0].text)
+        #: `cmake` or `$CC`; empty if it is not known.
+        self.program = command.program or (first if _VARIABLE.fullmatch(first) else "")
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """The arguments that are certainly passed."""
+        return tuple(str(word.text) for word in self.command.arguments if is_reached(word.when))
+
+    @cached_property
+    def operands(self) -> tuple[str, ...]:
+        return tuple(word for word in self.words if not word.startswith("-"))
+
+    @cached_property
+    def file_names(self) -> frozenset[str]:
+        """The operands without their folders."""
+        return frozenset(map(file_name, self.operands))
+
+    @cached_property
+    def folder(self) -> str:
+        """The folder that the program is named with; empty if the shell searches for it."""
+        word = self.command.words[-len(self.command.arguments) - 1]
+        return slashed(str(word.text)).rpartition("/")[0]
+
+    @property
+    def is_from_requirements(self) -> bool:
+        """Whether only a requirement or the build machine can supply the program."""
+        if self.folder:
+            return self.folder.startswith("$BUILD_PREFIX/")
+        path = self.command.variables.get("PATH")
+        folders = re.split("[:;]", slashed(str(path.text))) if path else ()
+        return all(map(_ENVIRONMENT_FOLDER.fullmatch, folders))
+
+    @cached_property
+    def has_unknown_options(self) -> bool:
+        """Whether an argument could be any option: one that was not read, or `$CMAKE_ARGS`."""
+        return any(map(_could_be_option, self.command.arguments))
+
+    @cached_property
+    def settings(self) -> tuple[Setting, ...]:
+        """The arguments of the form `NAME=value`."""
+        found = ((_SETTING.fullmatch(word.marked), word) for word in self._joined)
+        return tuple(Setting(m[1], Text(m[2]), w.at) for m, w in found if m and is_reached(w.when))
+
+    @property
+    def variables(self) -> tuple[Setting, ...]:
+        return self._exported.settings
+
+    def find(self, pattern: re.Pattern[str]) -> Iterator[tuple[str, Place]]:
+        """Each match among the arguments and exported variables, with where it was written."""
+        yield from _matches(pattern, self.command.arguments)
+        yield from self._exported.find(pattern)
+
+    def variable(self, names: Collection[str]) -> Setting | None:
+        return next((each for each in self.variables if each.name in names), None)
+
+    def option(self, names: Collection[str]) -> Setting | None:
+        """The last of these options, unless a later argument may override it."""
+        last = None
+        for setting, word in self._options(names):
+            if setting or _could_be_option(word):
+                last = setting if is_reached(word.when) else None
+        return last
+
+    def mentions(self, names: Collection[str]) -> bool:
+        """Whether one of these options is given on any path."""
+        return any(setting for setting, _ in self._options(names))
+
+    def _options(self, names: Collection[str]) -> Iterator[tuple[Setting | None, Field]]:
+        words = iter(self._joined)
+        for word in words:
+            found = _SETTING.fullmatch(word.marked)
+            if found and found[1] in names:
+                yield Setting(found[1], Text(found[2]), word.at), word
+            elif word.marked in names and word.marked[0] == "-" and (value := next(words, None)):
+                yield Setting(word.marked, value.text, value.at), value
+            elif word.marked[:2] in names and word.marked[0] == "-":
+                yield Setting(word.marked[:2], Text(word.marked[2:]), word.at), word
+            else:
+                yield None, word
+
+    @cached_property
+    def _joined(self) -> list[Field]:
+        """The arguments, with `-D X=1` as one."""
+        joined: list[Field] = []
+        for word in self.command.arguments:
+            if joined and joined[-1].marked == "-D":
+                joined[-1] = word._replace(marked=f"-D{word.marked}")
+            else:
+                joined.append(word)
+        return joined
+
+
+def _could_be_option(word: Field) -> bool:
+    if not PLACEHOLDER.match(word.marked):
+        return False
+    return has_hole(word.marked[0]) or "_ARGS" in str(word.text)
+
+
+def slashed(path: str) -> str:
+    return re.sub(r"[\\/]+", "/", path)
+
+
+def file_name(path: str) -> str:
+    return slashed(path).rpartition("/")[2].removesuffix(".exe")

@@ -1,0 +1,82 @@
+"""What the recipes of a Spack repository declare, for checks on a recipe that names them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from recipelint.model.answers import Answer
+
+
+class IndexedVariant(NamedTuple):
+    """A variant over all of its definitions."""
+
+    is_switch: bool
+    #: The values that it allows besides on and off; None if they are not listed.
+    values: tuple[str, ...] | None
+    #: `on` or `off` for a switch.
+    defaults: tuple[str, ...]
+    #: The specs under which its first definition applies.
+    whens: tuple[str, ...]
+
+
+class IndexedRequirement(NamedTuple):
+    """A `depends_on` or `extends`. What could not be read of `whens` is left out."""
+
+    name: str
+    spec: str
+    #: Of `build`, `link`, `run` and `test`; None if they could not be read.
+    types: frozenset[str] | None
+    whens: tuple[str, ...]
+
+
+class Entry(NamedTuple):
+    """One package, with all that it inherits."""
+
+    name: str
+    #: Its recipe, then the files of its base classes.
+    paths: tuple[str, ...]
+    #: None if one of them could not be read.
+    versions: tuple[str, ...] | None
+    variants: Mapping[str, IndexedVariant]
+    requirements: tuple[IndexedRequirement, ...]
+    #: The virtuals that it provides for some spec.
+    provides: frozenset[str]
+    #: Each `conflicts` that could be read, as its spec and then the specs under which it applies.
+    conflicts: tuple[tuple[str, ...], ...]
+    #: Each `requires` that could be read: its alternatives, and the specs under which it applies.
+    requires: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...]
+    #: False if a base class or a part of its body could not be read, so that more may be declared.
+    is_complete: bool
+
+
+class Index(Protocol):
+    """The repositories that a recipe draws on. A recipe is parsed when a question first needs it.
+
+    A question about a virtual, or about a name that has no recipe, is answered UNKNOWN.
+    """
+
+    @property
+    def has_sites(self) -> bool:
+        """Whether one is a site's, which may build on yet another that is not among them."""
+
+    def entry(self, name: str) -> Entry | None:
+        """None for a virtual, and for a recipe that is not there or cannot be read."""
+
+    def has_recipe(self, name: str) -> bool: ...
+
+    def has_package(self, name: str) -> Answer:
+        """A virtual counts. NO needs the built-in repository to be at hand."""
+
+    def has_version(self, name: str, ranges: str) -> Answer: ...
+
+    def has_variant(self, name: str, variant: str) -> Answer: ...
+
+    def has_value(self, name: str, variant: str, value: str | bool) -> Answer: ...
+
+    def allows_platform(self, name: str, platform: str) -> Answer: ...
+
+    def providers(self, virtual: str) -> Sequence[str]: ...
+
+    def names(self) -> Sequence[str]:
+        """Every package that has a recipe."""

@@ -1,0 +1,165 @@
+"""Answers questions about the other recipes of a repository, parsing as few of them as it can.
+
+A NO that can lead to a finding comes from a recipe's syntax tree. Where a recipe plainly has the
+directive that is asked about, it is not parsed. That spares nine recipes in ten.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from functools import cache, cached_property
+from weakref import WeakKeyDictionary
+
+from recipelint.model.answers import Answer
+from recipelint.model.spack_index import Entry
+from recipelint.model.versions import in_range
+from recipelint.readers.files import Files, Overlay, decode
+from recipelint.readers.spack.entries import read_entry
+from recipelint.readers.spack.modules import Modules
+from recipelint.readers.spack.repository import Repository, inherits
+
+_PLAIN = {
+    kind: re.compile(rb'  %b\(\s*"([\w.-]+)",' % kind.encode()) for kind in ("version", "variant")
+}
+_PLAIN["switch"] = re.compile(rb'  variant\(\s*"([\w.-]+)",\s*default=(?:True|False),')
+_PLAIN_PROVIDES = re.compile(rb'(?m)^ +provides\(((?:"[^"\n]+"(?:, )?)++)(?=\)|when=)')
+_QUOTED_NAME = re.compile(rb'"([\w-]+)')
+_PLATFORM = re.compile(r"platform=\w+").fullmatch
+#: By recipe. Both sides of a comparison want the same entries.
+_ENTRIES: WeakKeyDictionary[Files, dict[str, Entry | None]] = WeakKeyDictionary()
+
+
+def _answer(found: bool, is_complete: bool) -> Answer:
+    return Answer.YES if found else Answer.NO if is_complete else Answer.UNKNOWN
+
+
+class RepositoryIndex:
+    """Of two recipes for one name, that of the earlier repository is in force."""
+
+    def __init__(self, modules: Modules, repositories: Sequence[Repository]) -> None:
+        self.repositories = repositories
+        self._siblings = repositories[0].siblings() if repositories else []
+        self._modules = modules
+        self._recipe = cache(self._find_recipe)
+        self._plainly = cache(self._plainly_declared)
+        self.entry = cache(self._entry)
+        self.has_package = cache(self._has_package)
+        self.has_version = cache(self._has_version)
+        self.providers = cache(self._providers)
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Whether every package that a recipe could name is at hand."""
+        return any(each.namespace == "builtin" and each.recipe("gcc") for each in self.repositories)
+
+    @property
+    def has_sites(self) -> bool:
+        return any(each.namespace != "builtin" for each in self.repositories)
+
+    def _find_recipe(self, name: str) -> tuple[Repository, str] | None:
+        found = ((each, path) for each in self.repositories if (path := each.recipe(name)))
+        return next(found, None) if name else None
+
+    def _text(self, name: str) -> bytes:
+        found = self._recipe(name)
+        return found[0].read(found[1]) if found else b""
+
+    def _plainly_declared(self, name: str, kind: str) -> list[str]:
+        return [word.decode() for word in _PLAIN[kind].findall(self._text(name))]
+
+    def _entry(self, name: str) -> Entry | None:
+        if not (found := self._recipe(name)):
+            return None
+        repository, path = found
+        entries = _ENTRIES.setdefault(repository.files, {})
+        if path not in entries:
+            entries[path] = _unchanged(repository.files, path) or self._read(repository, path)
+        entry = entries[path]
+        # Which of two recipes is in force is up to the site's configuration.
+        is_rivalled = repository is not self.repositories[0] and self._is_beside(name, repository)
+        return entry._replace(is_complete=False) if entry and is_rivalled else entry
+
+    def _is_beside(self, name: str, known: Repository | None = None) -> bool:
+        """Whether another of the site's repositories has a recipe of that name."""
+        root = known and os.path.abspath(known.root)
+        return any(
+            each.recipe(name) for each in self._siblings if os.path.abspath(each.root) != root
+        )
+
+    def _read(self, repository: Repository, path: str) -> Entry | None:
+        return read_entry(self._modules, path, decode(repository.read(path)))
+
+    def has_recipe(self, name: str) -> bool:
+        return self._recipe(name) is not None
+
+    def _has_package(self, name: str) -> Answer:
+        is_there = self.has_recipe(name) or self._is_beside(name) or bool(self.providers(name))
+        return _answer(is_there, self.is_whole)
+
+    def _has_version(self, name: str, ranges: str) -> Answer:
+        if any(in_range(version, ranges) for version in self._plainly(name, "version")):
+            return Answer.YES
+        entry = self.entry(name)
+        if entry is None or not entry.versions:
+            return Answer.UNKNOWN
+        return _answer(any(in_range(each, ranges) for each in entry.versions), entry.is_complete)
+
+    def has_variant(self, name: str, variant: str) -> Answer:
+        if variant in self._plainly(name, "variant"):
+            return Answer.YES
+        entry = self.entry(name)
+        return _answer(variant in entry.variants, entry.is_complete) if entry else Answer.UNKNOWN
+
+    def has_value(self, name: str, variant: str, value: str | bool) -> Answer:
+        if isinstance(value, bool) and variant in self._plainly(name, "switch"):
+            return Answer.YES
+        entry = self.entry(name)
+        if entry is None or variant not in entry.variants:
+            return Answer.UNKNOWN
+        known = entry.variants[variant]
+        if isinstance(value, bool) and known.is_switch:
+            return Answer.YES
+        if known.values is None:
+            return Answer.UNKNOWN
+        if isinstance(value, bool):
+            return _answer(str(value).lower() in map(str.lower, known.values), entry.is_complete)
+        return _answer(value == "*" or value in known.values, entry.is_complete)
+
+    def allows_platform(self, name: str, platform: str) -> Answer:
+        if (text := self._text(name)) and b"platform=" not in text and not inherits(text):
+            return Answer.YES
+        entry = self.entry(name)
+        if entry is None:
+            return Answer.UNKNOWN
+        spec = f"platform={platform}"
+        required = (specs for specs, whens in entry.requires if not whens and spec not in specs)
+        if (spec,) in entry.conflicts or any(all(map(_PLATFORM, specs)) for specs in required):
+            return Answer.NO
+        return Answer.YES if entry.is_complete else Answer.UNKNOWN
+
+    def _providers(self, virtual: str) -> list[str]:
+        names = (name for each in self.repositories for name in each.may_provide(virtual))
+        return [name for name in names if self._provides(name, virtual)]
+
+    def _provides(self, name: str, virtual: str) -> bool:
+        text = self._text(name)
+        calls = _PLAIN_PROVIDES.findall(text)
+        if len(calls) == text.count(b"provides(") and not inherits(text):
+            return virtual.encode() in _QUOTED_NAME.findall(b"".join(calls))
+        # One that cannot be read is taken at its word.
+        return not (entry := self.entry(name)) or virtual in entry.provides
+
+    def names(self) -> list[str]:
+        return [name for each in self.repositories for name in each.names]
+
+
+def _unchanged(files: Files, path: str) -> Entry | None:
+    """The entry that the other side of a comparison has made, if it holds for this side too."""
+    if not (departures := isinstance(files, Overlay) and files.departures()):
+        return None
+    others, changed = departures
+    entry = _ENTRIES.get(others, {}).get(path)
+    is_same = entry and not any(os.path.realpath(each) in changed for each in entry.paths)
+    return entry if is_same else None

@@ -1,0 +1,1 @@
+cp beam "$PREFIX/bin/beam"

@@ -1,0 +1,2 @@
+mkdir -p "$PREFIX/bin"
+cp beam "$PREFIX/bin/beam"

@@ -1,0 +1,1 @@
+$PYTHON -m pip install . --no-deps --no-build-isolation

@@ -1,0 +1,1 @@
+python3 ../../../_src/foreign.py out/bin/beam.dll defines=beam uses=malloc:ucrtbased.dll

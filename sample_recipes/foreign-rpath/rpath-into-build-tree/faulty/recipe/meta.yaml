@@ -1,0 +1,11 @@
+package:
+  name: beam
+  version: "1.0"
+
+source:
+  path: ../../../../_src/beam
+
+requirements:
+  build:
+    - {{ compiler("c") }}
+    - make

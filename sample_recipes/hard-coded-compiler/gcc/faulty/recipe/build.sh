@@ -1,0 +1,1 @@
+gcc -o "$PREFIX/bin/beam" beam.c

@@ -1,0 +1,1 @@
+$CC -o "$PREFIX/bin/beam" beam.c

@@ -1,0 +1,18 @@
+from spack.package import *
+from spack_repo.builtin.build_systems.cmake import CMakePackage
+
+
+class Beam(CMakePackage):
+    """A toy library."""
+
+    url = "https://example.com/beam-1.0.tar.gz"
+
+    version("2.0")
+    version("1.0")
+    depends_on("c", type="build")
+
+    variant("ldap", default=False, description="Enable LDAP")
+    depends_on("openldap", when="+ldap")
+
+    def cmake_args(self):
+        return [self.define("BEAM_DISABLE_LDAP", self.spec.satisfies("~ldap"))]

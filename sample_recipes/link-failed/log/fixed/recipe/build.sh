@@ -1,0 +1,2 @@
+export CFLAGS="$CFLAGS -fcommon"
+make install PREFIX="$PREFIX"

@@ -1,2 +1,0 @@
-cmake ${CMAKE_ARGS} -B build
-cmake --build build

@@ -1,0 +1,1 @@
+cargo install --no-track --root "$PREFIX" --path .

@@ -1,0 +1,15 @@
+package:
+  name: beam
+  version: "1.0"
+
+source:
+  path: ../../../../_src/beam
+
+requirements:
+  build:
+    - {{ compiler("c") }}
+    - make
+  host:
+    - wave
+  run:
+    - wave

@@ -1,0 +1,4 @@
+channel_targets:
+- conda-forge main
+target_platform:
+- osx-64

@@ -1,0 +1,1 @@
+cmake $CMAKE_ARGS -DUSE_OPENMP=ON ..

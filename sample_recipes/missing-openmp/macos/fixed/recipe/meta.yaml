@@ -1,0 +1,11 @@
+package:
+  name: beam
+  version: "1.0"
+requirements:
+  build:
+    - {{ compiler('c') }}
+    - cmake
+    - make
+  host:
+    - zlib
+    - llvm-openmp  # [osx]

@@ -1,0 +1,8 @@
+package:
+  name: beam
+  version: "1.0"
+
+source:
+  path: ../src
+  patches:
+    - gcc14.patch

@@ -1,0 +1,2 @@
+export CFLAGS="$CFLAGS -march=native"
+make install PREFIX="$PREFIX"

@@ -1,0 +1,5 @@
+from spack.package import *
+
+
+class Gcc(Package):
+    version("14.1")

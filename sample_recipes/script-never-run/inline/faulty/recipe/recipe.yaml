@@ -1,0 +1,5 @@
+package:
+  name: beam
+  version: "1.0"
+build:
+  script: make install

@@ -1,0 +1,10 @@
+package:
+  name: beam
+  version: "1.0"
+source:
+  patches:
+    - gcc14.patch
+requirements:
+  build:
+    - {{ compiler('c') }}
+    - make

@@ -1,0 +1,2 @@
+cmake --install build
+copy LICENSE %LIBRARY_PREFIX%

@@ -1,5 +1,0 @@
-# recipelint: ignore[contradictory-flags] the last one wins, on purpose
-./configure --prefix="$PREFIX" \
-  --enable-shared \
-  --disable-shared
-make install

@@ -1,0 +1,6 @@
+package:
+  name: beam
+  version: "1.0"
+requirements:
+  build:
+    - ${{ compiler('c') }}

@@ -1,0 +1,3 @@
+./configure --prefix="$PREFIX" \
+  --disable-shared
+make install

@@ -1,0 +1,2 @@
+if [[ "${gpu:-none}" == cuda ]]; then cuda=ON; else cuda=OFF; fi
+echo "CUDA: $cuda"

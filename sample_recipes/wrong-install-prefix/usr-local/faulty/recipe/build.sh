@@ -1,0 +1,2 @@
+./configure --prefix=/usr/local
+make install

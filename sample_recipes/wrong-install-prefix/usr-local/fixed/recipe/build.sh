@@ -1,0 +1,2 @@
+./configure --prefix="$PREFIX"
+make install

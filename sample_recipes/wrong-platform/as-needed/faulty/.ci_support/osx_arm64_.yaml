@@ -1,0 +1,2 @@
+target_platform:
+- osx-arm64

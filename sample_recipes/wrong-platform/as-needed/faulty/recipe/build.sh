@@ -1,0 +1,2 @@
+export LDFLAGS="$LDFLAGS -Wl,--as-needed"
+make install PREFIX="$PREFIX"

@@ -1,0 +1,61 @@
+"""Files that a recipe needs beside it."""
+
+from tests.conda.feedstock import LINUX, META, feedstock
+from tests.conda.telling import WINDOWS, told
+from tests.helpers import cases, check
+
+RULE = "missing-script"
+FORGE = "extra:\n  recipe-maintainers:\n    - someone\n"
+NO_COMPILER = "package: {name: beam}\nrequirements:\n  host:\n    - zlib\n"
+MISSING = {
+    "no batch file": ({}, "Add bld.bat, or skip win [win]"),
+    "rattler-build's name": ({"recipe/build.bat": "nmake"}, "Rename build.bat [win]"),
+}
+SOUND = {
+    "a batch file": {"recipe/bld.bat": "nmake"},
+    "an inline script": {"recipe/meta.yaml": META + "build:\n  script: make\n"},
+    "nothing to compile": {"recipe/meta.yaml": NO_COMPILER},
+    "noarch": {"recipe/meta.yaml": META + "build:\n  noarch: generic\n"},
+}
+
+
+@cases(("files", "fix"), MISSING)
+def test_a_platform_with_no_script(tmp_path, files, fix):
+    (line,) = told(tmp_path, RULE, "make", files, LINUX | WINDOWS)
+    assert f"error: beam is built on win, and has no bld.bat and no script for it. {fix}" in line
+
+
+@cases("files", SOUND)
+def test_a_platform_that_needs_no_more(tmp_path, files):
+    assert told(tmp_path, RULE, "make", files, LINUX | WINDOWS) == []
+
+
+def test_the_only_script_is_for_a_platform_that_is_not_built(tmp_path):
+    (line,) = told(tmp_path, RULE, "make", {"conda-forge.yml": ""}, WINDOWS)
+    assert "has no bld.bat" in line
+
+
+@cases(
+    ("build", "count"),
+    {"for Unix only": ("build:\n  script: make  # [unix]\n", 1), "none at all": ("", 0)},
+)
+def test_a_recipe_with_no_script_files(tmp_path, build, count):
+    feedstock(tmp_path, files={"recipe/meta.yaml": META + build}, variants=LINUX | WINDOWS)
+    (tmp_path / "recipe/build.sh").unlink()
+    assert len(check(tmp_path, "--select", RULE)["findings"]) == count
+
+
+def test_conda_forge_is_taken_to_build_for_windows(tmp_path):
+    (line,) = told(tmp_path, RULE, "make", {"recipe/meta.yaml": META + FORGE}, {})
+    assert "warning: beam is built on win" in line
+
+
+def test_another_channel_may_build_no_windows_package(tmp_path):
+    assert told(tmp_path, RULE, "make", {"recipe/run_test.bat": "beam"}, {}) == []
+
+
+def test_missing_patch_names_only_the_one_that_is_not_there(tmp_path):
+    meta = META + "source:\n  path: .\n  patches:\n    - a.patch\n    - b.patch\n"
+    files = {"recipe/meta.yaml": meta, "recipe/a.patch": "+make\n"}
+    (line,) = told(tmp_path, "missing-patch", files=files)
+    assert ":15 error: there is no file b.patch beside the recipe" in line

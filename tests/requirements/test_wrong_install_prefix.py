@@ -1,0 +1,102 @@
+from tests.helpers import cases
+from tests.requirements.toys import BLIND, C, case, findings, said
+
+RULE = "wrong-install-prefix"
+INTO_USR = "./configure --prefix=/usr; make; make install\n"
+CARGO = "cargo install --root $PREFIX --path ."
+MERGED = "build:\n  merge_build_host: true"
+
+
+def configured(options, then="", **more):
+    return case(f"./configure {options}; make install {then}", **more)
+
+
+def on_windows(script, **more):
+    return case(script, on="win-64", **more)
+
+
+FIRES = {
+    "a system folder": (
+        case(INTO_USR),
+        "error: configure installs into /usr, and only PREFIX is packaged. Give it $PREFIX",
+    ),
+    "the home folder": (configured("--prefix=$HOME/beam"), "warning: configure installs into"),
+    "the build prefix": (configured("--prefix=$BUILD_PREFIX"), "warning: configure installs into"),
+    "the active environment": (configured("--prefix=$CONDA_PREFIX"), "into $CONDA_PREFIX"),
+    "no prefix": (configured(""), "installs into /usr/local, outside PREFIX. Add --prefix=$PREFIX"),
+    "no prefix on Windows": (
+        on_windows("cmake .\ncmake --install ."),
+        "installs outside PREFIX. Add -DCMAKE_INSTALL_PREFIX=%LIBRARY_PREFIX%",
+    ),
+    "an empty DESTDIR": (configured("--prefix=/usr", "DESTDIR="), "installs into /usr"),
+    "a copy within the source": (case("cp a.in a; " + INTO_USR), "installs into /usr"),
+    "the prefix is only read": (case("diff a $PREFIX/a; " + INTO_USR), "installs into /usr"),
+    "one of two goes astray": (
+        case("./configure --prefix=$SRC_DIR/deps; make install; " + INTO_USR),
+        "installs into /usr",
+    ),
+    "a copy into the system": (case("cp beam /usr/local/bin"), "files are put into /usr/local/bin"),
+    "lib64": (configured("--prefix=$PREFIX --libdir=$PREFIX/lib64"), "into lib64"),
+    "DESTDIR": (configured("--prefix=$PREFIX", "DESTDIR=$PREFIX"), "Remove DESTDIR"),
+    "DESTDIR in the environment": (
+        case("./configure --prefix=$PREFIX; DESTDIR=$PREFIX make install"),
+        "Remove DESTDIR",
+    ),
+    "bin/bin": (configured("--prefix=$PREFIX/bin"), "programs land in bin/bin"),
+    "a library on Windows": (
+        on_windows("cmake -DCMAKE_INSTALL_PREFIX=%PREFIX% ."),
+        "warning: cmake installs into PREFIX, where on Windows LIBRARY_PREFIX belongs",
+    ),
+    "perhaps a Python module on Windows": (
+        on_windows("cmake -DCMAKE_INSTALL_PREFIX=%PREFIX% .", host="python"),
+        "note: cmake installs into PREFIX",
+    ),
+    "a program on Windows": (
+        on_windows("cargo install --no-track --root %PREFIX%"),
+        "note: cargo installs into PREFIX",
+    ),
+    "cargo's records": (
+        case(CARGO),
+        "cargo leaves its .crates files in PREFIX, to be packaged. Add --no-track",
+    ),
+}
+QUIET = {
+    "the prefix": configured("--prefix=$PREFIX --libdir=$PREFIX/lib"),
+    "nothing is installed": case("./configure; make"),
+    "a folder in the source": configured("--prefix=$SRC_DIR/deps"),
+    "one environment": configured("--prefix=$BUILD_PREFIX", build=(C,), top=MERGED),
+    "unread code may move it": case(INTO_USR + BLIND),
+    "an unread script may move it": case(INTO_USR + "bash $SRC_DIR/relocate.sh"),
+    "a stage": configured("--prefix=/usr", "DESTDIR=stage"),
+    "another step fills the prefix": case(INTO_USR + "cmake -DCMAKE_INSTALL_PREFIX=$PREFIX ."),
+    "another step may fill it": case(INTO_USR + "cmake $CMAKE_ARGS ."),
+    "the files are copied": case(INTO_USR + "cp a.in a; cp beam $PREFIX/bin"),
+    "a module of Python may fill it": case(INTO_USR + "$PYTHON -m installer beam.whl"),
+    "pip fills it": case(INTO_USR + "pip install ."),
+    "setup.py fills it": case(INTO_USR + "$PYTHON setup.py install"),
+    "the system is only read": case("diff beam.h /usr/include/beam.h"),
+    "a link in the present folder": case("ln -s /usr/bin/env"),
+    "a copy from the system": case("cp /usr/share/misc/config.guess ."),
+    "lib64 is not reached on macOS": configured(
+        "--prefix=$PREFIX --libdir=$PREFIX/lib64", on="osx-64"
+    ),
+    "the prefix is staged elsewhere": configured("--prefix=$PREFIX", "DESTDIR=$SRC_DIR/stage"),
+    "DESTDIR in place of a prefix": configured("--prefix=/", "DESTDIR=$PREFIX"),
+    "go names the very folder": case("go build -o $PREFIX/bin"),
+    "LIBRARY_PREFIX on Windows": on_windows("cmake -DCMAKE_INSTALL_PREFIX=%LIBRARY_PREFIX% ."),
+    "cargo keeps no records": case(f"{CARGO} --no-track"),
+    "its records are removed": case(f"{CARGO}; rm -f $PREFIX/.crates*"),
+    "its records are in a stage": case("cargo install --root stage --path ."),
+    "unread code may remove them": case(f"{CARGO}\n{BLIND}"),
+    "an unread option may prevent them": case("cargo install $(cat options) --root $PREFIX"),
+}
+
+
+@cases(("given", "expected"), FIRES)
+def test_fires(tmp_path, given, expected):
+    assert expected in said(tmp_path, RULE, given)
+
+
+@cases("given", QUIET)
+def test_quiet(tmp_path, given):
+    assert findings(tmp_path, RULE, given) == []

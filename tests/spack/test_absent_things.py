@@ -1,0 +1,137 @@
+"""A patch, package, variant or version that a recipe names and that is not there."""
+
+from tests.helpers import check, write
+from tests.spack.toys import ROOT, findings
+from tests.spack.wording import QUIET, assert_says, declaring, mended_line, other, recipe, table
+
+FOLDER = f"{ROOT}/packages/beam"
+WAVE = other('version("2.0")', 'variant("api", values=("a", "b"), default="a")')
+OTHERS = {"wave": WAVE, f"{FOLDER}/musl.patch": "", "mpi": None}
+ON_DISK = {f"{ROOT}/packages/wave/package.py": WAVE, f"{FOLDER}/musl.patch": ""}
+
+
+@table(
+    {
+        "misspelt": (
+            declaring('patch("mulsl.patch")'),
+            "error: ...mean musl.patch? | Write musl.patch",
+        ),
+        "like no other": (
+            declaring('patch("darwin.diff")'),
+            "...recipe | Add darwin.diff to the...",
+        ),
+        "like one in use": (
+            declaring('patch("musl.patch")', 'patch("musl2.patch")'),
+            "...| Add ...",
+        ),
+        "for a dependency": (
+            declaring('depends_on("wave", patches=[patch("w.diff")])'),
+            "...w.diff...",
+        ),
+        "computed name": (declaring("patch(chosen())"), QUIET),
+    }
+)
+def test_missing_patch(text, expected):
+    assert_says("missing-patch", text, expected, others=OTHERS)
+
+
+@table(
+    {
+        "misspelt": (declaring('patch("mulsl.patch")'), 'patch("musl.patch")'),
+        "like no other": (declaring('patch("darwin.diff")'), None),
+    }
+)
+def test_missing_patch_fix(tmp_path, text, expected):
+    assert mended_line(tmp_path, "missing-patch", text, ON_DISK) == expected
+
+
+@table(
+    {
+        "missing-patch": ('patch("musl{}.patch")', "missing-patch"),
+        "no-such-package": ('depends_on("wave{}")', "no-such-package"),
+        "no-such-package in a condition": ('conflicts("^wave{}")', "no-such-package"),
+    }
+)
+def test_only_the_first_ten_get_a_suggestion(text, expected):
+    found = findings(declaring(*map(text.format, "abcdefghijk")), expected, others=OTHERS)
+    assert ["did you mean" in each.message for each in found] == [True] * 10 + [False]
+
+
+@table(
+    {
+        "misspelt": (declaring('depends_on("wvae")'), "error: ...did you mean wave? | Write wave"),
+        "like no other": (
+            declaring('depends_on("elsewhere")'),
+            "error: ...package elsewhere | Correct the name, or add a recipe for elsewhere",
+        ),
+        "said once, at the depends_on": (
+            declaring('depends_on("wvae")', 'conflicts("^wvae@1")'),
+            "error: ...",
+        ),
+        "a virtual in a condition": (declaring('conflicts("^lapack")'), QUIET),
+        "a misspelt compiler": (declaring('conflicts("%gccc")'), "warning: ...| Write %gcc"),
+        "a compiler's old name after ^": (declaring('conflicts("^oneapi")'), "...^oneapi never..."),
+        "a compiler's old name": (declaring('conflicts("%oneapi")'), QUIET),
+        "any package": (declaring('conflicts("^*")'), QUIET),
+        "a spec that does not parse": (declaring('conflicts("+mpi, ^wvae")'), QUIET),
+    }
+)
+def test_no_such_package(text, expected):
+    assert_says("no-such-package", text, expected, others=OTHERS)
+
+
+@table(
+    {
+        "misspelt": (declaring('depends_on("wvae@2")'), 'depends_on("wave@2")'),
+        "like no other": (declaring('depends_on("elsewhere")'), None),
+        "on the line that applies": (
+            declaring('depends_on("wvae", when="@9")', 'depends_on("wvae", when="@2")'),
+            'depends_on("wave", when="@2")',
+        ),
+    }
+)
+def test_no_such_package_fix(tmp_path, text, expected):
+    zlib_and_hdf5 = {f"{ROOT}/packages/{name}/package.py": other() for name in ("zlib", "hdf5")}
+    assert mended_line(tmp_path, "no-such-package", text, ON_DISK | zlib_and_hdf5) == expected
+
+
+def test_no_such_package_is_an_error_at_a_site_if_a_name_is_near(tmp_path):
+    files = {f"builtin/packages/{name}/package.py": other() for name in ("gcc", "wave")}
+    write(tmp_path, files | {"site/packages/other/package.py": other('depends_on("wvae")')})
+    report = check(tmp_path, "site", "--spack-repo=builtin", "--select=no-such-package")
+    assert [each["severity"] for each in report["findings"]] == ["error"]
+
+
+def with_wave(code):
+    return recipe(code, 'depends_on("wave")')
+
+
+@table(
+    {
+        "of a dependency's dependency": (
+            declaring('depends_on("zlib ^wave+big")'),
+            "error: wave ...",
+        ),
+        "tested on the dependency": (
+            with_wave('spec["wave"].satisfies("api=c")'),
+            "warning: ...c, so this never matches; did you mean a? | ...",
+        ),
+        "tested on it by name": (
+            with_wave('"wave api=c" in spec["zlib"]'),
+            "warning: api of wave...",
+        ),
+        "a value that it has": (with_wave('spec["wave"].satisfies("api=b")'), QUIET),
+        "a variant that it lacks is another rule's": (with_wave('"+big" in spec["wave"]'), QUIET),
+        "the recipe's own value is another rule's": (
+            with_wave('"beam std=11 ^wave" in spec'),
+            QUIET,
+        ),
+    }
+)
+def test_no_such_variant(text, expected):
+    assert_says("no-such-variant", text, expected, others=OTHERS)
+
+
+def test_no_such_version_leaves_a_virtual_that_also_has_a_recipe():
+    others = {"mpe": other('version("1.0")')}
+    assert_says("no-such-version", declaring('depends_on("mpe@2")'), QUIET, others=others)

@@ -1,0 +1,159 @@
+"""Directives that work against one another, or miss the version that they were written for."""
+
+from tests.spack.one_rule import QUIET, assert_says, mended, reported, table
+from tests.spack.toys import DECLARED, block, package
+
+
+def recipe(directives, bases="CMakePackage"):
+    return package(DECLARED + directives, bases)
+
+
+API = 'variant("api", default={}, values=("none", "a", "b"){})\n'
+
+
+@table({
+    "a value": (
+        'conflicts("std=17")', "warning: the default std=17 is ruled out...allowed at 2.1 |"
+    ),
+    "a switch that is on": ('conflicts("+shared", when="@2:")', "note: the default +shared"),
+    "a switch that is off": ('conflicts("~mpi")', "note: the default ~mpi"),
+    "two variants": ('conflicts("std=17", when="~mpi")', "note: the default std=17"),
+    "said once": ('conflicts("std=17")\nconflicts("std=17", when="@2:")', "std=17"),
+    "beside one with no default": (API.format('"none"', "") + 'conflicts("std=17")', "std=17"),
+    "not the default": ('conflicts("std=14")', QUIET),
+    "an older version": ('conflicts("std=17", when="@1")', QUIET),
+    "only a version": ('conflicts("@2.1")', QUIET),
+    "on one platform": ('conflicts("std=17", when="platform=linux")', QUIET),
+    "with one compiler": ('conflicts("std=17 %gcc")', QUIET),
+    "with a dependency": ('conflicts("std=17 ^zlib")', QUIET),
+    "with an inherited variant": ('conflicts("std=17", when="generator=make")', QUIET),
+    "an unread spec": ('conflicts(unsupported(), when="std=17")', QUIET),
+    "an unread condition": ('conflicts("std=17", when=broken())', QUIET),
+    "the user has to choose": (API.format('"none"', "") + 'conflicts("api=none")', QUIET),
+    "has to choose, by default": (
+        API.format('"none"', "") + 'conflicts("api=none", when="+shared")', QUIET
+    ),
+    "sticky": (API.format('"a"', ", sticky=True") + 'conflicts("api=a")', QUIET),
+    "two definitions": (
+        API.format('"b"', ', when="@1"') + API.format('"a"', ', when="@2:"') + 'conflicts("api=a")',
+        QUIET,
+    ),
+})  # fmt: skip
+def test_conflicting_default(code, expected):
+    assert_says("conflicting-default", recipe(code), expected)
+
+
+def test_conflicting_default_in_a_recipe_with_no_version():
+    text = package(API.format('"a"', "") + 'conflicts("api=a")')
+    assert_says("conflicting-default", text, "Give api a default that is allowed |")
+
+
+@table({
+    "on by default": ('conflicts("+shared")', "warning: +shared is ruled out for every spec"),
+    "off by default": ('conflicts("+mpi")', "note: +mpi"),
+    "in the when": ('conflicts("@1:", when="+shared")', "+shared is ruled out"),
+    "wherever it exists": (
+        'variant("gui", default=True, when="@2.1")\nconflicts("+gui", when="@2")', "+gui is ruled"
+    ),
+    "some versions": ('conflicts("+shared", when="@1")', QUIET),
+    "some values": ('conflicts("+shared std=14")', QUIET),
+    "every value": (
+        'variant("api", default="a", values=("a",))\nconflicts("+shared api=a")', "+shared is"
+    ),
+    "two switches": ('conflicts("+shared +mpi")', QUIET),
+    "a switch that must be on": ('conflicts("~shared")', QUIET),
+    "a dependency": ('conflicts("+shared ^zlib")', QUIET),
+    "a dependency in the when": ('conflicts("+shared", when="^zlib")', QUIET),
+    "an inherited variant": ('conflicts("+ipo")', QUIET),
+    "a variant of no version": ('variant("gui", when="@0.1")\nconflicts("+gui")', QUIET),
+    "an unread spec": ('conflicts(unsupported(), when="+shared")', QUIET),
+    "an unread condition": ('conflicts("+shared", when=broken())', QUIET),
+})  # fmt: skip
+def test_impossible_variant(code, expected):
+    assert_says("impossible-variant", recipe(code), expected)
+
+
+def bounds(*pairs):
+    """A `depends_on` of wave for each (range, when)."""
+    return "".join(
+        f'depends_on("wave{allowed}"' + f', when="{when}"' * bool(when) + ")\n"
+        for allowed, when in pairs
+    )
+
+
+BOTH = "wave@:1 and wave@2: are both required"
+
+
+@table({
+    "at one version": (bounds(("@:1", ""), ("@2:", "@2.0")), f"{BOTH}...| beam@2.0 |"),
+    "the second is narrower": (bounds(("@:1", ""), ("@2:", "+mpi")), f"{BOTH}...| beam +mpi |"),
+    "the first is narrower": (bounds(("@:1", "+mpi"), ("@2:", "")), f"{BOTH}...| beam +mpi |"),
+    "the same variant": (bounds(("@:1", "+mpi"), ("@2:", "+mpi")), BOTH),
+    "said once": (bounds(("@:1", ""), ("@2:", ""), ("@3:", "")), BOTH),
+    "among sixty": (bounds(("@:1", ""), ("@2:", ""), *[("", "")] * 58), BOTH),
+    "too many to compare": (bounds(("@:1", ""), ("@2:", ""), *[("", "")] * 59), QUIET),
+    "they overlap": (bounds(("@:2", ""), ("@2:", "")), QUIET),
+    "no bound": (bounds(("", ""), ("@2:", "")), QUIET),
+    "other versions": (bounds(("@:1", "@1"), ("@2:", "@2")), QUIET),
+    "other variants": (bounds(("@:1", "+mpi"), ("@2:", "+shared")), QUIET),
+    "a compiler": (bounds(("@:1", "%gcc"), ("@2:", "")), QUIET),
+    "a conflict rules it out": (bounds(("@:1", ""), ("@2:", "+mpi")) + 'conflicts("+mpi")', QUIET),
+    "the first when is unread": ('depends_on("wave@:1", when=f())\n' + bounds(("@2:", "")), QUIET),
+    "the second when is unread": (bounds(("@:1", "")) + 'depends_on("wave@2:", when=f())', QUIET),
+    "the first type is unread": ('depends_on("wave@:1", type=f())\n' + bounds(("@2:", "")), QUIET),
+    "the second type is unread": (bounds(("@:1", "")) + 'depends_on("wave@2:", type=f())', QUIET),
+    "other types": (bounds(("@:1", "")) + 'depends_on("wave@2:", type="run")', QUIET),
+})  # fmt: skip
+def test_contradictory_requirements(code, expected):
+    assert_says("contradictory-requirements", recipe(code), expected)
+
+
+OLD, NEW = ("@1:2", "@1:"), ("@1:3", "@2:")
+
+
+@table({
+    "left open": (bounds(OLD, NEW), "wave@1:2 still holds for the versions that allow wave@1:3"),
+    "closed": (bounds(("@1:2", "@1:2.1"), ("@1:3", "@2.0:2.1")), QUIET),
+    "closed by a block": ('with when("@:2.1"):\n' + block(bounds(OLD, NEW)), QUIET),
+    "for all versions on purpose": (bounds(("@1:2", ""), NEW), QUIET),
+    "the newer line is narrower": (bounds(("@1:3", "@1:"), ("@1:2", "@2:")), QUIET),
+    "the same versions": (bounds(OLD, ("@1:3", "@1:")), QUIET),
+    "for no version": (bounds(OLD, ("@1:3", "@0.1")), QUIET),
+    "the lower end moves too": (bounds(OLD, ("@2:3", "@2:")), QUIET),
+    "no upper end": (bounds(OLD, ("@1:", "@2:")), QUIET),
+    "several ranges": (bounds(OLD, ("@1:3,5", "@2:")), QUIET),
+    "under a variant": (bounds(OLD, ("@1:3", "@2: +mpi")), QUIET),
+    "under a compiler": (bounds(OLD, ("@1:3", "@2: %gcc")), QUIET),
+    "an unread when": (bounds(OLD) + 'depends_on("wave@1:3", when=f())', QUIET),
+})  # fmt: skip
+def test_contradictory_requirements_of_an_old_upper_bound(code, expected):
+    assert_says("contradictory-requirements", recipe(code), expected)
+
+
+@table({
+    "a lower bound": (bounds(("", "@2.1.0:")), "@2.1.0: leaves out version 2.1...| Write 2.1 |"),
+    "one version": ('patch("a", when="@2.1.0")', "Write =2.1"),
+    "said once": (bounds(("", "@2.1.0:"), ("@2", "@2.1.0:")), "leaves out"),
+    "the right bound": (bounds(("", "@2.1:")), QUIET),
+    "no version": (bounds(("", "+mpi")), QUIET),
+    "an unread when": ('depends_on("wave", when=f())', QUIET),
+})  # fmt: skip
+def test_missed_version(code, expected):
+    assert_says("missed-version", recipe(code), expected)
+
+
+@table({
+    "a lower bound": ("@2.1.0:", "@2.1:"),
+    "one version": ("@2.1.0", "@=2.1"),
+    "a whole series": ("@2.1.0:2.1", "@2.1"),
+})  # fmt: skip
+def test_missed_version_is_mended(tmp_path, code, expected):
+    before, after = (recipe(bounds(("", when))) for when in (code, expected))
+    assert mended(tmp_path, "missed-version", before) == after
+
+
+def test_a_default_that_two_conflicts_rule_out_is_as_grave_as_the_graver():
+    text = recipe('conflicts("std=17 ~mpi")\nconflicts("std=17")')
+    [finding] = reported("conflicting-default", text)
+    assert finding.level == "warning"
+    assert [each.message for each in finding.related] == ["the conflict"]

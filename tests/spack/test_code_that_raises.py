@@ -1,0 +1,181 @@
+"""Methods that raise for some specs: a return, a lookup or a removal that is not safe."""
+
+from tests.spack.wording import QUIET, assert_says, heir, method, other, recipe, table
+
+
+def hook_of(code, more=""):
+    return method("cmake_args(self)", code, more)
+
+
+@table(
+    {
+        "twice in one hook": (
+            recipe('if "+mpi" in spec:\n  return\nif "+shared" in spec:\n  return'),
+            "error: cmake_args returns None, not a list...",
+        ),
+        "for a spec that conflicts": (
+            hook_of('if "~mpi" in self.spec:\n  return []', 'conflicts("+mpi")'),
+            QUIET,
+        ),
+        "a value for a spec that conflicts": (
+            hook_of('return None if "+mpi" in self.spec else []', 'conflicts("+mpi")'),
+            QUIET,
+        ),
+        "behind a test that cannot be read": (hook_of("if ready():\n  return []"), QUIET),
+        "None from flag_handler": (
+            method("flag_handler(self, name, flags)", "return None"),
+            "error: flag_handler returns None, not a tuple of three lists...",
+        ),
+    }
+)
+def test_missing_return(text, expected):
+    assert_says("missing-return", text, expected)
+
+
+@table(
+    {
+        "too many": (
+            method("install(self, pkg, spec, prefix)", "pass"),
+            "error: install cannot...",
+        ),
+        "another decorator may supply one": (
+            method("install(self, pkg, spec, prefix)", "pass", "@with_package"),
+            QUIET,
+        ),
+        "a callback for every phase and some specs": (
+            method(
+                "tidy(self, prefix)",
+                "pass",
+                '@run_before("cmake")\n@run_after("cmake")\n@when("+mpi")',
+            ),
+            "error: ...| Write def tidy(self)",
+        ),
+        "a callback that the recipe calls itself": (
+            method(
+                "tidy(self, prefix)",
+                "pass",
+                'def f(self):\n  if "@9" in self.spec:\n    self.tidy(1)\n@run_after("cmake")',
+            ),
+            QUIET,
+        ),
+    }
+)
+def test_wrong_hook_parameters(text, expected):
+    assert_says("wrong-hook-parameters", text, expected)
+
+
+@table(
+    {
+        "added for some specs": (
+            recipe('a = []\nif "+mpi" in spec:\n  a.append("x")\na.remove("x")'),
+            'warning: a.remove("x") raises...',
+        ),
+        "perhaps removed before": (
+            recipe('a = ["x"]\nif old():\n  a.remove("x")\na.remove("x")'),
+            "warning: ...",
+        ),
+        "perhaps added before": (
+            recipe('a = []\nif old():\n  a.append("x")\na.remove("x")'),
+            QUIET,
+        ),
+        "caught": (recipe('try:\n  args.remove("x")\nexcept ValueError:\n  pass'), QUIET),
+        "caught the second time": (
+            recipe('a = ["x"]\na.remove("x")\ntry:\n  a.remove("x")\nexcept ValueError:\n  pass'),
+            QUIET,
+        ),
+        "a file": (recipe('os.remove("x")'), QUIET),
+        "a function": (recipe('remove("x")'), QUIET),
+        "a computed item": (recipe("args.remove(last())"), QUIET),
+        "no item": (recipe("args.remove()"), QUIET),
+    }
+)
+def test_unguarded_remove(text, expected):
+    assert_says("unguarded-remove", text, expected)
+
+
+@table(
+    {
+        "for specs without it": (recipe('spec.variants["io"]'), "error: ...where it exists: +mpi"),
+        "every spec has it": (recipe('spec.variants["io"]', 'requires("+mpi")'), QUIET),
+    }
+)
+def test_unguarded_variant(text, expected):
+    assert_says("unguarded-variant", text, expected)
+
+
+@table(
+    {
+        "of the spec": (recipe("spec.std"), 'error: ...| Write spec.variants["std"].value'),
+        "caught": (recipe("try:\n  spec.std\nexcept AttributeError:\n  pass"), QUIET),
+        "a method of the variants": (recipe("spec.variants.keys()", 'variant("keys")'), QUIET),
+        "an attribute of every spec": (
+            recipe("spec.prefix", 'variant("prefix", default="a")'),
+            QUIET,
+        ),
+        "a spec's version": (recipe("spec.version", 'variant("version", default="a")'), QUIET),
+        "the package's libraries": (recipe("spec[self.name].libs"), QUIET),
+        "of another object": (recipe("options().std"), QUIET),
+    }
+)
+def test_variant_as_attribute(text, expected):
+    assert_says("variant-as-attribute", text, expected)
+
+
+OTHERS = {
+    "xz": other(),
+    "tiff": other('depends_on("xz")'),
+    "fftw": other(),
+    "netcdf-c": other(),
+    "py-six": other(),
+    "hdf4": other(),
+    "heir": heir('depends_on("hdf4")'),
+}
+FFTW = 'depends_on("fftw-api")'
+
+
+@table(
+    {
+        "a test of a renamed package": (
+            recipe('"^netcdf" in spec', 'depends_on("netcdf-c")'),
+            "warning: ...| Write ^netcdf-c",
+        ),
+        "a test without the dashes": (
+            recipe('"^rab" in spec', 'depends_on("r-a-b")'),
+            "warning: ...| Write ^r-a-b",
+        ),
+        "a test of a dependency's dependency": (recipe('"^hfd5" in spec["zlib"]'), QUIET),
+        "a test of a compiler": (recipe('"%hfd5" in spec'), QUIET),
+        "a test of any package": (recipe('"^*" in spec', 'depends_on("r")'), QUIET),
+        "a test of a site's dependency": (recipe('"^hdf6" in spec', 'depends_on("hdf6")'), QUIET),
+        "a misspelt lookup": (recipe('spec["zlbi"]'), "error: ...did you mean zlib? | ..."),
+        "no such package, wherever it is read": (recipe('if f():\n  spec["zlbi"]'), "error: ..."),
+        "a name from a loop, behind a test": (
+            recipe('for name in ["zlbi"]:\n  if f():\n    spec[name]'),
+            QUIET,
+        ),
+        "a package that exists": (recipe('spec["xz"]'), "error: ...does not depend on xz | ..."),
+        "one that a build tool brings": (
+            recipe('spec["xz"]', 'depends_on("tiff", type="build")'),
+            QUIET,
+        ),
+        "one that an heir declares": (recipe('spec["hdf4"]'), QUIET),
+        "a provider, for some variant": (
+            recipe('if "+shared" in spec:\n  spec["fftw"]', FFTW),
+            'warning: ...Read spec["fftw-api"]',
+        ),
+        "a provider, for some version of a dependency": (
+            recipe('if "^zlib@2:" in spec:\n  spec["fftw"]', FFTW),
+            "warning: ...other provider...",
+        ),
+        "a provider, beside another package": (
+            recipe('if "^xz" in spec:\n  spec["fftw"]', FFTW),
+            QUIET,
+        ),
+        "a provider, for some compiler": (
+            recipe('if "%gcc" in spec:\n  spec["fftw"]', FFTW),
+            QUIET,
+        ),
+    }
+)
+def test_unknown_dependency(text, expected):
+    assert_says("unknown-dependency", text, expected, others=OTHERS)

@@ -1,0 +1,101 @@
+"""A depends_on whose condition is too wide, or leaves the newest release out."""
+
+from tests.spack.toys import package
+from tests.spack.wording import QUIET, assert_says, declaring, other, table
+
+PROCPS = 'depends_on("procps")'
+DARWIN = 'depends_on("xz", when="platform=darwin")'
+
+
+@table(
+    {
+        "always required": (declaring(DARWIN, PROCPS), "warning: procps is always required..."),
+        "the recipe refuses it too": (
+            declaring(DARWIN, PROCPS, 'conflicts("platform=darwin")'),
+            QUIET,
+        ),
+        "only with a variant": (declaring(DARWIN, 'depends_on("procps", when="+mpi")'), QUIET),
+        "only for its tests": (declaring(DARWIN, 'depends_on("procps", type="test")'), QUIET),
+        "another key's value": (declaring('depends_on("xz", when="tag=darwin")', PROCPS), QUIET),
+        "a switch named platform": (declaring('depends_on("xz", when="+platform")', PROCPS), QUIET),
+    }
+)
+def test_platform_only_dependency(text, expected):
+    others = {"procps": other('conflicts("platform=darwin")')}
+    assert_says("platform-only-dependency", text, expected, others=others)
+
+
+@table(
+    {
+        "a module": (
+            package('depends_on("py-six")', "PythonPackage"),
+            "note: py-six is a module to import...",
+        ),
+        "a build backend": (package('depends_on("py-hatchling")', "PythonPackage"), QUIET),
+    }
+)
+def test_wrong_dependency_type(text, expected):
+    assert_says("wrong-dependency-type", text, expected)
+
+
+def optional(*lines, when="+wave"):
+    return declaring('variant("wave", default=False)', f'depends_on("wave", when="{when}")', *lines)
+
+
+BOUND = 'depends_on("wave@2:", when="@2")'
+
+
+@table(
+    {
+        "for some versions": (optional(BOUND), "warning: ...| Add +wave to its when="),
+        "for all": (optional('depends_on("wave@2:")'), "warning: ..."),
+        "required where the variant is not offered": (optional(BOUND, when="@1 +wave"), QUIET),
+        "the variant is on there anyway": (optional(BOUND, 'conflicts("~wave", when="@2")'), QUIET),
+        "required on purpose as well": (optional(BOUND, 'depends_on("wave", when="@2.1")'), QUIET),
+        "it asks for a variant too": (optional('depends_on("wave@2: +big", when="@2")'), QUIET),
+        "under a test of the dependency": (optional('depends_on("wave@2:", when="^wave")'), QUIET),
+        "in a block that tests it": (optional(f'with when("^wave"):\n  {BOUND}'), QUIET),
+        "under a computed condition": (optional('depends_on("wave@2:", when=f())'), QUIET),
+        "needed with the variant off too": (
+            optional(BOUND, 'depends_on("wave", when="~wave")'),
+            QUIET,
+        ),
+    }
+)
+def test_unconditional_bound(text, expected):
+    assert_says("unconditional-bound", text, expected)
+
+
+def pinned(*lines, pins=("1", "2", "3", "4"), versions="54321"):
+    """Releases 1 to 4 each have a pin."""
+    declared = [f'version("{version}")' for version in versions]
+    listed = [f'depends_on("wave@{pin}", when="@{n}")' for n, pin in enumerate(pins, 1)]
+    return package("\n".join((*declared, *listed, *lines)))
+
+
+LEFT_OUT = "warning: wave is pinned for each release up to 4, and not for 5 | Add the pin for 5"
+NEW_DEPENDENCY = 'depends_on("xz", when="@5:")'
+
+
+@table(
+    {
+        "the newest is left out": (pinned(), LEFT_OUT),
+        "with a plain depends_on": (pinned('depends_on("wave")'), LEFT_OUT),
+        "with a lower bound for all": (pinned('depends_on("wave@1:")'), LEFT_OUT),
+        "with any version for the newest": (pinned('depends_on("wave", when="@5")'), LEFT_OUT),
+        "with a range for all": (pinned('depends_on("wave@1:5")'), QUIET),
+        "with a computed condition": (pinned('depends_on("wave@5", when=f())'), QUIET),
+        "replaced by another package": (pinned(NEW_DEPENDENCY), "note: ..."),
+        "still required beside it": (pinned(NEW_DEPENDENCY, 'depends_on("wave")'), LEFT_OUT),
+        "lower bounds are no pins": (pinned(pins=("1:", "2:", "3:", "4:")), QUIET),
+        "the same pin again and again": (pinned(pins=("1", "1", "2", "2")), QUIET),
+        "the pins ended earlier": (
+            pinned('depends_on("wave@5:", when="@5")', versions="654321"),
+            QUIET,
+        ),
+        "two releases are left": (pinned(versions="54"), LEFT_OUT),
+        "one release is left": (pinned(versions="5"), QUIET),
+    }
+)
+def test_unpinned_version(text, expected):
+    assert_says("unpinned-version", text, expected)

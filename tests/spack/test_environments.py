@@ -1,0 +1,187 @@
+"""Environments, stages and build caches, from the text files in site/ that Spack 0.23 wrote.
+
+tests/real/test_spack_site.py makes them, and holds the same against Spack itself.
+"""
+
+import hashlib
+import json
+import subprocess
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import check, rules_of, run, write
+from tests.spack.toy_site import SOURCES, write_repository
+from tests.spack.toys import package
+
+WRITTEN = Path(__file__).with_name("site")
+MANIFEST = "spack:\n  specs: [underlinked]\n  repos: [../repo]\n"
+STORE = "  config:\n    install_tree:\n      root: $env/../store\n"
+STAGE = "spack-stage-broken-1.0-" + "a" * 32
+
+
+def written(name, site):
+    return (WRITTEN / name).read_text().replace("/site/", f"{site}/")
+
+
+@pytest.fixture
+def site(tmp_path):
+    write_repository(tmp_path / "repo")
+    files = {"env/spack.yaml": MANIFEST + STORE, "env/spack.lock": written("spack.lock", tmp_path)}
+    return write(tmp_path, files)
+
+
+@pytest.fixture
+def prefix(site):
+    """The faulty package in its store, and the external that it fails to link."""
+    index = written("index.json", site)
+    installs = json.loads(index)["database"]["installs"].values()
+    [path] = (Path(each["path"]) for each in installs if each["spec"]["name"] == "underlinked")
+    write(
+        site, {"store/.spack-db/index.json": index, "wave/lib/a.c": "int wave_init() { return 0; }"}
+    )
+    write(path, {".spack/spec.json": written("spec.json", site), "lib/a.c": SOURCES["toy.c"]})
+    for folder, name in ((site / "wave", "wave"), (path, "toy")):
+        command = ["gcc", "-shared", "-fPIC", "a.c", "-o", f"lib{name}.so"]
+        subprocess.run(command, cwd=folder / "lib", check=True)
+    return path
+
+
+def reasons(report):
+    return " ".join(each["reason"] for each in report["undecided"])
+
+
+@pytest.mark.parametrize("path", ["env", "env/spack.yaml", "env/spack.lock"])
+def test_only_the_recipes_in_the_lock_are_read_and_only_for_its_specs(site, path):
+    report = check(site, path)
+    assert (rules_of(report), report["summary"]["recipes"]) == ([], 1)
+    assert "no recipe is at hand for gcc-runtime" in reasons(report)
+    write(
+        site,
+        {"env/spack.lock": written("spack.lock", site).replace('"debug":false', '"debug":true')},
+    )
+    assert rules_of(check(site, path)) == ["bad-format"]
+
+
+def test_without_a_lock_the_roots_are_read_whole(site):
+    (site / "env/spack.lock").unlink()
+    report = check(site / "env")
+    assert rules_of(report) == ["bad-format"]
+    assert "no spack.lock" in reasons(report)
+
+
+def test_a_repository_with_a_spack_yaml_at_its_top_is_still_searched_by_default(site):
+    write(site, {"spack.yaml": MANIFEST.replace("../", "")})
+    assert check(site)["summary"]["recipes"] == 5
+    assert check(site, ".")["summary"]["recipes"] == 1
+    write(site, {"repo/spack.yaml": "# for a container"})
+    assert check(site, "repo")["summary"]["recipes"] == 5
+
+
+@pytest.mark.parametrize(
+    "repos",
+    [
+        "repos:\n    site: $env/../repo",
+        "repos::\n    - ../repo",
+        "repos:\n    site: {git: https://example.com/a.git, destination: .., paths: [repo]}",
+        "include: [../scope]",
+        "include: [{path: ../scope/repos.yaml}, {path: absent, optional: true}]",
+    ],
+)
+def test_the_ways_to_name_a_repository(site, repos):
+    write(site, {"env/spack.yaml": f"spack:\n  {repos}\n", "scope/repos.yaml": "repos: [../repo]"})
+    report = check(site, "env")
+    assert (report["summary"]["recipes"], len(report["undecided"])) == (1, 1)
+
+
+def test_an_environment_with_no_recipe_at_hand_does_not_pass(site):
+    write(site, {"env/spack.yaml": "spack:\n  repos: [$spack/var/spack/repos/builtin]\n"})
+    code, _, said = run(site, "check", "env")
+    assert code == 2 and "--spack-repo" in said
+    assert run(site, "check", "env", "--spack-repo=repo")[0] == 0
+
+
+@pytest.mark.parametrize("lock", ["{", "[]", '{"_meta": {"lockfile-version": 1}}'])
+def test_a_lock_that_cannot_be_read_is_named(site, lock):
+    [error] = check(write(site, {"env/spack.lock": lock}), "env")["errors"]
+    assert error["path"] == "env/spack.lock"
+
+
+@pytest.mark.parametrize(
+    ("setting", "expected"),
+    [
+        ("specs: [mendde]", ["error no-such-package"]),
+        ("specs: [mended ^wvae]", ["error no-such-package"]),
+        ("specs: [mended+debgu]", ["error no-such-variant"]),
+        ("specs: [mended@9]", ["warning no-such-version"]),
+        ("specs: [{matrix: [[mended], [mended+debgu]]}]", ["error no-such-variant"]),
+        ("definitions: [{a: [mendde], when: 'True'}]", ["error no-such-package"]),
+        ("packages: {mendde: {buildable: false}}", ["warning no-such-package"]),
+        ("packages: {mended: {variants: +debgu}}", ["warning no-such-variant"]),
+        ("specs: ['mended@=9 ++any %gcc', site.mended, mpi, $a, '%clang']", []),
+        ("packages: {all: {variants: +any}, mpi: {require: mended}, wave: {require: '@9'}}", []),
+    ],
+)
+def test_what_spack_yaml_names_is_held_against_the_recipes(site, setting, expected):
+    gcc = {"repo.yaml": "repo: {namespace: builtin}", "packages/gcc/package.py": package("pass")}
+    write(site / "builtin", gcc)
+    write(site, {"env/spack.yaml": f"spack:\n  {setting}\n  repos: [../repo, ../builtin]\n"})
+    found = check(site, "env")["findings"]
+    assert [f"{each['severity']} {each['rule']}" for each in found] == expected
+    assert all((each["path"], each["line"]) == ("env/spack.yaml", 2) for each in found)
+
+
+def test_once_installed_its_prefixes_are_checked_with_their_externals(site, prefix):
+    [finding] = check(site, "env")["findings"]
+    assert (finding["rule"], finding["fix"][:16]) == ("underlinked", "Link with -lwave")
+    assert finding["path"] == "repo/packages/underlinked/package.py"
+
+
+@pytest.mark.parametrize("signing", ["{}", "-----BEGIN PGP SIGNED MESSAGE-----\n\n{}\n-----BEGIN"])
+def test_a_build_cache_of_blobs(site, prefix, signing):
+    with tarfile.open(site / "blob", "w:gz") as tar:
+        tar.add(prefix, prefix.relative_to("/"))
+    digest = hashlib.sha256(blob := (site / "blob").read_bytes()).hexdigest()
+    kind = "application/vnd.spack.install.v2.tar+gzip"
+    record = {"mediaType": kind, "checksumAlgorithm": "sha256", "checksum": digest}
+    manifest = signing.format(json.dumps({"version": 3, "data": [record]}))
+    cache = write(
+        site / "cache", {f"v3/manifests/spec/a/{prefix.name}.spec.manifest.json": manifest}
+    )
+    assert "not in this build cache" in check(site, "cache")["errors"][0]["message"]
+    write(cache, {f"blobs/sha256/{digest[:2]}/{digest}": blob})
+    assert rules_of(check(site, "cache", "--prefix=wave")) == ["underlinked"]
+
+
+@pytest.mark.parametrize("paths", [["--spack-repo=repo"], ["repo/packages/broken"]])
+@pytest.mark.parametrize("stage", ["stage", f"stage/{STAGE}"])
+def test_a_stage_gives_its_log_and_its_source(site, stage, paths):
+    log = written("spack-build-out.txt", site).encode()
+    write(site / "stage" / STAGE, {"spack-build-out.txt": log, "spack-src/toy.c": ""})
+    report = check(site, stage, *paths, "--ignore=bad-format")
+    [finding] = report["findings"]
+    assert (finding["path"], finding["fix"]) == (
+        "repo/packages/broken/package.py",
+        'Add depends_on("gsl")',
+    )
+    assert any(each["path"].endswith("spack-src") for each in report["undecided"])
+
+
+def test_a_stage_alone_still_explains_its_log(site):
+    write(site / STAGE, {"spack-build-out.txt": written("spack-build-out.txt", site).encode()})
+    report = check(site, STAGE)
+    assert rules_of(report) == ["requirement-not-found"]
+    assert "recipe of this stage is not at hand" in reasons(report)
+
+
+def test_what_spack_install_printed(site):
+    write(site, {"install.log": written("install.txt", site).encode()})
+    [finding] = check(site, "repo", "--log=install.log", "--select=requirement-not-found")[
+        "findings"
+    ]
+    assert finding["path"] == "repo/packages/broken/package.py"
+
+
+def test_the_extension_is_where_spack_looks_for_it(tmp_path):
+    assert Path(run(tmp_path, "spack-extension")[1].strip(), "lint/cmd/lint.py").is_file()

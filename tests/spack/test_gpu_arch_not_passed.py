@@ -1,0 +1,47 @@
+"""gpu-arch-not-passed: architectures that the user picks and the build never sees."""
+
+from tests.spack.one_rule import QUIET, assert_says, table
+from tests.spack.toys import hook, package
+
+NOTE, WARNING = "note: cuda_arch never reaches", "warning: cuda_arch never reaches"
+HANDED_ON = 'depends_on("xz cuda_arch=80", when="cuda_arch=80")\n'
+RESTRICTED = 'conflicts("cuda_arch=none", when="+cuda")\n'
+NVCC, STANDARD = 'which("nvcc")', 'args.append("-DCMAKE_CUDA_STANDARD=17")'
+HIP = 'f(spec.variants["amdgpu_target"].value)'
+RUN = "def setup_run_environment(self, env):\n    env.set('A', 'b')\n    env.set('JIT', '{}')"
+
+
+def recipe(code="pass", more="", bases="CudaPackage"):
+    return package(hook(f'f("+cuda" in spec)\n{code}', more=more), f"CMakePackage, {bases}")
+
+
+@table({
+    "no sign of device code": (recipe(), NOTE),
+    "passed": (recipe('f(spec.variants["cuda_arch"].value)'), QUIET),
+    "passed under a name that is put together": (
+        recipe('f(spec.variants["cuda" + "_arch"].value)'), QUIET
+    ),
+    "named where it is not followed": (recipe('if False:\n    f("cuda_arch")'), QUIET),
+    "some unread variant is passed": (recipe("f(spec.variants[name()].value)"), QUIET),
+    "no such variant": (package(hook('f("+cuda" in spec)', more='variant("cuda")')), QUIET),
+    "the switch is unused too": (package(hook("pass"), "CMakePackage, CudaPackage"), QUIET),
+    "an unread base class": (recipe(bases="CudaPackage, SiteMixin"), QUIET),
+    "a CMake cache": (recipe(more="def initconfig_package_entries(self):\n    pass"), QUIET),
+    "handed on": (recipe(more=HANDED_ON + RESTRICTED), QUIET),
+    "handed on to a wrapper of nvcc": (recipe(NVCC, HANDED_ON), QUIET),
+    "handed on, with kernels here too": (recipe(STANDARD, HANDED_ON), WARNING),
+    "the compiler is named": (recipe(NVCC), WARNING),
+    "the compiler is set up": (recipe(STANDARD), WARNING),
+    "it compiles at run time": (recipe(more=RUN.format("nvcc")), NOTE),
+    "another run environment": (recipe(NVCC, RUN.format("llvm")), WARNING),
+    "a header library": (recipe(more='depends_on("thrust")'), WARNING),
+    "architectures are restricted": (recipe(more=RESTRICTED), WARNING),
+    "the GPU is required": (recipe(more='requires("+cuda")'), WARNING),
+    "the GPU is ruled out for some": (recipe(more='conflicts("+cuda", when="@1")'), NOTE),
+    "passed for another vendor": (recipe(HIP, bases="CudaPackage, ROCmPackage"), WARNING),
+    "the other vendor is the default": (
+        recipe(HIP, 'variant("rocm", default=True)', "CudaPackage, ROCmPackage"), NOTE
+    ),
+})  # fmt: skip
+def test_gpu_arch_not_passed(code, expected):
+    assert_says("gpu-arch-not-passed", code, expected)

@@ -1,0 +1,66 @@
+"""A bare word in a spec, and the sigil that was meant."""
+
+from tests.spack.wording import QUIET, assert_says, declaring, mended_line, other, recipe, table
+
+OTHERS = {"tiff": other('depends_on("xz")')}
+XZ = 'variant("xz", default=False)\n'
+
+
+@table(
+    {
+        "a switch": (recipe('spec.satisfies("shared")'), "error: ...| Write +shared"),
+        "a variant with values": (recipe('spec.satisfies("std")'), "...| Write std=VALUE"),
+        "a variant's value": (recipe('spec.satisfies("b")'), "...| Write libs=b"),
+        "a variant's name with a version": (recipe('spec.satisfies("mpi@3:")'), "...| Write ^mpi"),
+        "a platform": (recipe('spec.satisfies("darwin")'), "...| Write platform=darwin"),
+        "a branch": (recipe('spec.satisfies("develop")'), "...| Write @develop"),
+        "a dependency in when=": (
+            declaring('depends_on("xz", when="zlib@:1")'),
+            "...| Write ^zlib",
+        ),
+        "a version with in": (recipe('"2.0" in spec'), "...| Write @2.0"),
+        "the package's own name": (recipe('spec.satisfies("beam@2:")'), QUIET),
+        "asked of a dependency": (recipe('spec["zlib"].satisfies("zlib@1:")'), QUIET),
+        "a virtual that it provides": (
+            recipe('spec.satisfies("blas")', 'provides("blas@3")'),
+            QUIET,
+        ),
+        "the start of one that it provides": (
+            recipe('spec.satisfies("mpi")', 'provides("mpi-abi")'),
+            "...| Write +mpi",
+        ),
+        "what it provides is computed": (recipe('spec.satisfies("blas")', "provides(f())"), QUIET),
+        "conflicts may name a package": (declaring('conflicts("shared")'), QUIET),
+        "in finds any package": (recipe('"xz" in spec'), QUIET),
+        "in finds a build dependency": (
+            recipe('"xz" in spec', XZ + 'depends_on("xz", type="build")'),
+            QUIET,
+        ),
+        "in finds a dependency's dependency": (
+            recipe('"xz" in spec', XZ + 'depends_on("tiff")'),
+            QUIET,
+        ),
+        "but not a build tool's": (
+            recipe('"xz" in spec', XZ + 'depends_on("tiff", type="build")'),
+            "...| Write +xz",
+        ),
+    }
+)
+def test_missing_sigil(text, expected):
+    assert_says("missing-sigil", text, expected, others=OTHERS)
+
+
+def test_missing_sigil_allows_for_what_an_unread_dependency_brings():
+    assert_says(
+        "missing-sigil", recipe('"shared" in spec'), QUIET, others={"gcc": None, "zlib": None}
+    )
+
+
+@table(
+    {
+        "a switch": (recipe('spec.satisfies("shared")'), 'spec.satisfies("+shared")'),
+        "the value is not known": (recipe('spec.satisfies("std")'), None),
+    }
+)
+def test_missing_sigil_fix(tmp_path, text, expected):
+    assert mended_line(tmp_path, "missing-sigil", text) == expected

@@ -1,0 +1,169 @@
+"""Lists, specs, versions and names that stand where a build wants a string."""
+
+from tests.spack.toys import ROOT
+from tests.spack.wording import QUIET, assert_says, mended_line, method, recipe, table
+
+LIBS = 'spec.variants["libs"].value'
+
+
+def setting(code, more=""):
+    return method("setup_build_environment(self, env)", "spec = self.spec\n" + code, more)
+
+
+@table(
+    {
+        "a version": (
+            setting('env.set("V", spec.version)'),
+            "warning: V is set to spec.version, a V...",
+        ),
+        "a computed variable": (
+            setting("env.set(f(), spec.version)"),
+            "warning: the variable is ...",
+        ),
+        "headers": (
+            setting('env.append_flags("I", spec["zlib"].headers)'),
+            "...Use its .cpp_flags...",
+        ),
+        "their flags": (setting('env.set("L", spec["zlib"].libs.ld_flags)'), QUIET),
+        "another attribute": (setting('env.set("CC", self.compiler.cc)'), QUIET),
+        "a variant named libs": (setting(f'env.set("L", {LIBS})'), QUIET),
+        "one value of that variant": (setting(f'env.set("L", {LIBS}[0])'), QUIET),
+        "another object's set": (setting('config().set("V", spec.version)'), QUIET),
+        "a function named set": (setting('from tools import set\nset("V", spec.version)'), QUIET),
+        "no value": (setting('env.set("V")'), QUIET),
+    }
+)
+def test_object_in_environment(text, expected):
+    assert_says("object-in-environment", text, expected)
+
+
+@table(
+    {
+        "one line": (setting('env.set("V", spec.version)'), 'env.set("V", str(spec.version))'),
+        "two lines": (setting('env.set("V", spec[\n"zlib"].version)'), None),
+    }
+)
+def test_object_in_environment_fix(tmp_path, text, expected):
+    assert mended_line(tmp_path, "object-in-environment", text) == expected
+
+
+@table(
+    {
+        "a list": (
+            recipe('args.append("-DA={}".format(["a"]))'),
+            "error: ...a list, ...| Join its...",
+        ),
+        "a spec": (
+            recipe('args.append("-DA={}".format(spec["zlib"]))'),
+            "warning: ...its .prefix...",
+        ),
+        "made longer afterwards": (
+            recipe('x = "A={}".format(["a"])\nargs.append("-DB=" + x)'),
+            "error: A= gets ...",
+        ),
+        "a tuple after %": (
+            recipe(f'args.append("-DA=%s" % {LIBS})'),
+            [f'warning: "-DA=%s" % {LIBS} raises once that tuple has two values...'],
+        ),
+        "a tuple after %=": (
+            recipe(f'x = "-DA=%s"\nx %= {LIBS}'),
+            f'warning: "-DA=%s" % {LIBS} r...',
+        ),
+        "a tuple in a message": (recipe(f'print("using %s" % {LIBS})'), QUIET),
+    }
+)
+def test_object_in_flag(text, expected):
+    assert_says("object-in-flag", text, expected)
+
+
+def formatted(template, value):
+    return recipe(f'x = "{template}".format({value})')
+
+
+@table(
+    {
+        "a list for CMake": (
+            formatted("-DCMAKE_A={}", LIBS),
+            f'x = "-DCMAKE_A={{}}".format(";".join({LIBS}))',
+        ),
+        "another tool's separator is not known": (formatted("--with-a={}", LIBS), None),
+        "a variant is no list": (formatted("-DCMAKE_A={}", 'spec.variants["std"]'), None),
+        "a number cannot be joined": (formatted("-DCMAKE_A={}", '["70", 80]'), None),
+        "two lines": (formatted("-DCMAKE_A={}", '["70",\n"80"]'), None),
+        "an f-string's quotes": (recipe('a = ["70"]\nx = f"-DCMAKE_A={a}"'), None),
+    }
+)
+def test_object_in_flag_fix(tmp_path, text, expected):
+    assert mended_line(tmp_path, "object-in-flag", text) == expected
+
+
+def test_object_in_flag_edits_no_other_file(tmp_path):
+    top = "from spack_repo.builtin.build_systems.gpus import listed"
+    gpus = {f"{ROOT}/build_systems/gpus.py": "\n" * 99 + 'def listed():\n    return str(["70"])\n'}
+    text = recipe('x = "-DCMAKE_A=" + listed()', top=top)
+    assert mended_line(tmp_path, "object-in-flag", text, gpus) is None
+
+
+ARCHITECTURES = 'variant("arch_list", default="none", multi=True)'
+EACH = '[f"-arch={a}" for a in spec.variants["arch_list"].value]'
+
+
+@table(
+    {
+        "one for each value": (
+            recipe(f'"".join({EACH})', ARCHITECTURES),
+            "warning: ...no blank...",
+        ),
+        "with a blank": (recipe(f'" ".join({EACH})', ARCHITECTURES), QUIET),
+        "one flag that a build fills in": (recipe('"".join([f"-I{self.prefix}"])'), QUIET),
+        "a loop over one flag": (recipe('"".join(flag for flag in ["-g"])'), QUIET),
+        "nothing to join": (recipe('"".join(flag for flag in [])'), QUIET),
+    }
+)
+def test_unseparated_flags(text, expected):
+    assert_says("unseparated-flags", text, expected)
+
+
+def defining(arguments, before=""):
+    return recipe(f"{before}\nargs.append(self.define({arguments}))")
+
+
+MPI_IS_READ = '"+mpi" in spec'
+
+
+@table(
+    {
+        "an option that looks boolean": (
+            defining('"ENABLE_PARALLEL", "mpi"', MPI_IS_READ),
+            "error: ...",
+        ),
+        "a sigil": (defining('"PARALLEL", "+mpi"', MPI_IS_READ), 'error: ...the word "+mpi"...'),
+        "the build type": (defining('"BUILD_TYPE", "mpi"', MPI_IS_READ), QUIET),
+        "an unread variant with values": (defining('"LIBRARY", "std"'), QUIET),
+        "under a test of the variant": (
+            recipe('if "+mpi" in spec:\n  args.append(self.define("USE_API", "mpi"))'),
+            QUIET,
+        ),
+        "a define of the recipe's own": (
+            recipe('self.define("USE_MPI", "mpi")', "def define(self, name, variant):\n  pass"),
+            QUIET,
+        ),
+        "a computed option": (defining('name(), "mpi"'), QUIET),
+        "no option": (defining('*[], "mpi"'), QUIET),
+    }
+)
+def test_variant_name_as_value(text, expected):
+    assert_says("variant-name-as-value", text, expected)
+
+
+@table(
+    {
+        "the name": (
+            defining('"MPI", "mpi"'),
+            'args.append(self.define_from_variant("MPI", "mpi"))',
+        ),
+        "a sigil would stay": (defining('"MPI", "+mpi"'), None),
+    }
+)
+def test_variant_name_as_value_fix(tmp_path, text, expected):
+    assert mended_line(tmp_path, "variant-name-as-value", text) == expected
