@@ -5,14 +5,46 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from recipelint.knowledge.tables import Table
 from recipelint.model.installs import Installer
 
 
+class Refusal(NamedTuple):
+    """The keys are described in the data file. Few patterns are needed, so none is compiled yet."""
+
+    table: Table
+
+    @property
+    def programs(self) -> tuple[str, ...]:
+        return self.table.texts("programs")
+
+    @property
+    def unless(self) -> str:
+        return self.table.text("unless", "")
+
+    @property
+    def reason(self) -> str:
+        return self.table.text("reason")
+
+    @property
+    def fix(self) -> str:
+        return self.table.text("fix")
+
+    def matches(self, arguments: str) -> bool:
+        return bool(self.table.pattern("arguments").match(arguments))
+
+
+class PkgConfigUser(NamedTuple):
+    libraries: tuple[str, ...]
+    unless: str
+
+
 @dataclass(frozen=True)
 class BuildTools:
     text_tools: tuple[str, ...]
+    bystanders: tuple[str, ...]
     copiers: tuple[str, ...]
     copy_targets: tuple[str, ...]
     with_plugins: tuple[str, ...]
@@ -22,12 +54,24 @@ class BuildTools:
     #: The variables and options that name a compiler.
     compiler_settings: tuple[str, ...]
     installers: Mapping[str, Installer]
+    refusals: tuple[Refusal, ...]
+    system_search: re.Pattern[str]
+    bootstraps: Mapping[str, str]
+    pkg_config_users: Mapping[str, PkgConfigUser]
+    downloaders: Table
+    package_managers: tuple[str, ...]
+
+    def downloads(self, program: str, arguments: str) -> bool:
+        known = self.downloaders
+        return program in known and bool(known.pattern(program).match(arguments))
 
     @classmethod
     def load(cls, table: Table) -> BuildTools:
         native, installers = table.table("native"), table.table("installers")
+        bootstraps, users = table.table("bootstraps"), table.table("pkg_config_users")
         return cls(
             table.texts("text_tools"),
+            table.texts("bystanders"),
             table.texts("copiers"),
             table.texts("copy_targets"),
             table.texts("with_plugins"),
@@ -36,7 +80,18 @@ class BuildTools:
             native.pattern("choices"),
             table.texts("compiler_settings"),
             {name: _installer(installers.table(name)) for name in installers},
+            tuple(map(Refusal, table.tables("refusals"))),
+            table.pattern("system_search"),
+            {name: bootstraps.text(name) for name in bootstraps},
+            {name: _pkg_config_user(users.table(name)) for name in users},
+            table.table("downloaders"),
+            table.texts("package_managers"),
         )
+
+
+def _pkg_config_user(table: Table) -> PkgConfigUser:
+    table.allow(*PkgConfigUser._fields)
+    return PkgConfigUser(table.texts("libraries"), table.text("unless", ""))
 
 
 def _installer(table: Table) -> Installer:

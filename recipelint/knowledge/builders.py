@@ -16,12 +16,16 @@ class Habits(NamedTuple):
     hidden_keys: frozenset[str]
     always_exported: frozenset[str]
     more_platforms: frozenset[str]
+    template_names: frozenset[str]
+    pin_keywords: Mapping[str, str]
 
 
 class Builders(NamedTuple):
     habits: Mapping[str, Habits]
     pinning_switches: Mapping[str, str]
     implied_keys: re.Pattern[str]
+    own_names: re.Pattern[str]
+    package_keys: re.Pattern[str]
     alternatives: Mapping[str, tuple[str, ...]]
 
     @classmethod
@@ -32,15 +36,20 @@ class Builders(NamedTuple):
             {name: _habits(table.table(name)) for name in ("conda-build", "rattler-build")},
             {name: switches.text(name) for name in switches},
             pinning.pattern("implied_keys"),
+            pinning.pattern("own_names"),
+            pinning.pattern("package_keys"),
             {key: alternatives.texts(key) for key in alternatives},
         )
 
 
 def _habits(table: Table) -> Habits:
     table.allow(*Habits._fields)
+    keywords = table.table("pin_keywords")
     return Habits(
         frozenset(table.texts("lacks")),
         frozenset(table.texts("hidden_keys")),
         frozenset(table.texts("always_exported")),
         frozenset(table.texts("more_platforms")),
+        frozenset(table.texts("template_names")),
+        {name: keywords.text(name) for name in keywords},
     )

@@ -17,6 +17,7 @@ class Crossing(NamedTuple):
     needs: str
     written: str
     also: tuple[str, ...]
+    imported: tuple[str, ...]
 
 
 class OpenMP(NamedTuple):
@@ -24,6 +25,7 @@ class OpenMP(NamedTuple):
     switch: re.Pattern[str]
     runtime: str
     names: re.Pattern[str]
+    elsewhere: str
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,14 @@ class Conventions:
             return None
         own = table.table(system)
         patterns = table.pattern("flag"), table.pattern("switch")
-        return OpenMP(*patterns, own.text("runtime"), own.pattern("names"))
+        return OpenMP(
+            *patterns, own.text("runtime"), own.pattern("names"), own.text("elsewhere", "")
+        )
+
+    @cached_property
+    def unfound_dlls(self) -> Mapping[str, str]:
+        table = self._table.table("unfound_dlls")
+        return {package: table.text(package) for package in table}
 
     def successor(self, package: str) -> str:
         return self._table.table("retired").text(package, "")
@@ -105,7 +114,12 @@ class Conventions:
         cross = self._table.table("cross")
         tables = {name: cross.table(name) for name in cross}
         return {
-            name: Crossing(table.text("needs"), table.text("write"), table.texts("also"))
+            name: Crossing(
+                table.text("needs"),
+                table.text("write"),
+                table.texts("also"),
+                table.texts("imported"),
+            )
             for name, table in tables.items()
         }
 

@@ -9,10 +9,12 @@ from recipelint.knowledge.tables import Table
 
 class SpackApi(NamedTuple):
     spec_attributes: tuple[str, ...]
+    shared_attributes: tuple[str, ...]
     environment_setters: tuple[str, ...]
     through_self: tuple[str, ...]
     package_attributes: tuple[str, ...]
     callbacks: tuple[str, ...]
+    standard_modules: tuple[str, ...]
     package_hooks: tuple[str, ...]
     builder_hooks: tuple[str, ...]
     hooks_of_either: tuple[str, ...]

@@ -33,6 +33,8 @@ class SpackConventions:
             "compiler_words",
             "compiler_features",
             "used_to_build",
+            "written_in_c",
+            "interchangeable",
             *tables,
         )
         self._knowledge = knowledge
@@ -46,6 +48,8 @@ class SpackConventions:
         self.compiler_words = frozenset(data.texts("compiler_words"))
         self.compiler_features = data.texts("compiler_features")
         self.used_to_build = data.pattern("used_to_build")
+        self.written_in_c = data.pattern("written_in_c")
+        self.interchangeable = _words(data.table("interchangeable"))
         self.modules = _words(data.table("modules"))
         self.python_platforms = _words(data.table("python_platforms"))
         self.globals = _lists(data.table("globals"))

@@ -44,6 +44,8 @@ class Dependency(NamedTuple):
     function: str = ""
     #: The span of the name with its constraint; `at` is that of the name.
     entry: Place | None = None
+    #: Whether a template tag wrote some of it.
+    is_templated: bool = False
 
 
 @dataclass(frozen=True, slots=True)

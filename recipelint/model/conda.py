@@ -57,6 +57,44 @@ class Braces(NamedTuple):
     at: Place
 
 
+class FreeName(NamedTuple):
+    """A name in a template tag that no tag of the recipe defines."""
+
+    name: str
+    at: Place
+    is_called: bool
+    #: The keyword arguments of its call.
+    keywords: tuple[str, ...]
+    #: The function whose first argument it is.
+    argument_of: str
+    #: The keys that lead to its line, outermost first.
+    keys: tuple[str, ...]
+    #: Whether some variants may never come to it.
+    is_conditional: bool
+
+
+class RepeatedKey(NamedTuple):
+    """A key that one mapping has twice, in a variant that is built."""
+
+    name: str
+    first: Place
+    at: Place
+    #: The texts under the first that are not under the second.
+    lost: tuple[str, ...]
+    #: Whether a plain value is replaced under a selector of the second's own.
+    is_override: bool
+
+
+class Rendered(NamedTuple):
+    """What the recipe came to, over all of the variants that are built."""
+
+    #: The recipe's own name and those of its outputs, skipped ones too.
+    output_names: frozenset[str]
+    #: What each `pin_subpackage` names.
+    pinned_outputs: tuple[tuple[str, Place], ...]
+    repeated_keys: tuple[RepeatedKey, ...]
+
+
 class RequirementLine(NamedTuple):
     """A requirement as it is written, whether or not some variant selects it."""
 
@@ -156,6 +194,8 @@ class CondaRecipe(Recipe):
     #: The names that its templates define; False for a loop's, or a default for a variant key.
     template_names: Mapping[str, bool]
     loose_braces: tuple[Braces, ...]
+    free_names: tuple[FreeName, ...]
+    rendered: Rendered
     #: The names in its folder.
     file_names: tuple[str, ...]
 

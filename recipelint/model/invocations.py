@@ -127,9 +127,13 @@ class Invocation:
                 last = setting if is_reached(word.when) else None
         return last
 
+    def every(self, names: Collection[str]) -> list[Setting]:
+        """These options, on whichever path they are given."""
+        return [setting for setting, _ in self._options(names) if setting]
+
     def mentions(self, names: Collection[str]) -> bool:
         """Whether one of these options is given on any path."""
-        return any(setting for setting, _ in self._options(names))
+        return bool(self.every(names))
 
     def _options(self, names: Collection[str]) -> Iterator[tuple[Setting | None, Field]]:
         words = iter(self._joined)

@@ -76,6 +76,9 @@ class Index(Protocol):
 
     def allows_platform(self, name: str, platform: str) -> Answer: ...
 
+    def gives_spec(self, name: str, attribute: str) -> Answer:
+        """YES if a recipe sets an attribute only on its spec, NO if only its class has it."""
+
     def providers(self, virtual: str) -> Sequence[str]: ...
 
     def names(self) -> Sequence[str]:

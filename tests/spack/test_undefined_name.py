@@ -48,7 +48,7 @@ def in_environment(code):
         "a misspelt variable": (recipe("path = 1\nf(ptah)"), "...did you mean path?..."),
         "a letter left out": (recipe("path = 1\nf(pth)"), "...did you mean path?..."),
         "a misspelt self": (recipe("f(elf)"), "...did you mean self?..."),
-        "another first letter": (recipe("path = 1\nf(math)"), QUIET),
+        "another first letter": (recipe("path = 1\nf(bath)"), QUIET),
         "too short to tell": (recipe("cx = 1\nf(cc)"), QUIET),
         "a program named like a variable": (recipe("ninjas = 1\ntars = 1\ntar()"), QUIET),
         "a builder that is not imported": (

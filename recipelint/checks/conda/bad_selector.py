@@ -14,6 +14,7 @@ from recipelint.model.spelling import nearest
 
 Problem = tuple[str, str]
 _PLATFORM_KEYS = ("target_platform", "build_platform", "host_platform")
+_SHORT_VERSIONS = {"py": "python", "np": "numpy"}
 
 
 def _comparison(node: ast.AST) -> tuple[str, list[object]] | None:
@@ -36,6 +37,8 @@ def _accident(node: ast.AST, platform_names: Collection[str]) -> Problem | None:
             return "it is a subtraction, not a platform", f'Write target_platform == "{platform}"'
         case ast.BoolOp(ast.Or(), [ast.Compare(), *_, ast.Constant(str())]):
             return "a bare string after `or` is always true", "Write `name in (a, b)`"
+        case ast.Call(ast.Name("match"), [ast.Constant(str(name)), *_]) if name.isidentifier():
+            return f'it compares the word "{name}", and not its version', "Remove the quotes"
     return None
 
 
@@ -173,3 +176,21 @@ def bad_selector(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]
         if problem := problems[key]:
             message = f"the selector `{selector.text}` cannot work: {problem[0]}"
             yield Finding(message, selector.at, problem[1])
+
+
+@rule("bad-selector", Severity.ERROR)
+def conda_builds_version(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """A warning, since what it was to leave out is often a Python that is no longer built."""
+    is_v1 = recipe.builder is Builder.RATTLER_BUILD
+    for selector in recipe.selectors if is_v1 else ():
+        nodes = ast.walk(selector.tree) if selector.tree and not selector.is_comment else ()
+        names = {node.id for node in nodes if isinstance(node, ast.Name)}
+        for name in sorted(
+            names & _SHORT_VERSIONS.keys() - {*recipe.template_names, *recipe.values}
+        ):
+            yield Finding(
+                f"the selector `{selector.text}` cannot work: only conda-build has {name}",
+                selector.at,
+                f'Write match({_SHORT_VERSIONS[name]}, "<VERSION"), or the like',
+                severity=Severity.WARNING,
+            )

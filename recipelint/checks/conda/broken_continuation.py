@@ -7,7 +7,7 @@ from recipelint.checks.conda import rule
 from recipelint.knowledge import Knowledge
 from recipelint.model.circumstances import is_reached
 from recipelint.model.conda import CondaRecipe
-from recipelint.model.findings import Finding, Related, Severity
+from recipelint.model.findings import Finding, Related, Severity, lines_of
 from recipelint.model.places import Place
 from recipelint.model.shell import Command, Slip, Written
 
@@ -28,6 +28,21 @@ def _ends_late(command: Command, programs: tuple[str, ...], mark: str) -> Iterat
         if word.text.literal in programs and starts_line and not (is_value or is_indented):
             message = f"{word.text} is taken for an argument: the line before ends in a {mark}"
             yield Finding(message, word.at, f"Remove the last {mark}")
+
+
+def _folded(command: Command, programs: tuple[str, ...], recipe: CondaRecipe) -> Iterator[Finding]:
+    """YAML makes one line of a text that has neither `|` before it nor a dash on each line."""
+    for before, word in pairwise(command.words if command.at.path == recipe.path else ()):
+        line = word.at.line or 0
+        if word.at.path != recipe.path or line <= max(before.at.line or 0, command.at.line or 0):
+            continue
+        is_program = str(word.text) in (*programs, "$PYTHON", str(command.words[0].text))
+        if not is_program or _TAKES_VALUE.fullmatch(str(before.text)):
+            continue
+        if not lines_of(recipe.sources[recipe.path])[line - 2].rstrip().endswith(("\\", "^")):
+            message = f"{word.text} is taken for an argument: YAML joins this line to the last"
+            yield Finding(message, word.at, "Start the text with |, or make it a list of commands")
+            return
 
 
 def _ends_early(command: Command, before: Command | None, mark: str) -> Iterator[Finding]:
@@ -80,7 +95,8 @@ def broken_continuation(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[F
             if is_reached(command.when) and command.at[:2] not in explained:
                 mark = "caret" if trace.is_batch else "backslash"
                 early = _ends_early(command, before, mark)
-                for finding in (*early, *_ends_late(command, programs, mark)):
+                folded = list(_folded(command, programs, recipe))
+                for finding in (*early, *(folded or _ends_late(command, programs, mark))):
                     reported.add(command.at[:2])
                     yield replace(finding, variants=variants)
     for script in recipe.all_scripts:

@@ -22,7 +22,7 @@ def _is_meant_as_template(braces: Braces, recipe: CondaRecipe) -> bool:
     return is_known and (is_double or _CODE.isdisjoint(braces.keys))
 
 
-@rule("unrendered-template", Severity.ERROR)
+@rule("unrendered-template", Severity.ERROR, supersedes=["bad-requirement"])
 def unrendered_template(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     is_v1 = recipe.builder is Builder.RATTLER_BUILD
     for braces in recipe.loose_braces:

@@ -1,5 +1,6 @@
 """The programs that a script's requirements put within its reach."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from recipelint.knowledge import Knowledge
@@ -10,6 +11,8 @@ from recipelint.model.edits import AddItem, unsafe
 from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.invocations import Invocation
 from recipelint.model.setups import Setup
+
+_SOURCE_FOLDER = re.compile(r"\.|\$SRC_DIR|\w[\w-]*[/\\][\w/\\-]*$")
 
 
 class Supplies:
@@ -52,11 +55,19 @@ def makes_itself(setup: Setup, program: str, knowledge: Knowledge) -> bool:
     )
 
 
+def names_variable(setup: Setup, start: str) -> bool:
+    """Whether the recipe sets or unsets a variable whose name starts so, in either case."""
+    scripts = setup.trace.scripts
+    words = (word for script in scripts for each in script.commands for word in each.words)
+    names = (*setup.recipe.script_variables, *(n for each in scripts for n in each.writes), *words)
+    return any(name.upper().startswith(start.upper()) for name in names)
+
+
 def building_wheels(setup: Setup) -> Iterator[Invocation]:
     """The commands that hand a source folder to a Python build backend."""
     for each in setup.invocations:
         if each.program in ("pip", "pip3") and each.operands[:1] in (("install",), ("wheel",)):
-            sources = [word for word in each.operands[1:] if word.startswith((".", "$SRC_DIR"))]
+            sources = filter(_SOURCE_FOLDER.match, each.operands[1:])
             if any(not word.endswith((".whl", "*")) for word in sources):
                 yield each
         elif each.program == "build" and each.command.launchers:

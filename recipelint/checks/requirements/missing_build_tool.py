@@ -3,21 +3,23 @@ from typing import NamedTuple
 
 from recipelint.checks import Outcome
 from recipelint.checks.requirements import rule
+from recipelint.checks.requirements._generators import generated_for
 from recipelint.checks.requirements._supplies import (
     Supplies,
     building_wheels,
     known,
     lacking,
     makes_itself,
+    names_variable,
 )
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.programs import Program, Use
 from recipelint.model.answers import Answer
 from recipelint.model.builds import Role
+from recipelint.model.chain import Ecosystem, Kind
 from recipelint.model.constraints import lowest, numbers
 from recipelint.model.findings import Finding, Related, Severity, Undecided
 from recipelint.model.flags import Tool
-from recipelint.model.invocations import Invocation
 from recipelint.model.setups import Setup
 
 
@@ -27,38 +29,15 @@ class _Use(NamedTuple):
     cause: Related
     #: Whether the recipe itself shows that it is started.
     is_certain: bool = True
-
-
-def _generated(each: Invocation, setup: Setup, knowledge: Knowledge) -> Iterator[_Use]:
-    """CMake looks for its generator's program while it configures."""
-    generators = knowledge.programs.generators
-    chosen = each.option(["-G"])
-    if not each.mentions(["-G", "--preset", "-C"]):
-        chosen = each.variable(["CMAKE_GENERATOR"])
-    if chosen:
-        name = chosen.value.literal or ""
-        if program := generators.text(name, ""):
-            yield _Use(program, Related(f"CMake's generator is {name}", chosen.at))
-    elif setup.build_system != "win" and _takes_default_generator(each, setup):
-        cause = Related("CMake writes makefiles unless -G says otherwise", each.at)
-        yield _Use(generators.text("Unix Makefiles"), cause)
-
-
-def _takes_default_generator(each: Invocation, setup: Setup) -> bool:
-    # A folder that is configured already, maybe for another output, keeps its generator.
-    runs = (run for run in setup.recipe.runs if run.build.variant == setup.build.variant)
-    others = (
-        Invocation(c) for run in runs for c in run.trace.commands if c.program == each.program
-    )
-    return not (
-        (each.command.call and each.command.call.unknown_flags)
-        or "CMAKE_GENERATOR" in setup.recipe.script_variables | each.command.variables.keys()
-        or any(other.mentions(["-G", "--preset", "-C", "-DCMAKE_GENERATOR"]) for other in others)
-    )
+    #: Whether a requirement that the data does not know is likely to bring it, if it is common.
+    may_be_brought: bool = True
 
 
 def _uses(setup: Setup, knowledge: Knowledge) -> Iterator[_Use]:
+    bootstraps = knowledge.build_tools.bootstraps
     for each in setup.invocations:
+        if each.program in bootstraps and not each.command.is_tolerated:
+            yield _Use(bootstraps[each.program], Related(f"{each.program} runs it", each.at), False)
         if each.command.is_tolerated or not each.is_from_requirements:
             continue
         cause = Related("it is run here", each.at)
@@ -66,12 +45,33 @@ def _uses(setup: Setup, knowledge: Knowledge) -> Iterator[_Use]:
             yield _Use(program, cause)
         if each.program in knowledge.build_tools.with_plugins and each.operands:
             yield _Use(f"{each.program}-{each.operands[0]}", cause)
-        if each.program == Tool.CMAKE and each.command.call:
-            yield from _generated(each, setup, knowledge)
+        # CMake looks for its generator's program while it configures.
+        is_configuring = each.program == Tool.CMAKE and each.command.call
+        if is_configuring and (generated := generated_for(each, setup, knowledge)):
+            yield _Use(*generated)
     if any(building_wheels(setup)):
         for dependency, backend in known(setup.installed, knowledge):
             for program in backend.runs:
                 yield _Use(program, Related(f"{dependency.name} runs it", dependency.at), False)
+
+
+def _lookups(setup: Setup, knowledge: Knowledge) -> Iterator[_Use]:
+    """Some build tools find the libraries in host through pkg-config alone."""
+    for name, user in knowledge.build_tools.pkg_config_users.items():
+        supplier = knowledge.programs.supplier(name)
+        # A project that pip builds with Meson often finds its libraries by other means.
+        is_run = any(each.program == name for each in setup.invocations)
+        is_used = is_run or (name in setup.in_build and supplier and supplier.language)
+        if not is_used or setup.system == "win":
+            continue
+        if user.unless and names_variable(setup, user.unless):
+            continue
+        for library, dependency in setup.in_host.items():
+            package = knowledge.chain.package(library, Ecosystem.CONDA)
+            is_library = package is not None and package.kind is Kind.LIBRARY
+            if library in user.libraries or (is_library and not user.libraries):
+                cause = Related(f"{library} is looked for with it", dependency.at)
+                yield _Use("pkg-config", cause, is_certain=False, may_be_brought=False)
 
 
 def _is_excused(
@@ -100,14 +100,15 @@ def missing_program(setup: Setup, knowledge: Knowledge) -> Iterator[Outcome]:
     if not setup.has_conventions:
         return
     anywhere, reported = Supplies(setup.installed, knowledge), set()
-    for use in _uses(setup, knowledge):
+    for use in (*_uses(setup, knowledge), *_lookups(setup, knowledge)):
         program = knowledge.programs.named(use.program)
         if not program or program.language or program.best.name in reported:
             continue
         # The builders point $PYTHON and $R into the host environment.
         in_host = program.name.startswith("$") and not setup.build.merges_build_host
         has = (Supplies(setup.in_host, knowledge) if in_host else anywhere).has(program.name)
-        if has is Answer.YES or (has is Answer.UNKNOWN and program.best.is_common):
+        is_likely = has is Answer.UNKNOWN and program.best.is_common and use.may_be_brought
+        if has is Answer.YES or is_likely:
             continue
         if _is_excused(program, setup.in_host if in_host else setup.installed, setup, knowledge):
             continue

@@ -22,6 +22,11 @@ def _signs(setup: Setup, openmp: OpenMP, knowledge: Knowledge) -> Iterator[Relat
             and is_reached(flag.when)
         ):
             yield Related(f"{flag} is passed", flag.at)
+    # A recipe that says nothing of OpenMP cannot be turning it off for this system.
+    if not any("openmp" in text.lower() for text in setup.recipe.sources.values()):
+        for line in setup.recipe.requirement_lines:
+            if line.name == openmp.elsewhere and line.section in (Role.BUILD, Role.HOST):
+                yield Related(f"{line.name} is required for another system", line.at)
 
 
 @rule("missing-openmp", Severity.WARNING)

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from recipelint.checks.requirements import rule
-from recipelint.checks.requirements._supplies import building_wheels
+from recipelint.checks.requirements._supplies import building_wheels, names_variable
 from recipelint.knowledge import Knowledge
 from recipelint.model.edits import Insert, safe, unsafe
 from recipelint.model.findings import Finding, Severity
@@ -19,16 +19,8 @@ def pip_options(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
             is_written = (
                 last.at.width == len(last.text.literal or "") and last.at[:2] == each.at[:2]
             )
-            certainty = unsafe if _has_own_settings(setup, each.program) else safe
+            certainty = unsafe if names_variable(setup, f"{each.program}_") else safe
             takes_options = is_written and "--" not in each.words
             mend = certainty(Insert(last.at, f" {absent}")) if takes_options else None
             message = f"{each.program} is run without {absent}"
             yield Finding(message, each.at, f"Add {absent}", variants=setup.variants, mend=mend)
-
-
-def _has_own_settings(setup: Setup, program: str) -> bool:
-    """Whether the recipe sets or unsets one of the variables through which the builders act."""
-    scripts = setup.trace.scripts
-    words = (word for script in scripts for each in script.commands for word in each.words)
-    names = (*setup.recipe.script_variables, *(n for each in scripts for n in each.writes), *words)
-    return any(name.upper().startswith(f"{program.upper()}_") for name in names)

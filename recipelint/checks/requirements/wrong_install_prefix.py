@@ -1,6 +1,7 @@
 from collections.abc import Iterator, Sequence
 
 from recipelint.checks.requirements import rule
+from recipelint.checks.requirements._supplies import Supplies, building_wheels, names_variable
 from recipelint.knowledge import Knowledge
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.installs import Folder, Install, Root, copy_target, installs
@@ -123,3 +124,23 @@ def records_in_prefix(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
         if not (is_handled or setup.trace.blind or install.by.has_unknown_options):
             message = f"{install.by.program} leaves its {records} files in PREFIX, to be packaged"
             yield _finding(setup, message, install.by.at, f"Add {option}")
+
+
+@rule("wrong-install-prefix", Severity.WARNING)
+def python_of_the_build_prefix(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+    """The build environment comes first on the PATH. cross-python makes its Python the host's."""
+    if setup.build.merges_build_host or setup.build.is_cross or setup.trace.blind:
+        return
+    in_build = Supplies(setup.in_build, knowledge).packages
+    if not ("python" in setup.in_build and "python" in setup.in_host) or "cross-python" in in_build:
+        return
+    installer = knowledge.build_tools.installers["pip"]
+    for each in building_wheels(setup):
+        first = each.command.words[0].text.literal
+        is_bare = first in ("python", "python3") or (first == "pip" and first in setup.in_build)
+        is_placed = each.mentions(installer.prefix) or each.has_unknown_options
+        is_placed = is_placed or "PATH" in each.command.variables or names_variable(setup, "PIP_")
+        if is_bare and "install" in each.words and not is_placed:
+            message = f"{first} is the one in build, so pip installs into BUILD_PREFIX"
+            python = "%PYTHON%" if setup.trace.is_batch else "$PYTHON"
+            yield _finding(setup, message, each.at, f"Run {python} -m pip")

@@ -39,6 +39,15 @@ def _move(setup: Setup, dependency: Dependency, what: str, role: Role) -> Findin
     )
 
 
+def _compiler_twice(setup: Setup, dependency: Dependency) -> Finding:
+    return Finding(
+        f"{setup.spell(as_written(dependency.name))} is a compiler, and is required in host too",
+        dependency.at,
+        "Remove it from requirements/host",
+        variants=setup.variants,
+    )
+
+
 def _has_two_environments(setup: Setup) -> bool:
     return setup.build.has_script and setup.is_readable and not setup.build.merges_build_host
 
@@ -51,9 +60,16 @@ def tool_in_host(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     # One that is in build only for cross-compilation is where it is needed.
     written = (line.name for line in setup.recipe.requirement_lines if line.section == Role.BUILD)
     crossing = () if setup.build.is_cross else (name for name in written if name in setup.in_host)
-    in_build = Supplies((*setup.in_build, *crossing), knowledge).packages
+    supplies = Supplies((*setup.in_build, *crossing), knowledge)
+    in_build, languages = supplies.packages, supplies.languages
     for dependency, supplier in known(setup.in_host, knowledge):
-        if supplier.use is not Use.TOOL or supplier.name in in_build:
+        if supplier.use is not Use.TOOL:
+            continue
+        if supplier.name in in_build or (
+            supplier.language in languages and not dependency.function
+        ):
+            if supplier.language and dependency.name not in setup.in_run:
+                yield _compiler_twice(setup, dependency)
             continue
         if dependency.function in ("compiler", "stdlib"):
             yield _move(setup, dependency, "part of the toolchain", Role.BUILD)
@@ -77,6 +93,10 @@ def backend_in_build(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
             yield _move(setup, dependency, "a build backend", Role.HOST)
         elif supplier.use is Use.PYTHON and building.program in supplier.programs:
             yield _move(setup, dependency, "the installer of the host's Python", Role.HOST)
+    imported = knowledge.conventions.crossings["python"].imported
+    for name in (name for name in imported if name in setup.in_build and name not in setup.in_host):
+        if name not in knowledge.chain.installed_with(setup.in_host, indirectly=True):
+            yield _move(setup, setup.in_build[name], "a Python module", Role.HOST)
 
 
 @rule("wrong-section", Severity.WARNING)

@@ -76,7 +76,10 @@ def _ceiling(requirement: Requirement) -> str:
 
 
 def _are_alike(one: Requirement, other: Requirement) -> bool:
-    """A newer line that only raises the lower end may well leave the upper end to the older."""
+    """A newer line that raises the lower end may leave the upper to the older, as `3.8:3` does."""
     settings = [[each.root.settings for each in r.whens or ()] for r in (one, other)]
     starts = {each.constraint.partition(":")[0] for each in (one, other)}
-    return _are_rivals(one, other) and settings[0] == settings[1] and len(starts) == 1
+    is_as_exact = _ceiling(other).count(".") >= max(1, _ceiling(one).count("."))
+    return (
+        _are_rivals(one, other) and settings[0] == settings[1] and (len(starts) == 1 or is_as_exact)
+    )

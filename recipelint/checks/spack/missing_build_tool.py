@@ -10,6 +10,7 @@ from recipelint.checks.spack._directives import (
 from recipelint.checks.spack._faults import once_each
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.spack_conventions import SpackConventions
+from recipelint.model.conditions import NEVER
 from recipelint.model.directives import DirectiveKind
 from recipelint.model.events import UnboundName
 from recipelint.model.findings import Finding, Severity
@@ -67,7 +68,8 @@ def _lacks_backend(recipe: SpackRecipe, conventions: SpackConventions) -> bool:
         for each in requirements(recipe)
     ):
         return False
-    if any(map(directives.requiring, conventions.backends)) or not directives.is_complete:
+    is_declared = declared_when(recipe, conventions.backends, "build") is not NEVER
+    if is_declared or not directives.is_complete:
         return False
     versions = directives.of(DirectiveKind.VERSION)
     urls = [*directives.attribute("url"), *directives.attribute("pypi")]

@@ -86,6 +86,10 @@ def _variants(recipe: SpackRecipe, conventions: SpackConventions) -> Iterator[Fi
 def _compiled(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """The signs that a package with no language at all is compiled, the surest first."""
     conventions, directives = knowledge.spack_conventions, recipe.directives
+    if conventions.written_in_c.fullmatch(recipe.build.name):
+        line = depends_on_line("c")
+        message = "the package's name says that it has C code, and it does not depend on c"
+        yield Finding(message, recipe.build.at, f"Add {line}", mend=adding_directive(recipe, line))
     for name in sorted(directives.requirements.keys() & conventions.compiles.keys()):
         for each in directives.requirements[name]:
             if each.types and "build" in each.types and can_apply(recipe, each):

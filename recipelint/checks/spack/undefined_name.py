@@ -38,6 +38,12 @@ def _names(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fault]:
         meant = _meant(recipe, read, knowledge) if read.value.kind is Kind.UNKNOWN else None
         if _is_left_out(recipe, read, knowledge):
             yield Fault(read, f"{name} is used and not imported", "Import it from build_systems")
+        elif name in knowledge.spack_api.standard_modules and not _may_be_bound(
+            recipe.source.tree, read
+        ):
+            line = f"from {name} import {name}" if read.is_called else f"import {name}"
+            yield Fault(read, f"{name} is used and not imported", f"Add {line}")
+            continue
         # Older versions of Spack supplied lists such as std_cmake_args.
         is_list = read.node in lists and not name.startswith("std_")
         if not meant and is_list:

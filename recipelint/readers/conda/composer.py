@@ -11,7 +11,7 @@ from ruamel.yaml.error import YAMLError
 
 from recipelint.model.places import InputError, Malformed
 from recipelint.model.text import has_hole
-from recipelint.readers.conda.nodes import Node, Scalar, key_at
+from recipelint.readers.conda.nodes import Node, Scalar, key_at, put
 from recipelint.readers.conda.trails import Stretch, Trail, cut, span
 
 MAX_YAML_DEPTH = 60
@@ -110,9 +110,13 @@ def compose(path: str, text: str, origins: Sequence[Trail]) -> Node:
         if isinstance(node, yaml_nodes.SequenceNode):
             return [convert(item, depth + 1) for item in node.value]
         if isinstance(node, yaml_nodes.MappingNode):
-            pairs = [(convert(k, depth + 1), convert(v, depth + 1)) for k, v in node.value]
-            named = ((key, value) for key, value in pairs if isinstance(key, Scalar))
-            return _merged({key_at(key.text, key.trail, 0): value for key, value in named})
+            mapping: dict[str, Node] = {}
+            for key, value in (
+                (convert(k, depth + 1), convert(v, depth + 1)) for k, v in node.value
+            ):
+                if isinstance(key, Scalar):
+                    put(mapping, key_at(key.text, key.trail, 0), value)
+            return _merged(mapping)
         assert isinstance(node, yaml_nodes.ScalarNode)
         return Scalar(node.value, rows.trail(node), not node.style)
 

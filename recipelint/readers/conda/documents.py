@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 
 from recipelint.model.places import InputError
-from recipelint.readers.conda.nodes import Node, Scalar, key_at
+from recipelint.readers.conda.nodes import Node, Scalar, key_at, put
 from recipelint.readers.conda.trails import Trail, cut, file_rows
 
 MAX_YAML_CHARACTERS = 400_000
@@ -92,7 +92,7 @@ class _Blocks:
                 sequence.append(self._item(start, end, depth))
             elif (key := _KEY.match(rows[start][2])) is not None:
                 name = key_at(key[1], self._origins[rows[start][0]], indent)
-                mapping[name] = self._value(start, end, key.end(), depth)
+                put(mapping, name, self._value(start, end, key.end(), depth))
             else:
                 raise _Irregular
             start = end

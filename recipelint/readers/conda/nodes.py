@@ -1,8 +1,12 @@
 """YAML as plain lists and dicts of scalars that keep their text (`1.10`) and their places."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from recipelint.readers.conda.trails import FILE_START, Stretch, Trail, cut
+
+#: No section of a recipe has more, and finding a key among them is a search.
+_MOST_KEYS = 100
 
 
 class Scalar(NamedTuple):
@@ -26,18 +30,33 @@ class Scalar(NamedTuple):
 class Key(str):
     """A mapping's key, which starts at `offset` on the trail of its `row`."""
 
-    __slots__ = ("offset", "row")
+    __slots__ = ("offset", "replacement", "row")
     row: Trail
     offset: int
+    #: The last key of the same name in its mapping, with the value that that one replaced.
+    replacement: "tuple[Key, Node] | None"
+
+    @property
+    def written(self) -> Scalar:
+        return Scalar(str(self), cut(self.row, self.offset, self.offset + len(self)))
 
 
 def key_at(text: str, row: Trail, offset: int) -> Key:
     key = Key(text)
-    key.row, key.offset = row, offset
+    key.row, key.offset, key.replacement = row, offset, None
     return key
 
 
 Node = Scalar | list["Node"] | dict[str, "Node"]
+
+
+def put(mapping: dict[str, Node], key: Key, value: Node) -> None:
+    """The last value wins, as with conda-build."""
+    if key in mapping and len(mapping) <= _MOST_KEYS:
+        first = next(each for each in mapping if each == key)
+        if isinstance(first, Key):
+            first.replacement = key, mapping[key]
+    mapping[key] = value
 
 
 def child(node: Node | None, *keys: str) -> Node | None:
@@ -57,6 +76,15 @@ def scalars(node: Node | None) -> list[Scalar]:
     return [item for item in items(node) if isinstance(item, Scalar)]
 
 
+def every_scalar(node: Node | None) -> Iterator[Scalar]:
+    """At any depth, other than keys."""
+    if isinstance(node, Scalar):
+        yield node
+    else:
+        for inner in node.values() if isinstance(node, dict) else node or ():
+            yield from every_scalar(inner)
+
+
 def text_at(node: Node | None, *keys: str) -> str:
     found = child(node, *keys)
     return found.text.strip() if isinstance(found, Scalar) else ""
@@ -65,9 +93,7 @@ def text_at(node: Node | None, *keys: str) -> str:
 def key_of(node: Node | None, name: str) -> Scalar | None:
     """One of a mapping's keys, as it was written."""
     key = next((key for key in node if key == name), None) if isinstance(node, dict) else None
-    if not isinstance(key, Key):
-        return None
-    return Scalar(name, cut(key.row, key.offset, key.offset + len(name)))
+    return key.written if isinstance(key, Key) else None
 
 
 def joined(lines: list[Scalar]) -> Scalar:

@@ -15,6 +15,7 @@ from recipelint.readers.conda.builds import Runner
 from recipelint.readers.conda.channel import is_conda_forge, lies_beside, system_packages
 from recipelint.readers.conda.environment import Environments
 from recipelint.readers.conda.folder import RecipeFolder
+from recipelint.readers.conda.free_names import free_names
 from recipelint.readers.conda.meta_yaml import MetaYaml
 from recipelint.readers.conda.outputs import (
     Step,
@@ -31,8 +32,10 @@ from recipelint.readers.conda.planning import (
     values_to_try,
 )
 from recipelint.readers.conda.recipe_yaml import RecipeYaml
+from recipelint.readers.conda.renderings import Renderings
 from recipelint.readers.conda.requirements import Requirements
 from recipelint.readers.conda.scripts import Scripts
+from recipelint.readers.conda.template_lines import lines_with_braces
 from recipelint.readers.conda.variants import Variant, Variants, rendered_files
 from recipelint.readers.files import Files
 
@@ -74,6 +77,9 @@ def read_conda_recipe(
         on_windows = is_conda_forge(folder, ()) or any(n.endswith(".bat") for n in scripts.names)
         variants = list(matrix.from_defaults(matrix.platforms(on_windows)))
 
+    conditions = template.conditions
+    renderings = Renderings(folder, conditions)
+
     def steps_of(variant: Variant, heed_skip: bool) -> list[Step]:
         document = template.render(variant)
         if not isinstance(document, dict) or not (output_name(document) or "outputs" in document):
@@ -81,7 +87,10 @@ def read_conda_recipe(
         read_steps = recipe_yaml_steps if is_v1 else meta_yaml_steps
         default = scripts.default(variant.platform)
         attempts = [document] if heed_skip else without_skips(document)
-        return next(filter(None, (read_steps(each, default) for each in attempts)), [])
+        steps = next(filter(None, (read_steps(each, default) for each in attempts)), [])
+        if steps and heed_skip:
+            renderings.add(document)
+        return steps
 
     chosen = _chosen(variants, variant_glob, path)
     assumed = ""
@@ -108,7 +117,7 @@ def read_conda_recipe(
             assumed = assumed if planned else "no variant was found that the recipe does not skip"
             variants += [variant for variant, _ in planned]
     optional = "run_constraints" if is_v1 else "run_constrained"
-    requirements = Requirements(folder, template.conditions, optional)
+    requirements = Requirements(folder, conditions, optional)
     environments = Environments(folder, conda, builder, has_all_keys)
     runner = Runner(folder, environments, requirements, scripts, v1.uses if v1 else None)
     runs = [run for variant, steps in planned for run in runner.runs(steps, variant)]
@@ -124,6 +133,7 @@ def read_conda_recipe(
             gaps.append(
                 Gap(f"{found[1]} reads the source, which is not at hand", Place(path, number))
             )
+    tagged = list(lines_with_braces(text))
     return CondaRecipe(
         path,
         tuple(run.build for run in runs),
@@ -143,7 +153,9 @@ def read_conda_recipe(
         system_packages(folder),
         tuple(requirements.as_written()),
         template.template_names,
-        tuple(loose_braces(path, text, builder)),
+        tuple(loose_braces(path, tagged, builder)),
+        tuple(free_names(path, text, tagged, builder, conditions)),
+        renderings.gathered(),
         tuple(scripts.names),
     )
 

@@ -13,7 +13,16 @@ from recipelint.readers.conda.failures import template_failure
 from recipelint.readers.conda.folder import RecipeFolder
 from recipelint.readers.conda.marks import Marked
 from recipelint.readers.conda.minijinja import MiniJinja, typed
-from recipelint.readers.conda.nodes import Node, Scalar, child, items, joined, scalars, text_at
+from recipelint.readers.conda.nodes import (
+    Node,
+    Scalar,
+    child,
+    every_scalar,
+    items,
+    joined,
+    scalars,
+    text_at,
+)
 from recipelint.readers.conda.outputs import Step
 from recipelint.readers.conda.sandbox import TEMPLATE_ERRORS
 from recipelint.readers.conda.selectors import all_hold, negated, parsed
@@ -22,7 +31,7 @@ from recipelint.readers.conda.used_keys import UsedKeys
 from recipelint.readers.conda.variants import Variant
 
 # Nothing in these bears on how the package is built.
-_UNREAD = ("tests", "about", "extra", "context", "string", "run_exports", "ignore_run_exports")
+_UNREAD = ("tests", "about", "extra", "context", "string", "ignore_run_exports")
 _WHOLE = re.compile(r"\$\{\{((?:(?!\}\}).)*)\}\}", re.DOTALL)
 _NAME = re.compile(r"[A-Za-z_]\w*")
 _TOOLCHAIN_CALL = re.compile(r"""\b(compiler|stdlib) *\( *["'](\w+)""")
@@ -191,7 +200,7 @@ class RecipeYaml:
             else:
                 read = (value for key, value in node.items() if key not in _UNREAD)
                 words = [name for value in read for name in self._names_in(value)]
-                tests = (test for key in ("if", "skip") for test in _scalars_in(node.get(key, [])))
+                tests = (test for key in ("if", "skip") for test in every_scalar(node.get(key)))
                 words += [name for test in tests for name in _NAME.findall(test.text)]
             # The node is kept, so that its id is not given to another.
             self._mentioned[id(node)] = (node, tuple(dict.fromkeys(words)))
@@ -235,14 +244,6 @@ def _outputs_in(node: Node) -> Iterator[dict[str, Node]]:
             yield from _outputs_in([item.get("then", []), item.get("else", [])])
         elif isinstance(item, dict):
             yield item
-
-
-def _scalars_in(node: Node) -> Iterator[Scalar]:
-    if isinstance(node, Scalar):
-        yield node
-    else:
-        for inner in node.values() if isinstance(node, dict) else node:
-            yield from _scalars_in(inner)
 
 
 def _tests_in(node: Node) -> Iterator[Scalar]:

@@ -72,6 +72,7 @@ class Requirements:
             output=output,
             function=found[1] or (kind if is_toolchain else ""),
             entry=self._folder.place(item),
+            is_templated=item.text.strip() not in self._folder.locator.lines[item.line - 1],
         )
 
     def sections(self, step: Step) -> Iterator[Section]:

@@ -12,7 +12,7 @@ from recipelint.readers.shell.paths import both
 from recipelint.readers.shell.state import State
 from recipelint.readers.shell.values import BLANKS, split_fields
 
-_WRAPPERS = re.compile(r"env|time|nice|nohup|stdbuf|xvfb-run|emconfigure|emcmake|arch")
+_WRAPPERS = re.compile(r"env|sudo|time|nice|nohup|stdbuf|xvfb-run|emconfigure|emcmake|arch")
 _PYTHON = re.compile(r"python[\d.]*|\$PYTHON|perl|\$PERL")
 _CONFIGURE = re.compile(r"[cC]onfigure([-_.]\w+)?")
 _MAY_CONFIGURE = ("autogen.sh", "bootstrap", "bootstrap.sh")

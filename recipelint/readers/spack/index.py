@@ -139,6 +139,18 @@ class RepositoryIndex:
             return Answer.NO
         return Answer.YES if entry.is_complete else Answer.UNKNOWN
 
+    def gives_spec(self, name: str, attribute: str) -> Answer:
+        text, word = self._text(name), attribute.encode()
+        if word not in text or inherits(text) or b"setattr" in text:
+            return Answer.UNKNOWN
+        on_spec = re.search(rb"spec\.%b *=(?!=)" % word, text)
+        in_class = re.search(
+            rb"(?m)^    (def %b\(|%b *[:=])|self\.%b *=" % (word, word, word), text
+        )
+        if bool(on_spec) == bool(in_class):
+            return Answer.UNKNOWN
+        return Answer.YES if on_spec else Answer.NO
+
     def _providers(self, virtual: str) -> list[str]:
         names = (name for each in self.repositories for name in each.may_provide(virtual))
         return [name for name in names if self._provides(name, virtual)]

@@ -1,0 +1,52 @@
+from collections import defaultdict
+from collections.abc import Iterator
+
+from recipelint.checks.conda import rule
+from recipelint.knowledge import Knowledge
+from recipelint.knowledge.programs import as_written
+from recipelint.model.builds import Dependency
+from recipelint.model.conda import Builder, CondaRecipe
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.match_specs import Flaw, flaw_in_constraint, flaw_in_name
+from recipelint.model.text import is_literal
+
+
+def _flaw(dependency: Dependency, recipe: CondaRecipe) -> Flaw | None:
+    if not is_literal(dependency.name + dependency.constraint):
+        return None
+    # What a tag fills in may rest on a value that was only assumed.
+    is_sure = recipe.variants_known or not dependency.is_templated
+    flaw = flaw_in_name(dependency.name)
+    if flaw or dependency.function or not (dependency.constraint and is_sure):
+        return flaw
+    return flaw_in_constraint(dependency.constraint, recipe.builder)
+
+
+@rule("bad-requirement", Severity.ERROR, supersedes=["misspelt-dependency"])
+def bad_requirement(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    # The reader hands the same list to the variants that agree on it.
+    lists = {id(build.dependencies): build.dependencies for build in recipe.builds}
+    variants = defaultdict(list)
+    for build in (run.build for run in recipe.runs if run.build.is_built):
+        variants[id(build.dependencies)].append(build.variant)
+    flaws: dict[int, Flaw | None] = {}
+    for key, names in variants.items():
+        for each in lists[key]:
+            if id(each) not in flaws:
+                flaws[id(each)] = _flaw(each, recipe)
+            if flaw := flaws[id(each)]:
+                yield _finding(each, flaw, recipe, tuple(names))
+
+
+def _finding(
+    dependency: Dependency, flaw: Flaw, recipe: CondaRecipe, variants: tuple[str, ...]
+) -> Finding:
+    written = f"{as_written(dependency.name)} {dependency.constraint}".strip()
+    is_harmless = flaw.is_tolerated and recipe.builder is Builder.CONDA_BUILD
+    return Finding(
+        f"`{written}` is no valid requirement: {flaw.reason}",
+        dependency.entry or dependency.at,
+        flaw.fix,
+        variants=variants,
+        severity=Severity.WARNING if is_harmless else None,
+    )

@@ -1,0 +1,37 @@
+"""Which program CMake writes its build files for."""
+
+from recipelint.knowledge import Knowledge
+from recipelint.model.findings import Related
+from recipelint.model.invocations import Invocation
+from recipelint.model.setups import Setup
+
+
+def generated_for(
+    each: Invocation, setup: Setup, knowledge: Knowledge
+) -> tuple[str, Related] | None:
+    """The program, and what chose it; None unless that is certain."""
+    generators = knowledge.programs.generators
+    chosen = each.option(["-G"])
+    if not each.mentions(["-G", "--preset", "-C"]):
+        chosen = each.variable(["CMAKE_GENERATOR"])
+    if chosen:
+        name = chosen.value.literal or ""
+        program = generators.text(name, "")
+        return (program, Related(f"CMake's generator is {name}", chosen.at)) if program else None
+    if setup.build_system != "win" and _takes_default_generator(each, setup):
+        cause = Related("CMake writes makefiles unless -G says otherwise", each.at)
+        return generators.text("Unix Makefiles"), cause
+    return None
+
+
+def _takes_default_generator(each: Invocation, setup: Setup) -> bool:
+    # A folder that is configured already, maybe for another output, keeps its generator.
+    runs = (run for run in setup.recipe.runs if run.build.variant == setup.build.variant)
+    others = (
+        Invocation(c) for run in runs for c in run.trace.commands if c.program == each.program
+    )
+    return not (
+        (each.command.call and each.command.call.unknown_flags)
+        or "CMAKE_GENERATOR" in setup.recipe.script_variables | each.command.variables.keys()
+        or any(other.mentions(["-G", "--preset", "-C", "-DCMAKE_GENERATOR"]) for other in others)
+    )

@@ -1,0 +1,46 @@
+from collections.abc import Iterator
+
+from recipelint.checks.requirements import rule
+from recipelint.checks.requirements._supplies import names_variable
+from recipelint.knowledge import Knowledge
+from recipelint.model.conditions import ALWAYS
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.invocations import Invocation
+from recipelint.model.setups import Setup
+
+_LONGEST_COMMAND = 1000
+
+
+def _is_known_in_full(each: Invocation, setup: Setup) -> bool:
+    """A variable that nothing seems to set is another rule's, and may be set after all."""
+    words = each.command.arguments
+    first, last = each.at.line or 0, max(word.at.line or 0 for word in each.command.words)
+    unset = (read.at for read in setup.trace.unset_reads if read.at.path == each.at.path)
+    return (
+        len(words) == len(each.words)
+        and not any(word.text.has_hole for word in words)
+        and not any(first <= (at.line or 0) <= last + 1 for at in unset)
+    )
+
+
+@rule("bad-command", Severity.ERROR)
+def bad_command(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+    for refusal in knowledge.build_tools.refusals:
+        programs = refusal.programs
+        for each in setup.invocations:
+            if each.program not in programs or each.command.is_tolerated:
+                continue
+            arguments = " ".join(each.words)
+            if len(arguments) > _LONGEST_COMMAND or not refusal.matches(arguments):
+                continue
+            is_excused = refusal.unless and names_variable(setup, refusal.unless)
+            if _is_known_in_full(each, setup) and not is_excused:
+                # A name may be that of a package which is installed already.
+                is_certain = each.command.when is ALWAYS and not refusal.unless
+                yield Finding(
+                    f"{each.program} refuses this command: {refusal.reason}",
+                    each.at,
+                    refusal.fix,
+                    variants=setup.variants,
+                    severity=None if is_certain else Severity.WARNING,
+                )

@@ -1,0 +1,37 @@
+import ast
+from collections.abc import Iterator
+
+from recipelint.checks.spack import rule
+from recipelint.checks.spack._faults import Fault, reported
+from recipelint.knowledge import Knowledge
+from recipelint.model.answers import Answer
+from recipelint.model.events import AttributeRead
+from recipelint.model.findings import Finding, Severity
+from recipelint.model.spack import SpackRecipe
+from recipelint.model.values import Kind
+
+
+@rule("misplaced-attribute", Severity.ERROR)
+def misplaced_attribute(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """`spec["x"]` is a dependency's spec and `self["x"]` its package, and they share little."""
+    return reported(recipe, _faults(recipe, knowledge))
+
+
+def _faults(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fault]:
+    for read in recipe.events(AttributeRead):
+        if not isinstance(read.node.value, ast.Subscript) or read.site.is_caught:
+            continue
+        name, dependency = read.name, read.owner.name
+        if name in knowledge.spack_api.shared_attributes or not dependency:
+            continue
+        is_on_spec = read.owner.kind is Kind.SPEC
+        if not (is_on_spec or (read.owner.kind is Kind.SYMBOL and "." not in dependency)):
+            continue
+        answer = recipe.index.gives_spec(dependency, name)
+        if answer is (Answer.NO if is_on_spec else Answer.YES):
+            home, way = ("package", "spec[{}].package") if is_on_spec else ("spec", "spec[{}]")
+            yield Fault(
+                read,
+                f"{read.code} raises: {name} is an attribute of {dependency}'s {home}",
+                "Write " + way.format(f'"{dependency}"') + f".{name}",
+            )

@@ -1,0 +1,8 @@
+package:
+  name: beam
+  version: "1.0"
+requirements:
+  build:
+    - {{ compiler('c') }}
+    - cmake
+    - ninja

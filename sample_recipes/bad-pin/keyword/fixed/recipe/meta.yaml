@@ -1,0 +1,10 @@
+package:
+  name: beam
+  version: "1.0"
+build:
+  run_exports:
+    - {{ pin_subpackage('beam', max_pin='x') }}
+requirements:
+  build:
+    - {{ compiler('c') }}
+    - make

@@ -1,0 +1,9 @@
+package:
+  name: beam
+  version: "1.0"
+requirements:
+  build:
+    - {{ compiler('c') }}
+    - make
+  host:
+    - hdf5 nompi_*

@@ -1,0 +1,11 @@
+package:
+  name: beam
+  version: "1.0"
+requirements:
+  build:
+    - {{ compiler('c') }}
+    - make
+  host:
+    - zlib
+  host:
+    - libpng

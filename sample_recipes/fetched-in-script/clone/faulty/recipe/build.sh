@@ -1,0 +1,2 @@
+git clone https://example.org/wave.git
+make install PREFIX="$PREFIX"

@@ -1,0 +1,11 @@
+from spack.package import *
+from spack_repo.builtin.build_systems.cmake import CMakePackage
+
+
+class Beam(CMakePackage):
+    version("1.0")
+    depends_on("c", type="build")
+    depends_on("wave")
+
+    def cmake_args(self):
+        return [self.define("WAVE_WRAPPER", self["wave"].wavecc)]

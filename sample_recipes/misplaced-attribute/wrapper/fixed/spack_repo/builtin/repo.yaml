@@ -1,0 +1,3 @@
+repo:
+  namespace: builtin
+  api: v2.0

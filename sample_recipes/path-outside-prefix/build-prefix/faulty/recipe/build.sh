@@ -1,0 +1,2 @@
+cmake $CMAKE_ARGS -DZLIB_ROOT="$BUILD_PREFIX" .
+make install

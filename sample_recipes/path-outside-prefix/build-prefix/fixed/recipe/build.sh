@@ -1,0 +1,2 @@
+cmake $CMAKE_ARGS -DZLIB_ROOT="$PREFIX" .
+make install

@@ -1,0 +1,10 @@
+package:
+  name: beam
+  version: "1.0"
+build:
+  run_exports:
+    - {{ pin_subpackage('beam') }}
+requirements:
+  build:
+    - {{ compiler('c') }}
+    - make

@@ -1,0 +1,4 @@
+target_platform:
+- win-64
+channel_targets:
+- conda-forge main

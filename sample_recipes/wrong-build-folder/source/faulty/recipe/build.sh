@@ -1,0 +1,2 @@
+cmake $CMAKE_ARGS -G Ninja -B build
+ninja install

@@ -1,0 +1,248 @@
+"""Templates, pins, requirements and keys that a builder refuses or misreads."""
+
+from tests.helpers import cases
+from tests.requirements.toys import case, findings, said
+
+
+def exporting(tag, **more):
+    return case(top=f"build:\n  run_exports:\n    - {{{{ {tag} }}}}", **more)
+
+
+def about(text, **more):
+    return case(top=f"about:\n  summary: {text}", **more)
+
+
+@cases(
+    ("given", "expected"),
+    {
+        "a name": (about("a {{ wave }}"), "error: nothing defines wave"),
+        "in recipe.yaml": (about("a {{ wave }}", v1=True), "Define it under context"),
+        "a near miss": (
+            about("a {{ releese }}\n{% set release = 1 %}"),
+            "did you mean release?",
+        ),
+        "in an assignment": (case(top="{% set a = wave ~ 'x' %}"), "nothing defines wave"),
+        "a function": (
+            case(build=["{{ compile('c') }}"], on=""),
+            "error: conda-build has no function compile; did you mean compiler?",
+        ),
+        "no pinning has it": (about("a {{ name }}", on=""), "warning: nothing defines name"),
+        "a pin's argument": (exporting("pin_subpackage(beam)", on=""), "warning: nothing defines"),
+        "a whole requirement": (case(build=["{{ cxx }}"], on=""), "nothing defines cxx"),
+        "under a selector": (about("a {{ name }}  # [win]"), "warning: nothing defines name"),
+    },
+)
+def test_undefined_template_name_fires(tmp_path, given, expected):
+    assert expected in said(tmp_path, "undefined-template-name", given)
+
+
+@cases(
+    "given",
+    {
+        "a variant's key": about("a {{ wave }}", wave="1"),
+        "perhaps the pinning's": case(host=["wave {{ wave }}"], on=""),
+        "a key that names a package": case(host=["{{ mpi }}"], on=""),
+        "a key of another platform": case(host=["wave {{ wave }}  # [win]"]),
+        "a key on the other side of an if": about("a {{ wave if win else 1 }}"),
+        "set": about("a {{ a }}{{ b }}\n{% set a, b = 1, 2 %}"),
+        "a loop's": case(
+            top="{% for a, b in [(1, 2)] %}\nk{{ a }}: {{ b }}{{ loop.index }}\n{% endfor %}"
+        ),
+        "a macro's": case(top="{% macro m(a, b=1, c=2) %}{{ c }}{% endmacro %}\nk: {{ m(1) }}"),
+        "context": case(top="context:\n  wave: 1\nabout:\n  summary: a {{ wave }}", v1=True),
+        "with a default": about("a {{ wave | default('x') }}"),
+        "asked for first": about("a {% if wave is defined %}{{ wave }}{% endif %}"),
+        "the environment's": about("a {{ GIT_DESCRIBE_TAG }}"),
+        "selectors": about("a {{ linux }} {{ py310 }} {{ target_platform }}"),
+        "strings, filters and attributes": about(
+            "a {{ 'x y'.upper() | replace(old='a', new='b') }}"
+        ),
+        "a comment": about("a  # {{ wave }}\n# {{ wave }}\n{# {{ wave }} #}"),
+        "raw": about("a {% raw %}{{ wave }}{% endraw %}"),
+        "another file's": about(
+            "a {{ wave }}\n{% import 'm.j2' as m %}", files={"recipe/m.j2": ""}
+        ),
+    },
+)
+def test_undefined_template_name_is_quiet(tmp_path, given):
+    assert findings(tmp_path, "undefined-template-name", given) == []
+
+
+V1_EXPORTS = {
+    "recipe/recipe.yaml": "package: {name: beam, version: '1'}\nrequirements:\n  run_exports:\n"
+    "    - ${{ pin_subpackage('libbeam') }}\n"
+}
+
+
+@cases(
+    ("given", "expected"),
+    {
+        "an export": (exporting("pin_subpackage('baem')"), "not build; did you mean beam?"),
+        "a run requirement": (case(run=["{{ pin_subpackage('wave') }}"]), "names wave, which"),
+        "an export in recipe.yaml": (V1_EXPORTS, "names libbeam, which"),
+        "conda-build's argument": (
+            case(run=["{{ pin_subpackage('beam', max_pin='x') }}"], v1=True),
+            "takes no max_pin. Write upper_bound",
+        ),
+    },
+)
+def test_bad_pin_fires(tmp_path, given, expected):
+    assert expected in said(tmp_path, "bad-pin", given)
+
+
+def with_output(output):
+    return case(run=["{{ pin_subpackage('wave') }}"], top=f"outputs:\n  - name: beam\n  - {output}")
+
+
+@cases(
+    "given",
+    {
+        "its own name": exporting("pin_subpackage('beam', max_pin='x')"),
+        "in capitals": exporting("pin_subpackage('Beam')"),
+        "an output": with_output("name: wave"),
+        "a skipped output": with_output("name: wave\n    build:\n      skip: true"),
+        "an output whose name is not known": with_output("name: w{{ other }}"),
+        "a name that is not known": exporting("pin_subpackage(other)"),
+        "a host dependency": case(host="zlib", run=["{{ pin_compatible('zlib') }}"]),
+    },
+)
+def test_bad_pin_is_quiet(tmp_path, given):
+    assert findings(tmp_path, "bad-pin", given) == []
+
+
+#: tests/real gives these, and the right ones, to rattler-build.
+WRONG = {
+    "a comma": ("zlib, bzip2", False, "error: `zlib, bzip2` is no valid requirement: a pack"),
+    "another alphabet": ("{{ compiler('\u0441') }}", False, "cannot hold '\\u0441'"),
+    "two packages": ("zlib bzip-two", False, "its second word is taken for a version"),
+    "no comma": ("zlib >=1.2 <2", False, "no comma between them"),
+    "nor a blank": ("zlib <2>=1", False, "no comma between them"),
+    "cut short": ("zlib >=1.2,", False, "cut short"),
+    "npm's": ("zlib ^1.2", False, "no such operator"),
+    "a marker": ("zlib >=1;python_version<3", False, "no environment markers"),
+    "extras are ignored": ("dask[array] >=1", False, "warning: "),
+    "extras are refused": ("dask[array] >=1", True, "error: "),
+    "an arrow": ("zlib =>1", False, "warning: "),
+    "a bare version": ("zlib 1.2", True, "wants an operator"),
+    "a glob after an operator": ("zlib >=1.*", True, "takes no *"),
+    "a build after =": ("zlib =*=cuda*", True, "takes no = before a build string"),
+}
+
+
+@cases(("written", "is_v1", "expected"), WRONG)
+def test_bad_requirement_fires(tmp_path, written, is_v1, expected):
+    assert expected in said(tmp_path, "bad-requirement", case(host=[written], v1=is_v1))
+
+
+RIGHT = [
+    "a >=1.2,<2",
+    "b 1.2.*",
+    "c * mpi_*",
+    "d ==1 h_0",
+    "e ~=1.2",
+    "f >=1|<0.5",
+    "g !=1.0a0, !=2",
+    "h::i",
+    "j>=1",
+]
+
+
+@cases(
+    "given",
+    {
+        "for conda-build": case(host=[*RIGHT, "k 1.2", "l =*=cuda*", "m ==1.2.*", "n 9e", "o v1"]),
+        "for rattler-build": case(host=RIGHT, v1=True),
+        "a value that was assumed": case(host=["python {{ python }}"], v1=True, on=""),
+        "a value that is not known": case(host=["zlib {{ wave }} x"]),
+        "a compiler's own version": case(
+            build=["{{ compiler('c') }} >=13"], v1=True, c_compiler_version="14"
+        ),
+    },
+)
+def test_bad_requirement_is_quiet(tmp_path, given):
+    assert findings(tmp_path, "bad-requirement", given) == []
+
+
+def building(*lines, **more):
+    return case("", top="build:\n" + "\n".join(f"  {line}" for line in lines), **more)
+
+
+@cases(
+    ("given", "expected"),
+    {
+        "a section": (case(top="requirements:\n  host:\n    - zlib"), "warning: requirements is"),
+        "a script": (building("script: make", "script: make install"), "script is given twice"),
+        "selectors that overlap": (
+            building("script: make  # [unix]", "script: gmake  # [unix]"),
+            "what the first one holds is lost",
+        ),
+        "a list under a selector": (
+            building("script_env:", "  - A=1", "script_env:  # [linux]", "  - B=1  # [linux]"),
+            "script_env is given twice",
+        ),
+        "in flow style": (case(top="source: {url: a, url: b}"), "url is given twice"),
+        "in an output": (
+            case(top="outputs:\n  - name: a\n    script: a.sh\n    script: b.sh"),
+            "script is given twice",
+        ),
+        "any key in recipe.yaml": (building("number: 0", "number: 0", v1=True), "error: number"),
+    },
+)
+def test_duplicate_key_fires(tmp_path, given, expected):
+    assert expected in said(tmp_path, "duplicate-key", given)
+
+
+@cases(
+    "given",
+    {
+        "selectors that exclude each other": building("script: a  # [unix]", "script: b  # [win]"),
+        "the same value": building("skip: false", "skip: false"),
+        "an override": building("string: a", "string: b  # [linux]"),
+        "an empty first": building("script_env:", "script_env:", "  - A=1"),
+        "in a variant that is skipped": building(
+            "skip: true  # [osx]", "script: a  # [osx]", "script: b  # [osx]", on="linux-64 osx-64"
+        ),
+    },
+)
+def test_duplicate_key_is_quiet(tmp_path, given):
+    assert findings(tmp_path, "duplicate-key", given) == []
+
+
+@cases(
+    ("skip", "expected"),
+    {
+        "a name in quotes": ('match("python", ">=3.11")', 'error: the selector `match("python"'),
+        "conda-build's py": ("py < 39", "warning: the selector `py < 39` cannot work: only conda"),
+    },
+)
+def test_a_python_version_in_a_skip_of_recipe_yaml(tmp_path, skip, expected):
+    assert expected in said(tmp_path, "bad-selector", building(f"skip: {skip}", v1=True))
+
+
+def test_py_may_be_defined_in_the_context(tmp_path):
+    given = case(top="context:\n  py: 312\nbuild:\n  skip: py < 39", v1=True)
+    assert findings(tmp_path, "bad-selector", given) == []
+
+
+def test_lines_that_yaml_joins(tmp_path):
+    given = building("script:", "  mkdir build", "  cd build")
+    assert "cd is taken for an argument: YAML joins" in said(tmp_path, "broken-continuation", given)
+
+
+@cases(
+    "lines",
+    {
+        "a literal block": ("script: |", "  mkdir build", "  cd build"),
+        "one command on two lines": ("script: >-", "  make", "  install"),
+        "joined with &&": ("script: >-", "  mkdir build &&", "  cd build"),
+        "an option's value": ("script: >-", "  tool --using", "  make"),
+        "a continued line": ("script: |", "  tool \\", "    make"),
+    },
+)
+def test_lines_that_are_meant_as_they_are_read(tmp_path, lines):
+    assert findings(tmp_path, "broken-continuation", building(*lines)) == []
+
+
+def test_a_misspelt_library_variable_in_a_batch_file(tmp_path):
+    given = case("cmake -DCMAKE_INSTALL_PREFIX=%LIBRARY_PREFX% .", on="win-64")
+    assert "did you mean LIBRARY_PREFIX?" in said(tmp_path, "undefined-variable", given)

@@ -1,0 +1,282 @@
+"""Commands that are refused, run in the wrong place, or bring what the recipe does not declare."""
+
+from tests.helpers import cases
+from tests.requirements.toys import BLIND, CROSS, PIP, PYTHON, RUST, C, case, findings, said
+
+NINJA = "cmake -G Ninja -B build\n"
+#: Each command with a part of its message. tests/real runs them all.
+REFUSED = {
+    "pip install -vv --no-deps": "nothing to install",
+    "pip install sub --no-deps": "a name with no slash",
+    "cargo build --release --no-track": "options of cargo install",
+    "cargo install --path . --release": "takes no --release",
+    "cargo install --locked --root out": "Add --path .",
+    "cmake --build --parallel 2": "must come first",
+    "cmake --install --prefix out": "must come first",
+    "cmake --build build install": "a bare target",
+    "cmake --build build --parallel 2 install": "a bare target",
+    "cmake --build build -DA=1": "neither -D",
+    "cmake --install build --target install": "takes no --target",
+    "make --parallel 2": "options of cmake --build",
+    "ninja -C build --target install": "options of cmake --build",
+}
+
+
+@cases(("script", "expected"), {script: (script, text) for script, text in REFUSED.items()})
+def test_bad_command_fires(tmp_path, script, expected):
+    assert expected in said(tmp_path, "bad-command", case(script))
+
+
+@cases(
+    ("script", "level"),
+    {
+        "certain": ("make --parallel 2", "error"),
+        "under a file test": ("[ -f x ] && make --parallel 2", "warning"),
+        "perhaps installed already": ("pip install wave", "warning"),
+    },
+)
+def test_bad_command_s_level(tmp_path, script, level):
+    assert said(tmp_path, "bad-command", case(script)).startswith(level)
+
+
+@cases(
+    "script",
+    {
+        "a folder": "pip install ./sub -vv",
+        "a folder with a slash": "pip install sub/",
+        "the index is turned on": "unset PIP_NO_INDEX\npip install wave",
+        "a folder of wheels": "pip install --find-links dist wave",
+        "an argument that is not known": "pip install $(ls dist)",
+        "a variable that seems unset": "pip install $WHEEL",
+        "an argument on some paths": "[ -f x ] && W=.\npip install $W",
+        "a crate by name": "cargo install --root $PREFIX wave",
+        "rustc's own options": "cargo build -- --path x",
+        "a preset": "cmake --build --preset release",
+        "a target": "cmake --build . --config Release --target install -j 2",
+        "the native tool's arguments": "cmake --build . -- install -DA=1",
+        "a failure that is allowed": "make --parallel 2 || true",
+    },
+)
+def test_bad_command_is_quiet(tmp_path, script):
+    assert findings(tmp_path, "bad-command", case(script)) == []
+
+
+@cases(
+    ("given", "expected"),
+    {
+        "ninja": (case(NINJA + "ninja"), "error: ninja builds in $SRC_DIR, which nothing has"),
+        "a second step": (
+            case(NINJA + "cmake --build build\ncmake --install install"),
+            "cmake builds in install,",
+        ),
+        "meson": (case("meson setup out\nmeson compile -C build"), "meson builds in build,"),
+        "make": (case("cmake -B build\nmake"), "warning: make builds in $SRC_DIR"),
+        "a batch file": (case(NINJA + "ninja", on="win-64"), "ninja builds in $SRC_DIR"),
+        "make for Ninja": (case(NINJA + "make -C build"), "make is run in a folder that CMake"),
+        "ninja for make": (case("mkdir b\ncd b\ncmake ..\nninja"), "configured for make"),
+    },
+)
+def test_wrong_build_folder_fires(tmp_path, given, expected):
+    assert expected in said(tmp_path, "wrong-build-folder", given)
+
+
+OUTPUT = "outputs:\n  - name: a\n    script: a.sh"
+
+
+@cases(
+    "given",
+    {
+        "the same folder, spelt otherwise": case(NINJA + "cd build\nninja -C $SRC_DIR/./build/"),
+        "backslashes and case": case("cmake -B out\\b\ncmake --build Out/b", on="win-64"),
+        "a folder within it": case(NINJA + "cmake --install build/sub"),
+        "Meson's working folder": case("mkdir b; cd b\nmeson setup --prefix $PREFIX ..\nninja"),
+        "Meson's folders in either order": case("meson setup src b\nninja -C b"),
+        "a preset": case("cmake --preset release\ncmake --build out"),
+        "flags that are not known": case("cmake $(cat flags) .\ncmake --build out"),
+        "a folder that is not known": case(NINJA + "cd $(cat folder)\nninja"),
+        "another generator in between": case(NINJA + "gn gen out\nninja -C out"),
+        "unread code": case(BLIND + NINJA + "ninja"),
+        "a makefile of the source's": case("cmake -B build\ncmake --build build\nmake -C docs"),
+        "a question": case(NINJA + "ninja --version"),
+        "a failure that is allowed": case(NINJA + "ninja || true"),
+        "an earlier script's folder": case(
+            "cmake -B out", top=OUTPUT, files={"recipe/a.sh": NINJA + "cmake --install out"}
+        ),
+        "the generator from a variable": case(
+            "export CMAKE_GENERATOR=Ninja\ncmake -B b\nninja -C b"
+        ),
+        "beside the source's makefile": case("cmake -G Ninja .\nmake"),
+    },
+)
+def test_wrong_build_folder_is_quiet(tmp_path, given):
+    assert findings(tmp_path, "wrong-build-folder", given) == []
+
+
+URL = "https://example.org/wave"
+
+
+@cases(
+    ("script", "expected"),
+    {
+        "curl": (f"curl -LO {URL}", "curl downloads files"),
+        "wget": (f"wget {URL}", "wget downloads files"),
+        "a package": ("sudo yum -y install wave", "yum installs packages"),
+    },
+)
+def test_fetched_in_script_fires(tmp_path, script, expected):
+    assert expected in said(tmp_path, "fetched-in-script", case(script))
+
+
+@cases(
+    "given",
+    {
+        "a question": case(f"COMMIT=$(curl -s {URL})"),
+        "a local clone": case("git clone . copy"),
+        "a listing": case("conda list"),
+        "another channel": case(f"wget {URL}", channel="ours"),
+    },
+)
+def test_fetched_in_script_is_quiet(tmp_path, given):
+    assert findings(tmp_path, "fetched-in-script", given) == []
+
+
+@cases(
+    ("script", "expected"),
+    {
+        "the system's headers": ("make CFLAGS=-I/usr/include", "-I/usr/include searches"),
+        "exported": ("export LDFLAGS=-L/opt/homebrew/lib\nmake", "-L/opt/homebrew/lib searches"),
+        "the active environment": ("cmake -DZLIB_ROOT=$CONDA_PREFIX .", "the build environment"),
+        "the system's copy": ("./configure --with-zlib=/usr", "the build machine's folders"),
+    },
+)
+def test_path_outside_prefix_fires(tmp_path, script, expected):
+    assert expected in said(tmp_path, "path-outside-prefix", case(script, host="zlib"))
+
+
+@cases(
+    "given",
+    {
+        "a toolkit": case("make CFLAGS=-I/usr/local/cuda/include LIBS=-L/usr/lib64-cuda"),
+        "text to replace": case("sed -i s,-I/usr/include,, Makefile"),
+        "another channel": case("make CFLAGS=-I/usr/include", channel="ours"),
+        "a program": case("cmake -DZLIB_TOOL=$BUILD_PREFIX/bin/z .", host="zlib"),
+        "in build too": case("cmake -DZLIB_ROOT=$BUILD_PREFIX .", (C, "zlib"), "zlib"),
+        "another option": case("cmake -DCUDA_ROOT=$BUILD_PREFIX .", host="zlib"),
+        "no library": case("cmake -DPERL_ROOT=$BUILD_PREFIX .", host="perl"),
+    },
+)
+def test_path_outside_prefix_is_quiet(tmp_path, given):
+    assert findings(tmp_path, "path-outside-prefix", given) == []
+
+
+def r_package(listed="", script='"%R%" CMD INSTALL .', **more):
+    top = f"build:\n  missing_dso_whitelist:\n    - '{listed}'" * bool(listed)
+    return case(script, **{"host": "r-base", "on": "win-64", "top": top} | more)
+
+
+def test_unlisted_dll_fires_beside_another_pattern(tmp_path):
+    assert "Add '*/R.dll'" in said(tmp_path, "unlisted-dll", r_package("*/Rblas.dll"))
+
+
+@cases(
+    "given",
+    {
+        "listed": r_package("*/R.dll"),
+        "everything is": r_package("*"),
+        "Linux": r_package(script="$R CMD INSTALL .", on="linux-64"),
+        "nothing is compiled": r_package(build=""),
+        "R is not run": r_package(script="nmake"),
+        "noarch": r_package(top="build:\n  noarch: generic"),
+        "rattler-build": r_package(v1=True),
+        "another channel": r_package(channel="ours"),
+    },
+)
+def test_unlisted_dll_is_quiet(tmp_path, given):
+    assert findings(tmp_path, "unlisted-dll", given) == []
+
+
+BARE = "python -m pip install ."
+
+
+def with_two_pythons(script=BARE, build=(C, "python"), **more):
+    return case(script, build, PYTHON, **more)
+
+
+@cases(
+    ("rule", "given", "expected"),
+    {
+        "the build's Python": ("wrong-install-prefix", with_two_pythons(), "into BUILD_PREFIX"),
+        "autogen.sh": (
+            "missing-build-tool",
+            case("./autogen.sh"),
+            "warning: the build runs autoconf",
+        ),
+        "Meson's libraries": (
+            "missing-build-tool",
+            case("meson setup b", (C, "meson"), "zlib"),
+            "warning: the build runs pkg-config",
+        ),
+        "Rust's OpenSSL": (
+            "missing-build-tool",
+            case("cargo build", (C, RUST), "openssl"),
+            "runs pkg-config",
+        ),
+        "a subfolder for pip": (
+            "missing-build-tool",
+            case("$PYTHON -m pip install sub/", host="python pip", python="3.13"),
+            "no build backend",
+        ),
+        "a compiler in both": ("wrong-section", case(host=[C]), "is required in host too"),
+        "one by name in host": ("wrong-section", case(host="gcc"), "gcc is a compiler"),
+        "a module in build": ("wrong-section", case(PIP, (C, "numpy"), PYTHON), "a Python module"),
+        "GCC's OpenMP alone": (
+            "missing-openmp",
+            case(host=["libgomp  # [linux]"], on="osx-64"),
+            "llvm-openmp is not required",
+        ),
+    },
+)
+def test_what_a_step_implies(tmp_path, rule, given, expected):
+    assert expected in said(tmp_path, rule, given)
+
+
+@cases(
+    ("rule", "given"),
+    {
+        "the host's Python by name": ("wrong-install-prefix", with_two_pythons(PIP)),
+        "only one Python": ("wrong-install-prefix", with_two_pythons(build=[C])),
+        "a cross-compilation": ("wrong-install-prefix", with_two_pythons(on=CROSS)),
+        "cross-python": (
+            "wrong-install-prefix",
+            with_two_pythons(build=(C, "python", "cross-python_linux-64")),
+        ),
+        "a prefix is given": ("wrong-install-prefix", with_two_pythons(BARE + " --prefix $PREFIX")),
+        "the path is changed": (
+            "wrong-install-prefix",
+            with_two_pythons("export PATH=$PREFIX/bin:$PATH\n" + BARE),
+        ),
+        "pip's own settings": (
+            "wrong-install-prefix",
+            with_two_pythons("PIP_PREFIX=$PREFIX " + BARE),
+        ),
+        "Meson with no library": (
+            "missing-build-tool",
+            case("meson setup b", (C, "meson"), "perl"),
+        ),
+        "Meson under pip": ("missing-build-tool", case(PIP, (C, "meson"), PYTHON + " zlib")),
+        "Rust with another library": ("missing-build-tool", case("cargo build", (C, RUST), "zlib")),
+        "OpenSSL's folder is given": (
+            "missing-build-tool",
+            case("OPENSSL_DIR=$PREFIX cargo build", (C, RUST), "openssl"),
+        ),
+        "a compiler that the package runs": ("wrong-section", case(host="gcc", run="gcc")),
+        "a module in both": ("wrong-section", case(PIP, (C, "numpy"), PYTHON + " numpy")),
+        "OpenMP is off for macOS": (
+            "missing-openmp",
+            case("make OPENMP=0", host=["libgomp  # [linux]"], on="osx-64"),
+        ),
+        "MinGW's C++ library": ("unavailable-package", case(host="libstdcxx", on="win-64")),
+    },
+)
+def test_what_a_step_does_not_imply(tmp_path, rule, given):
+    assert findings(tmp_path, rule, given) == []

@@ -1,0 +1,111 @@
+"""Attributes of a dependency, providers of a virtual, and what a recipe must bring itself."""
+
+from recipelint.checks import Selection
+from recipelint.checks.spack import CHECKS
+from recipelint.readers.files import MemoryFiles
+from recipelint.readers.spack import SpackReader
+from tests.spack.one_rule import QUIET, assert_says, table
+from tests.spack.toys import KNOWLEDGE, hook, package
+
+WAVE = """
+@property
+def wrapper(self):
+    return "w"
+@property
+def libs(self):
+    return []
+both = 1
+def setup_dependent_package(self, module, dependent_spec):
+    self.spec.wavecc = "cc"
+    self.spec.both = 1
+"""
+
+
+@table({
+    "the spec's, from the package": ('self["wave"].wavecc', 'Write spec["wave"].wavecc'),
+    "the package's, from the spec": ('spec["wave"].wrapper', 'Write spec["wave"].package.wrapper'),
+    "each from its own": ('spec["wave"].wavecc, self["wave"].wrapper', QUIET),
+    "through package": ('spec["wave"].package.wrapper', QUIET),
+    "one that both have": ('spec["wave"].both, self["wave"].both', QUIET),
+    "one that Spack passes on": ('spec["wave"].libs', QUIET),
+    "one that the recipe does not show": ('spec["wave"].other', QUIET),
+    "a virtual's": ('self["mpi"].mpicc', QUIET),
+    "caught": ('1)\ntry:\n    self["wave"].wavecc\nexcept Exception:\n    (1', QUIET),
+})  # fmt: skip
+def test_misplaced_attribute(code, expected):
+    text = package(hook(f"print({code})", more='depends_on("wave")'))
+    others = {"wave": package(WAVE, "Package", "Wave")}
+    assert_says("misplaced-attribute", text, expected, others=others)
+
+
+@table({
+    "plain": ('depends_on("zlib")', "zlib is one provider of zlib-api...Depend on zlib-api"),
+    "a version": ('depends_on("zlib@1.3:")', QUIET),
+    "a variant": ('depends_on("zlib+pic")', QUIET),
+    "a comment": ('# The tests compare with zlib\'s bytes.\ndepends_on("zlib")', QUIET),
+    "beside the virtual": ('depends_on("zlib-api")\ndepends_on("zlib", when="@1")', QUIET),
+    "no other provider is at hand": ('depends_on("pkgconf")', QUIET),
+})  # fmt: skip
+def test_provider_not_virtual(code, expected):
+    others = {"zlib_ng": package("pass", "Package", "ZlibNg")}
+    assert_says("provider-not-virtual", package(code), expected, others=others)
+
+
+def test_a_site_chooses_its_own_provider():
+    others = {"zlib_ng": package("pass", "Package", "ZlibNg")}
+    others["spack_repo/builtin/repo.yaml"] = "repo:\n  namespace: ours\n"
+    assert_says("provider-not-virtual", package('depends_on("zlib")'), QUIET, others=others)
+
+
+@table({
+    "a module": ('shutil.copy("a", "b")', "shutil is used and not imported | Add import shutil"),
+    "its function": ('glob("*")', "Add from glob import glob"),
+    "imported at the top": ('os.remove("a")', QUIET),
+    "imported on some path": ('if "+mpi" in spec:\n    import re\nre.compile("a")', QUIET),
+    "Spack's own of such a name": ('copy("a", "b")', QUIET),
+})  # fmt: skip
+def test_a_standard_module_is_imported(code, expected):
+    assert_says("undefined-name", package(hook(code)), expected)
+
+
+@table({
+    "an index": ('{"gcc": 1, "clang": 2}[self.compiler.name]', 'no longer named "clang"'),
+    "get": ('{"intel": 1}.get(spec.compiler.name)', 'no longer named "intel"'),
+    "both names": ('{"llvm": 1, "clang": 2}[self.compiler.name]', QUIET),
+    "another key": ('{"intel": 1}.get(spec.target.vendor)', QUIET),
+})  # fmt: skip
+def test_a_table_of_old_compiler_names(code, expected):
+    assert_says("old-compiler-name", package(hook(f"print({code})")), expected)
+
+
+@table({
+    "both ends move": ("1.8:2.1", "wave@1.6:2.0 still holds"),
+    "the upper end is left to the older line": ("1.8:2", QUIET),
+})  # fmt: skip
+def test_an_older_upper_bound_beside_a_higher_floor(code, expected):
+    lines = f'depends_on("wave@1.6:2.0", when="@1:")\ndepends_on("wave@{code}", when="@2:")'
+    assert_says("contradictory-requirements", package(hook("pass", more=lines)), expected)
+
+
+@table({"only to run": ('"run"', "no build backend"), "to build too": ('("build", "run")', QUIET)})
+def test_a_backend_is_there_for_the_build(code, expected):
+    body = f'version("1.0")\ndepends_on("py-setuptools", type={code})'
+    assert_says("missing-build-tool", package(body, "PythonPackage"), expected)
+
+
+def test_headers_for_r_are_compiled():
+    body = 'version("1.0")\ndepends_on("r-rcppeigen", type=("build", "run"))'
+    assert_says("missing-language", package(body, "RPackage"), "does not depend on cxx")
+
+
+@table({"undeclared": ("", "has C code"), "declared": ('depends_on("c", type="build")', QUIET)})
+def test_a_perl_xs_module_is_compiled(code, expected):
+    path = "spack_repo/builtin/packages/perl_beam_xs/package.py"
+    files = MemoryFiles(
+        {path: package(f'version("1.0")\n{code}', "PerlPackage", "PerlBeamXs").encode()}
+    )
+    recipe = SpackReader(files, KNOWLEDGE).read(path)
+    found = [
+        each.message for each in CHECKS.run(recipe, KNOWLEDGE, Selection(("missing-language",)))
+    ]
+    assert [expected in each for each in found] == [True] * bool(expected)
