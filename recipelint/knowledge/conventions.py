@@ -54,6 +54,9 @@ class Conventions:
     def counterpart(self, package: str, system: str) -> str:
         return self._table.table("counterparts").table(system).text(package, "")
 
+    def language_of_runtime(self, package: str) -> str:
+        return self._table.table("runtimes").text(package, "")
+
     def own_name(self, name: str) -> str:
         """The channel's name for a package that goes by this one elsewhere."""
         return self._own_names.get(name, "")

@@ -24,7 +24,7 @@ _OF_BOTH = {
         "its bounds have no comma between them", "Join them with a comma"
     ),
     r"=[<>]": Flaw("conda has no such operator", "Write >= or <=", True),
-    r"[~^] ?\d": Flaw("conda has no such operator", "Write bounds with >= and <"),
+    r"[~^] ?\d|.*(<<|>>)": Flaw("conda has no such operator", "Write bounds with >= and <"),
     r".*[,|<>=]$": Flaw("its version is cut short", "Complete it, or remove what is left over"),
     r"[A-Za-z][A-Za-z_*-]*$": Flaw(
         "its second word is taken for a version",

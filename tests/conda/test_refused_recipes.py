@@ -119,6 +119,7 @@ WRONG = {
     "nor a blank": ("zlib <2>=1", False, "no comma between them"),
     "cut short": ("zlib >=1.2,", False, "cut short"),
     "npm's": ("zlib ^1.2", False, "no such operator"),
+    "a doubled sign": ("zlib >=1,<<2", False, "no such operator"),
     "a marker": ("zlib >=1;python_version<3", False, "no environment markers"),
     "extras are ignored": ("dask[array] >=1", False, "warning: "),
     "extras are refused": ("dask[array] >=1", True, "error: "),

@@ -20,7 +20,7 @@ PROJECT = {
 
 @pytest.mark.parametrize("command", REFUSED)
 def test_the_program_refuses_the_command(conda_env, tmp_path, command):
-    tools = conda_env("cmake", "ninja", "pip", *["rust"] * command.startswith("cargo"))
+    tools = conda_env("cmake", "meson", "ninja", "pip", *["rust"] * command.startswith("cargo"))
     variables = {"PATH": f"{tools}/bin{os.pathsep}{os.environ['PATH']}", "PIP_NO_INDEX": "True"}
     settings = {"cwd": write(tmp_path, PROJECT), "env": os.environ | variables}
     subprocess.run("cmake -G Ninja -B build", shell=True, check=True, **settings)

@@ -109,3 +109,11 @@ def test_a_perl_xs_module_is_compiled(code, expected):
         each.message for each in CHECKS.run(recipe, KNOWLEDGE, Selection(("missing-language",)))
     ]
     assert [expected in each for each in found] == [True] * bool(expected)
+
+
+@table(
+    {"a number": ("1", "a number, where"), "a test": ("True", "a boolean"), "text": ('"1"', QUIET)}
+)
+def test_a_variable_takes_a_string(code, expected):
+    body = f'def setup_build_environment(self, env):\n    env.set("BEAM_FAST", {code})'
+    assert_says("object-in-environment", package(body), expected)

@@ -19,6 +19,7 @@ from recipelint.model.text import Text, symbol
 _TAKES_PLAIN_WORDS = re.compile(r"cp|mv|rm|ln|mkdir|chmod|install|ls|make|ninja")
 _SUSPECT = re.compile(r"[%{]|\.\.[sd]")
 _OPENS_QUOTE = re.compile(r"""-[\w:-]+=(?=("[^"]*|'[^']*|"\W+"|"\W+/[^"]*")$)""")
+_SETTING_TO_VARIABLE = re.compile(r"([\w:-]+)=\$(\w+)")
 # A whole argument, the whole value of an option, or the start of a path.
 _NAME = re.compile(r"(?:-[\w:-]+=)?([A-Z][A-Z0-9_]{2,})(/.*)?")
 
@@ -113,3 +114,23 @@ def quoted_cmake_args(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Fin
                 if first and first.quoted and not first.is_split and holds((first,), name):
                     message = f"quoted, all of {name} reaches {call.tool} as one argument"
                     yield Finding(message, word.at, f"Write ${{{name}}} bare", variants=variants)
+
+
+@rule("malformed-flag", Severity.ERROR)
+def unquoted_toolchain_flags(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """The compilers put many words into these, and the shell splits an argument between them."""
+    names = [name for name in knowledge.conda.toolchain_variables if "FLAGS" in name]
+    for trace, variants in recipe.traces.items():
+        for command in () if trace.is_batch else trace.commands:
+            is_build_tool = command.call or command.program == "make"
+            for word in command.arguments if is_build_tool and is_reached(command.when) else ():
+                if not (found := _SETTING_TO_VARIABLE.fullmatch(str(word.text))):
+                    continue
+                last = word.pieces[-1]
+                if found[2] in names and not last.quoted and not word.text.has_hole:
+                    yield Finding(
+                        f"${found[2]} has no quotes, so {found[1]} gets only its first flag",
+                        word.at,
+                        f'Write "${found[2]}"',
+                        variants=variants,
+                    )

@@ -10,6 +10,8 @@ from recipelint.model.shell import Slip, Written
 from recipelint.model.spelling import edit_distance
 
 _FOREIGN_KEYWORD = re.compile(r"(else|then|fi|do|done):|else?if|end(if|for)")
+_SETTING = re.compile(r'"?(\w+)=')
+_OF_BATCH_FILES = ("@echo", "rem", "@rem", "::", "setlocal", "@setlocal")
 
 
 def _goes_on(command: Written, following: Written | None) -> bool:
@@ -38,6 +40,8 @@ def _not_a_command(
         return "script files are not templates, so {{ }} stays as it is", "Use a shell variable"
     if _FOREIGN_KEYWORD.fullmatch(name):
         return f"{name} is no keyword, and is run as a command", "Write else, elif or fi alone"
+    if name.lower() in _OF_BATCH_FILES:
+        return f"{name} is cmd's, and bash has no such command", "Remove it, or write it for bash"
     if name == "-":
         return f"the dash before {second} is run as a command", "Remove it; this is not YAML"
     if re.fullmatch(r"""["'][A-Z][a-z]*( [\w.,:!]+)+["']""", name):
@@ -59,3 +63,19 @@ def shell_syntax(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]
             takes_text = "".join(command.words[:1]) in knowledge.build_tools.text_tools
             if problem := _not_a_command(command, following, takes_text):
                 yield Finding(problem[0], command.at, problem[1], variants=variants)
+
+
+@rule("shell-syntax", Severity.ERROR)
+def set_for_export(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """A script for both systems may have an `export` as well, and then this line does no harm."""
+    for script in (script for script in recipe.scripts if not script.is_batch):
+        for command in script.commands:
+            found = command.words[:1] == ("set",) and _SETTING.match("".join(command.words[1:2]))
+            if found and found[1] not in script.writes:
+                yield Finding(
+                    f"in bash, set does not set {found[1]}",
+                    command.at,
+                    "Write export, or run this line only on Windows",
+                    variants=recipe.variants_running(script),
+                    severity=Severity.WARNING,
+                )

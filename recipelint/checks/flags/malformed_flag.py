@@ -69,7 +69,7 @@ def _prefix_problem(tool: Tool, text: str) -> Problem | None:
         return None
     if re.match(r"-D\s*-D|--D[A-Z_]+.*=", text):
         return "has more than one - or -D", "Write -D once; Spack's define() adds it"
-    if _WITHOUT_D.match(text):
+    if _WITHOUT_D.match(text) or re.match(r"--[A-Z]+_[A-Z_]+=", text):
         return f"has no -D, so {tool} does not take it for an option", "Start it with -D"
     if re.match(_SWITCH, text):
         return f"is an option for configure, not for {tool}", "Use the project's -D option"

@@ -31,3 +31,21 @@ def compiler_by_name(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
             f"Put {function} in requirements/build in its place",
             variants=setup.variants,
         )
+
+
+@rule("compiler-by-name", Severity.WARNING)
+def runtime_by_name(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+    """A bound may be there to ask for a newer one. Other systems have several runtimes."""
+    if not (setup.has_conventions and setup.system == "linux") or setup.build.outputs:
+        return
+    compilers = Supplies((n for n, d in setup.in_build.items() if d.function), knowledge).languages
+    for dependency in setup.build.dependencies if not setup.build.noarch else ():
+        language = knowledge.conventions.language_of_runtime(dependency.name)
+        if language in compilers and not dependency.constraint:
+            function = setup.spell(as_written(knowledge.programs.compiler(language).name))
+            yield Finding(
+                f"{dependency.name} is required by its name, and {function} brings the right one",
+                dependency.at,
+                "Remove it",
+                variants=setup.variants,
+            )

@@ -10,6 +10,7 @@ from recipelint.model.spack import SpackRecipe
 from recipelint.model.values import Kind
 
 _SETTERS = ("set", "append_flags", "append_path", "prepend_path")
+_NO_STRINGS = {Kind.VERSION: "a Version", Kind.NUMBER: "a number", Kind.BOOLEAN: "a boolean"}
 _ATTRIBUTES = {"libs": ".ld_flags", "headers": ".cpp_flags"}
 
 
@@ -24,13 +25,13 @@ def _faults(recipe: SpackRecipe) -> Iterator[Fault]:
             continue
         variable, (value, _, source, node) = call.arguments[0].value.text, call.arguments[1]
         lead = f"{variable or 'the variable'} is set to {source.label(node)}"
-        if value.kind is Kind.VERSION:
+        if value.kind in _NO_STRINGS:
             at = source.place(node)
             is_whole = node in call.node.args and node.lineno == node.end_lineno
             mend = safe(Rewrite(at, f"str({source.segment(node)})")) if is_whole else None
             yield Fault(
                 call,
-                f"{lead}, a Version, where Spack wants a string",
+                f"{lead}, {_NO_STRINGS[value.kind]}, where Spack wants a string",
                 "Put str() round it",
                 mend=mend,
             )
