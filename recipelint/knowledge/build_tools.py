@@ -36,11 +36,6 @@ class Refusal(NamedTuple):
         return bool(self.table.pattern("arguments").match(arguments))
 
 
-class PkgConfigUser(NamedTuple):
-    libraries: tuple[str, ...]
-    unless: str
-
-
 @dataclass(frozen=True)
 class BuildTools:
     text_tools: tuple[str, ...]
@@ -57,7 +52,7 @@ class BuildTools:
     refusals: tuple[Refusal, ...]
     system_search: re.Pattern[str]
     bootstraps: Mapping[str, str]
-    pkg_config_users: Mapping[str, PkgConfigUser]
+    pkg_config_users: tuple[str, ...]
     downloaders: Table
     package_managers: tuple[str, ...]
 
@@ -68,7 +63,7 @@ class BuildTools:
     @classmethod
     def load(cls, table: Table) -> BuildTools:
         native, installers = table.table("native"), table.table("installers")
-        bootstraps, users = table.table("bootstraps"), table.table("pkg_config_users")
+        bootstraps = table.table("bootstraps")
         return cls(
             table.texts("text_tools"),
             table.texts("bystanders"),
@@ -83,15 +78,10 @@ class BuildTools:
             tuple(map(Refusal, table.tables("refusals"))),
             table.pattern("system_search"),
             {name: bootstraps.text(name) for name in bootstraps},
-            {name: _pkg_config_user(users.table(name)) for name in users},
+            table.texts("pkg_config_users"),
             table.table("downloaders"),
             table.texts("package_managers"),
         )
-
-
-def _pkg_config_user(table: Table) -> PkgConfigUser:
-    table.allow(*PkgConfigUser._fields)
-    return PkgConfigUser(table.texts("libraries"), table.text("unless", ""))
 
 
 def _installer(table: Table) -> Installer:

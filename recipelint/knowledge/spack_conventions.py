@@ -34,6 +34,9 @@ class SpackConventions:
             "compiler_features",
             "used_to_build",
             "written_in_c",
+            "linking_systems",
+            "binding_systems",
+            "no_archives",
             "interchangeable",
             *tables,
         )
@@ -42,6 +45,9 @@ class SpackConventions:
         self.virtuals = frozenset(data.texts("virtuals"))
         self.compiling_systems = frozenset(data.texts("compiling_systems"))
         self.probing_systems = data.texts("probing_systems")
+        self.linking_systems = data.texts("linking_systems")
+        self.binding_systems = data.texts("binding_systems")
+        self.no_archives = data.pattern("no_archives")
         self.autoreconf = data.texts("autoreconf")
         self.build_tools = frozenset(data.texts("build_tools"))
         self.other_compilers = data.texts("other_compilers")

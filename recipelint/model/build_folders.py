@@ -29,7 +29,7 @@ def configured_by(each: Invocation) -> set[str] | None:
 
 
 def built_in(each: Invocation) -> str | None:
-    """The folder that it builds or installs in, if it is such a command and says where."""
+    """The folder that it builds, tests or installs in; None for other commands."""
     words = each.words
     if any(word in _NOT_BUILDING for word in words) or len(words) < len(each.command.arguments):
         return None
@@ -40,6 +40,8 @@ def built_in(each: Invocation) -> str | None:
     ):
         named = [setting.value for setting in each.every(["-C", "--directory"])]
         named = named or ([] if each.has_unknown_options else [Text(".")])
+    elif each.program == "ctest" and not each.mentions(["-S", "-D", "--build-and-test"]):
+        named = [setting.value for setting in each.every(["--test-dir"])] or [Text(".")]
     else:
         return None
     found = _resolved(each, named) if len(named) == 1 else None

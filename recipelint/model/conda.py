@@ -198,6 +198,11 @@ class CondaRecipe(Recipe):
     rendered: Rendered
     #: The names in its folder.
     file_names: tuple[str, ...]
+    #: The patches among them that nothing names.
+    unnamed_patches: tuple[str, ...]
+    #: Where its tests look for a shared library that has headers.
+    tested_library: Place | None
+    has_run_exports: bool
 
     @cached_property
     def traces(self) -> dict[Trace, tuple[str, ...]]:

@@ -66,6 +66,9 @@ class Directive(Protocol):
     def keyword(self, name: str) -> str | bool | None:
         """None if it is not given or could not be read."""
 
+    def gives(self, keyword: str) -> bool:
+        """Whether it may have a keyword argument, read or not."""
+
 
 class Requirement(Directive, Protocol):
     """A `depends_on` or `extends`."""

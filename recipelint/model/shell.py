@@ -68,6 +68,7 @@ class Slip(Enum):
     SYNTAX = "syntax"
     BLANK_AFTER_BACKSLASH = "blank after backslash"
     CARRIAGE_RETURN = "carriage return"
+    BAD_SUBSTITUTION = "a blank in ${name}"
     # The rest are in batch files.
     BATCH_SYNTAX = "batch syntax"
     BLANK_AFTER_CARET = "blank after caret"

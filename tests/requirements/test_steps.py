@@ -1,7 +1,7 @@
 """Commands that are refused, run in the wrong place, or bring what the recipe does not declare."""
 
 from tests.helpers import cases
-from tests.requirements.toys import BLIND, CROSS, PIP, PYTHON, RUST, C, case, findings, said
+from tests.requirements.toys import BLIND, CROSS, PIP, PYTHON, C, case, findings, said
 
 NINJA = "cmake -G Ninja -B build\n"
 #: Each command with a part of its message. tests/real runs them all.
@@ -66,14 +66,15 @@ def test_bad_command_is_quiet(tmp_path, script):
 @cases(
     ("given", "expected"),
     {
-        "ninja": (case(NINJA + "ninja"), "error: ninja builds in $SRC_DIR, which nothing has"),
+        "ninja": (case(NINJA + "ninja"), "error: ninja is run in $SRC_DIR, which nothing has"),
         "a second step": (
             case(NINJA + "cmake --build build\ncmake --install install"),
-            "cmake builds in install,",
+            "cmake is run in install,",
         ),
-        "meson": (case("meson setup out\nmeson compile -C build"), "meson builds in build,"),
-        "make": (case("cmake -B build\nmake"), "warning: make builds in $SRC_DIR"),
-        "a batch file": (case(NINJA + "ninja", on="win-64"), "ninja builds in $SRC_DIR"),
+        "meson": (case("meson setup out\nmeson compile -C build"), "meson is run in build,"),
+        "ctest": (case(NINJA + "ninja -C build\nctest"), "warning: ctest is run in $SRC_DIR"),
+        "make": (case("cmake -B build\nmake"), "warning: make is run in $SRC_DIR"),
+        "a batch file": (case(NINJA + "ninja", on="win-64"), "ninja is run in $SRC_DIR"),
         "make for Ninja": (case(NINJA + "make -C build"), "make is run in a folder that CMake"),
         "ninja for make": (case("mkdir b\ncd b\ncmake ..\nninja"), "configured for make"),
     },
@@ -99,6 +100,7 @@ OUTPUT = "outputs:\n  - name: a\n    script: a.sh"
         "another generator in between": case(NINJA + "gn gen out\nninja -C out"),
         "unread code": case(BLIND + NINJA + "ninja"),
         "a makefile of the source's": case("cmake -B build\ncmake --build build\nmake -C docs"),
+        "ctest's own option": case(NINJA + "ctest --test-dir build"),
         "a question": case(NINJA + "ninja --version"),
         "a failure that is allowed": case(NINJA + "ninja || true"),
         "an earlier script's folder": case(
@@ -148,6 +150,7 @@ def test_fetched_in_script_is_quiet(tmp_path, given):
         "the system's headers": ("make CFLAGS=-I/usr/include", "-I/usr/include searches"),
         "exported": ("export LDFLAGS=-L/opt/homebrew/lib\nmake", "-L/opt/homebrew/lib searches"),
         "the active environment": ("cmake -DZLIB_ROOT=$CONDA_PREFIX .", "the build environment"),
+        "the tools' headers": ("make CFLAGS=-I$BUILD_PREFIX/include", "which has only tools"),
         "the system's copy": ("./configure --with-zlib=/usr", "the build machine's folders"),
     },
 )
@@ -164,6 +167,10 @@ def test_path_outside_prefix_fires(tmp_path, script, expected):
         "a program": case("cmake -DZLIB_TOOL=$BUILD_PREFIX/bin/z .", host="zlib"),
         "in build too": case("cmake -DZLIB_ROOT=$BUILD_PREFIX .", (C, "zlib"), "zlib"),
         "another option": case("cmake -DCUDA_ROOT=$BUILD_PREFIX .", host="zlib"),
+        "the compilers' libraries": case("make LDFLAGS=-L$BUILD_PREFIX/lib"),
+        "a library in build": case("make CFLAGS=-I$BUILD_PREFIX/include", (C, "zlib")),
+        "a cross-compilation": case("make CFLAGS=-I$BUILD_PREFIX/include", on=CROSS),
+        "CUDA": case("make CFLAGS=-I$BUILD_PREFIX/include", (C, "{{ compiler('cuda') }}")),
         "no library": case("cmake -DPERL_ROOT=$BUILD_PREFIX .", host="perl"),
     },
 )
@@ -197,7 +204,16 @@ def test_unlisted_dll_is_quiet(tmp_path, given):
     assert findings(tmp_path, "unlisted-dll", given) == []
 
 
+PATCH = {"recipe/fix.patch": ""}
+LIBRARY = "test:\n  commands:\n    - ls $PREFIX/lib/libbeam.so\n    - ls $PREFIX/include/beam.h"
+CONTENTS = (
+    "tests:\n  - package_contents:\n      lib:\n        - beam\n      include:\n        - beam.h"
+)
 BARE = "python -m pip install ."
+
+
+def patched(item):
+    return case(top=f"source:\n  patches:\n    - {item}", files=PATCH)
 
 
 def with_two_pythons(script=BARE, build=(C, "python"), **more):
@@ -218,11 +234,6 @@ def with_two_pythons(script=BARE, build=(C, "python"), **more):
             case("meson setup b", (C, "meson"), "zlib"),
             "warning: the build runs pkg-config",
         ),
-        "Rust's OpenSSL": (
-            "missing-build-tool",
-            case("cargo build", (C, RUST), "openssl"),
-            "runs pkg-config",
-        ),
         "a subfolder for pip": (
             "missing-build-tool",
             case("$PYTHON -m pip install sub/", host="python pip", python="3.13"),
@@ -235,6 +246,11 @@ def with_two_pythons(script=BARE, build=(C, "python"), **more):
         "in an option": ("malformed-flag", case("cmake -DCMAKE_C_FLAGS=${CFLAGS} ."), "no quotes"),
         "dashes for -D": ("malformed-flag", case("cmake --BUILD_DOCS=ON ."), "has no -D"),
         "cmd's command": ("shell-syntax", case("@echo on\nmake"), "error: @echo is cmd's"),
+        "a blank in braces": ("shell-syntax", case('[[ -z "${A +x}" ]]'), "cannot expand ${A +x}"),
+        "after the quotes": ("shell-syntax", case('export A="-DB=1" -DC=1'), "-DC is given to"),
+        "a patch": ("patch-never-applied", case(files=PATCH), "fix.patch lies beside the recipe"),
+        "a library": ("missing-run-exports", case(top=LIBRARY), "pin_subpackage('beam')"),
+        "in recipe.yaml": ("missing-run-exports", case(top=CONTENTS, v1=True), "no run_exports"),
         "cmd's set": ("shell-syntax", case('set "A=1"\nmake'), "warning: in bash, set does not"),
         "a compiler in both": ("wrong-section", case(host=[C]), "is required in host too"),
         "one by name in host": ("wrong-section", case(host="gcc"), "gcc is a compiler"),
@@ -274,11 +290,6 @@ def test_what_a_step_implies(tmp_path, rule, given, expected):
             case("meson setup b", (C, "meson"), "perl"),
         ),
         "Meson under pip": ("missing-build-tool", case(PIP, (C, "meson"), PYTHON + " zlib")),
-        "Rust with another library": ("missing-build-tool", case("cargo build", (C, RUST), "zlib")),
-        "OpenSSL's folder is given": (
-            "missing-build-tool",
-            case("OPENSSL_DIR=$PREFIX cargo build", (C, RUST), "openssl"),
-        ),
         "a newer runtime": ("compiler-by-name", case(run=["libgcc >=14"])),
         "another language's runtime": ("compiler-by-name", case(run="libgfortran")),
         "a runtime on macOS": ("compiler-by-name", case(run="libgcc", on="osx-64")),
@@ -286,6 +297,22 @@ def test_what_a_step_implies(tmp_path, rule, given, expected):
         "quoted flags": ("malformed-flag", case('make CFLAGS="$CFLAGS" "LDFLAGS=$LDFLAGS"')),
         "flags before the command": ("malformed-flag", case("CFLAGS=$CFLAGS make")),
         "flags in a batch file": ("malformed-flag", case("make CFLAGS=%CFLAGS%", on="win-64")),
+        "a blank in a default": ("shell-syntax", case('echo "${A:- x}"')),
+        "export's own option": ("shell-syntax", case("export -n A")),
+        "a patch under a selector": ("patch-never-applied", patched("fix.patch  # [win]")),
+        "a patch by a template": ("patch-never-applied", patched("{{ 'fix' }}.patch")),
+        "a patch under another name": ("patch-never-applied", patched("other.patch")),
+        "a patch by the script": ("patch-never-applied", case("patch < fix.patch", files=PATCH)),
+        "every patch": ("patch-never-applied", case("git apply $RECIPE_DIR/*.patch", files=PATCH)),
+        "exported": (
+            "missing-run-exports",
+            case(top=LIBRARY + "\nbuild:\n  run_exports:\n    - beam"),
+        ),
+        "no headers": ("missing-run-exports", case(top=LIBRARY.replace("include/", "bin/"))),
+        "a static library": ("missing-run-exports", case(top=LIBRARY.replace(".so", ".a"))),
+        "repackaged": ("missing-run-exports", case(top=LIBRARY, build="")),
+        "several outputs": ("missing-run-exports", case(top=LIBRARY + "\noutputs:\n  - name: a")),
+        "another channel's library": ("missing-run-exports", case(top=LIBRARY, channel="ours")),
         "set beside export": ("shell-syntax", case("set A=1\nexport A=1")),
         "set's own options": ("shell-syntax", case("set -e\nset -- A=1")),
         "a compiler that the package runs": ("wrong-section", case(host="gcc", run="gcc")),

@@ -80,6 +80,7 @@ def test_a_table_of_old_compiler_names(code, expected):
 
 @table({
     "both ends move": ("1.8:2.1", "wave@1.6:2.0 still holds"),
+    "a list of ranges": ("1.6:1.9,2.0.1:2.2", "wave@1.6:2.0 still holds"),
     "the upper end is left to the older line": ("1.8:2", QUIET),
 })  # fmt: skip
 def test_an_older_upper_bound_beside_a_higher_floor(code, expected):
@@ -117,3 +118,26 @@ def test_a_perl_xs_module_is_compiled(code, expected):
 def test_a_variable_takes_a_string(code, expected):
     body = f'def setup_build_environment(self, env):\n    env.set("BEAM_FAST", {code})'
     assert_says("object-in-environment", package(body), expected)
+
+
+@table({
+    "cargo": (("CargoPackage", ""), "is built with cargo"),
+    "Perl with a library": (("PerlPackage", 'depends_on("zlib")'), "links zlib"),
+    "Perl that only runs it": (("PerlPackage", 'depends_on("zlib", type="run")'), QUIET),
+    "Python may open it at run time": (("PythonPackage", 'depends_on("zlib")'), QUIET),
+})  # fmt: skip
+def test_a_build_system_that_needs_the_c_compiler(code, expected):
+    assert_says("missing-language", package(f'version("1.0")\n{code[1]}', code[0]), expected)
+
+
+@table({
+    "an installer": ('version("1", url="https://example.org/a.sh")', "cannot unpack a.sh"),
+    "a resource": ('resource(name="a", url="https://example.org/a.run")', "cannot unpack a.run"),
+    "left as it is": ('version("1", url="https://example.org/a.sh", expand=False)', QUIET),
+    "its kind is given": ('version("1", url="https://example.org/a.bin", extension="zip")', QUIET),
+    "arguments that are not known": ('version("1", url="https://example.org/a.sh", **f())', QUIET),
+    "a script on the server": ('version("1", url="https://example.org/get?a.py")', QUIET),
+    "an archive": ('version("1", url="https://example.org/a.tar.gz")', QUIET),
+})  # fmt: skip
+def test_source_not_an_archive(code, expected):
+    assert_says("source-not-an-archive", package(code), expected)

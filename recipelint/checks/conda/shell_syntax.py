@@ -1,5 +1,5 @@
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from recipelint.checks.conda import rule
@@ -21,6 +21,10 @@ def _goes_on(command: Written, following: Written | None) -> bool:
     return is_indented or "".join(following.words).startswith(("-", ".", "$"))
 
 
+def _first_option(words: Sequence[str]) -> str:
+    return next((word.partition("=")[0] for word in words if word.startswith("-")), "")
+
+
 def _not_a_command(
     command: Written, following: Written | None, takes_text: bool
 ) -> tuple[str, str] | None:
@@ -30,6 +34,11 @@ def _not_a_command(
         return f"a test needs a blank after its bracket, in {name}", "Add the blank"
     if name == "export" and command.words[2:3] in (("=",), ("+=",)):
         return f"this assigns nothing to {second}", "Remove the blanks around ="
+    if name == "export" and "=" in second and (stray := _first_option(command.words[2:])):
+        return (
+            f"{stray} is given to export, and is not part of the value",
+            "Put it inside the quotes",
+        )
     if name.isidentifier() and not takes_text and re.match(r"\+?=(?![=~])", second):
         return f"this runs {name} as a command, and assigns nothing", "Remove the blanks around ="
     if found := re.match(r"\$\{?(\w+)\}?\+?=", name):
@@ -59,6 +68,9 @@ def shell_syntax(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]
             if fault.slip is Slip.SYNTAX:
                 message = f"bash cannot parse this: {fault.detail}"
                 yield Finding(message, fault.at, "Check it with `bash -n`", variants=variants)
+            elif fault.slip is Slip.BAD_SUBSTITUTION:
+                message = f"bash cannot expand {fault.detail}"
+                yield Finding(message, fault.at, "Remove the blank", variants=variants)
         for command, following in zip_longest(script.commands, script.commands[1:]):
             takes_text = "".join(command.words[:1]) in knowledge.build_tools.text_tools
             if problem := _not_a_command(command, following, takes_text):

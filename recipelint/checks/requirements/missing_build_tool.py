@@ -10,7 +10,6 @@ from recipelint.checks.requirements._supplies import (
     known,
     lacking,
     makes_itself,
-    names_variable,
 )
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.programs import Program, Use
@@ -56,22 +55,14 @@ def _uses(setup: Setup, knowledge: Knowledge) -> Iterator[_Use]:
 
 
 def _lookups(setup: Setup, knowledge: Knowledge) -> Iterator[_Use]:
-    """Some build tools find the libraries in host through pkg-config alone."""
-    for name, user in knowledge.build_tools.pkg_config_users.items():
-        supplier = knowledge.programs.supplier(name)
-        # A project that pip builds with Meson often finds its libraries by other means.
-        is_run = any(each.program == name for each in setup.invocations)
-        is_used = is_run or (name in setup.in_build and supplier and supplier.language)
-        if not is_used or setup.system == "win":
-            continue
-        if user.unless and names_variable(setup, user.unless):
-            continue
-        for library, dependency in setup.in_host.items():
-            package = knowledge.chain.package(library, Ecosystem.CONDA)
-            is_library = package is not None and package.kind is Kind.LIBRARY
-            if library in user.libraries or (is_library and not user.libraries):
-                cause = Related(f"{library} is looked for with it", dependency.at)
-                yield _Use("pkg-config", cause, is_certain=False, may_be_brought=False)
+    """Only where the script runs the tool: under pip, libraries are often found by other means."""
+    users = knowledge.build_tools.pkg_config_users
+    is_used = setup.system != "win" and any(each.program in users for each in setup.invocations)
+    for name, dependency in setup.in_host.items() if is_used else ():
+        package = knowledge.chain.package(name, Ecosystem.CONDA)
+        if package and package.kind is Kind.LIBRARY:
+            cause = Related(f"{name} is looked for with it", dependency.at)
+            yield _Use("pkg-config", cause, is_certain=False, may_be_brought=False)
 
 
 def _is_excused(

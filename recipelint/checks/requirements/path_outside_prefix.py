@@ -1,6 +1,8 @@
+import re
 from collections.abc import Iterator
 
 from recipelint.checks.requirements import rule
+from recipelint.checks.requirements._supplies import Supplies
 from recipelint.knowledge import Knowledge
 from recipelint.model.chain import Ecosystem, Kind
 from recipelint.model.circumstances import is_reached
@@ -8,6 +10,7 @@ from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.installs import Folder, Root
 from recipelint.model.setups import Setup
 
+_BUILD_SEARCH = re.compile(r"(?<![\w-])-I ?\$BUILD_PREFIX/include(?![\w/])")
 _ELSEWHERE = {
     Root.BUILD: "the build environment",
     Root.ACTIVE: "the build environment",
@@ -28,6 +31,21 @@ def system_searched(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
             "Require the library in host, and search $PREFIX",
             variants=setup.variants,
         )
+
+
+@rule("path-outside-prefix", Severity.WARNING)
+def build_environment_searched(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+    """Its lib has the compilers' own libraries. A cross-compilation builds tools for itself."""
+    if setup.build.merges_build_host or setup.build.is_cross:
+        return
+    tools = knowledge.build_tools.text_tools
+    words = (w for e in setup.invocations if e.program not in tools for w in e.command.arguments)
+    for word in (word for word in words if is_reached(word.when)):
+        if found := _BUILD_SEARCH.search(str(word.text)):
+            supplies = Supplies(setup.in_build, knowledge)
+            if supplies.is_complete and supplies.languages <= {"c", "cxx", "fortran"}:
+                message = f"{found[0]} searches the build environment, which has only tools"
+                yield Finding(message, word.at, "Search $PREFIX", variants=setup.variants)
 
 
 @rule("path-outside-prefix", Severity.WARNING)

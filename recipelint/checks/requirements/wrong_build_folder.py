@@ -59,13 +59,13 @@ def wrong_build_folder(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
         is_by_hand = each.program == "make" and any(step[1] in meant for step in steps)
         if not (lies_in(folder, configured or ()) or is_by_hand):
             yield Finding(
-                f"{each.program} builds in {_shown(folder)}, which nothing has configured",
+                f"{each.program} is run in {_shown(folder)}, which nothing has configured",
                 each.at,
                 f"Give it the folder that {last.program} configured",
                 (Related(f"{last.program} configures another folder", last.at),),
                 setup.variants,
-                # The source may come with a makefile of its own.
-                severity=Severity.WARNING if each.program == "make" else None,
+                # The source may have a makefile of its own, and ctest passes with no tests.
+                severity=Severity.WARNING if each.program in ("make", "ctest") else None,
             )
             return
         if each.program in ("make", "ninja") and folder in meant and folder != "$SRC_DIR":

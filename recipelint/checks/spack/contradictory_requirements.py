@@ -70,9 +70,8 @@ def outdated_upper_bound(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[
 
 
 def _ceiling(requirement: Requirement) -> str:
-    """The upper end of a plain range; empty for any other constraint."""
-    _, colon, high = requirement.constraint.partition(":")
-    return high if colon and "," not in requirement.constraint else ""
+    """The upper end of its last range; empty if that is no range."""
+    return requirement.constraint.rpartition(",")[2].partition(":")[2]
 
 
 def _are_alike(one: Requirement, other: Requirement) -> bool:

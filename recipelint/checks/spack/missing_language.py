@@ -83,13 +83,22 @@ def _variants(recipe: SpackRecipe, conventions: SpackConventions) -> Iterator[Fi
             yield Finding(message, variant.at, f"Add {line}", mend=adding_directive(recipe, line))
 
 
+def _sign_of_c(recipe: SpackRecipe, knowledge: Knowledge) -> str:
+    conventions = knowledge.spack_conventions
+    if conventions.written_in_c.fullmatch(recipe.build.name):
+        return "has C code by its name"
+    for system in (builder.system for builder in recipe.builders):
+        if system in conventions.linking_systems:
+            return f"is built with {system}, which links with the C compiler"
+        for each in requirements(recipe) if system in conventions.binding_systems else ():
+            if "link" in (each.types or ()) and is_library(each.name, knowledge):
+                return f"links {each.name}"
+    return ""
+
+
 def _compiled(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """The signs that a package with no language at all is compiled, the surest first."""
     conventions, directives = knowledge.spack_conventions, recipe.directives
-    if conventions.written_in_c.fullmatch(recipe.build.name):
-        line = depends_on_line("c")
-        message = "the package's name says that it has C code, and it does not depend on c"
-        yield Finding(message, recipe.build.at, f"Add {line}", mend=adding_directive(recipe, line))
     for name in sorted(directives.requirements.keys() & conventions.compiles.keys()):
         for each in directives.requirements[name]:
             if each.types and "build" in each.types and can_apply(recipe, each):
@@ -102,6 +111,9 @@ def _compiled(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
                     f"Add {line}",
                     mend=adding_directive(recipe, line) if is_one_cure else None,
                 )
+    if sign := _sign_of_c(recipe, knowledge):
+        line, message = depends_on_line("c"), f"the package {sign}, and does not depend on c"
+        yield Finding(message, recipe.build.at, f"Add {line}", mend=adding_directive(recipe, line))
     compiles = any(builder.system in conventions.compiling_systems for builder in recipe.builders)
     if not (compiles or recipe.events(UnboundName, "make", "configure", "cmake")):
         return

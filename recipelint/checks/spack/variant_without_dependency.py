@@ -13,7 +13,7 @@ from recipelint.model.spack import SpackRecipe
 _FEWEST_SIBLINGS = 5
 _OWN_COPY = re.compile(
     r"(?i)bundl|built-?in|intern|vendor|includ|embed|module|bindings?|interface|\bown\b"
-    r"|^(build|compile|install) (?!with|against)"
+    r"|^(build|compile|install) (?!with|against|support)"
 )
 
 

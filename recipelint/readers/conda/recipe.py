@@ -16,6 +16,7 @@ from recipelint.readers.conda.channel import is_conda_forge, lies_beside, system
 from recipelint.readers.conda.environment import Environments
 from recipelint.readers.conda.folder import RecipeFolder
 from recipelint.readers.conda.free_names import free_names
+from recipelint.readers.conda.mentions import tested_library, unnamed_patches
 from recipelint.readers.conda.meta_yaml import MetaYaml
 from recipelint.readers.conda.outputs import (
     Step,
@@ -40,6 +41,7 @@ from recipelint.readers.conda.variants import Variant, Variants, rendered_files
 from recipelint.readers.files import Files
 
 _READS_SOURCE = re.compile(r"[^#]*?\b(load_(?:setup\w+|file_\w+|from_file|npm))\(")
+_RUN_EXPORTS = re.compile(r"\brun_exports\b")
 # An item of `script_env` or a key of `env`, under whatever selector.
 _VARIABLE_ENTRY = re.compile(r"(?m)- [\"']?(\w+)=|- ([A-Z_]\w*) *(?:[#{]|$)|^ *([A-Z_]\w*):")
 
@@ -157,6 +159,9 @@ def read_conda_recipe(
         tuple(free_names(path, text, tagged, builder, conditions)),
         renderings.gathered(),
         tuple(scripts.names),
+        unnamed_patches(folder, scripts.names),
+        tested_library(path, text),
+        bool(_RUN_EXPORTS.search(text)),
     )
 
 

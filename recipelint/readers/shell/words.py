@@ -18,6 +18,7 @@ from recipelint.readers.shell.syntax import (
 
 METACHARACTERS = " \t\n;&|<>()"
 _NAME = re.compile(r"[A-Za-z_]\w*|[0-9@*#?$!-]", re.ASCII)
+_BLANK_AFTER_NAME = re.compile(r"\$\{\w+ ")
 _BRACED_NAME = re.compile(r"([#!](?=[\w@*]))?([A-Za-z_]\w*|[0-9]+|[@*#?$!-])", re.ASCII)
 _OPERATOR = re.compile(r":?[-=+?]|##?|%%?|/[/#%]?|\^\^?|,,?|[:@*]")
 _PLAIN = re.compile(r"[\w=.,+%-]+|[ \t\n]+|.", re.DOTALL)
@@ -241,6 +242,8 @@ class WordScanner:
         if not name or (not operator and arguments[0].source):
             name = ""
         place = self.source.place(start, len(source))
+        if _BLANK_AFTER_NAME.match(source):
+            self.contents.faults.append(Fault(Slip.BAD_SUBSTITUTION, source[:60], place))
         # `${!name}` could read any variable.
         self.note_read("!" if prefix == "!" and not subscript else name, place)
         return Parameter(name, place, quoted, source, prefix, subscript, operator, tuple(arguments))

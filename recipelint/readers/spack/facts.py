@@ -126,6 +126,10 @@ class DirectiveFact:
         value = self._declaration.keywords.get(name)
         return value if isinstance(value, bool) else as_word(value)
 
+    def gives(self, keyword: str) -> bool:
+        written = getattr(self._declaration.node, "keywords", ())
+        return keyword in self._declaration.keywords or any(not each.arg for each in written)
+
 
 class RequirementFact(DirectiveFact):
     __slots__ = ("constraint", "name", "spec")

@@ -1,0 +1,4 @@
+target_platform:
+- linux-64
+channel_targets:
+- conda-forge main

@@ -1,0 +1,11 @@
+package:
+  name: beam
+  version: "1.0"
+requirements:
+  build:
+    - {{ compiler('c') }}
+    - make
+test:
+  commands:
+    - test -f $PREFIX/lib/libbeam${SHLIB_EXT}
+    - test -f $PREFIX/include/beam.h

@@ -1,0 +1,9 @@
+package:
+  name: beam
+  version: "1.0"
+source:
+  path: ../src
+requirements:
+  build:
+    - {{ compiler('c') }}
+    - make
