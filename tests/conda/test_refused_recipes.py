@@ -247,3 +247,9 @@ def test_lines_that_are_meant_as_they_are_read(tmp_path, lines):
 def test_a_misspelt_library_variable_in_a_batch_file(tmp_path):
     given = case("cmake -DCMAKE_INSTALL_PREFIX=%LIBRARY_PREFX% .", on="win-64")
     assert "did you mean LIBRARY_PREFIX?" in said(tmp_path, "undefined-variable", given)
+
+
+@cases("indent", {"deeper": "    ", "level with the key": "  "})
+def test_a_selector_with_no_hash_above_a_list_is_no_list(tmp_path, indent):
+    given = case(top=f"build:\n  rpaths: [linux]\n{indent}- lib [linux]")
+    assert findings(tmp_path, "bad-selector", given) == []

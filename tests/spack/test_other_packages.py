@@ -28,6 +28,7 @@ NO_GUESS = "Correct the name"
     "a virtual": ("lapak", "Write lapack"),
     "too short to guess": ("xy", NO_GUESS),
     "three letters": ("xzz", NO_GUESS),
+    "another short last word": ("py-qt", NO_GUESS),
     "another language's package": ("py-argparse", NO_GUESS),
 })  # fmt: skip
 def test_the_name_meant_for_an_absent_package(code, expected):

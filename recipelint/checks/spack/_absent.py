@@ -28,6 +28,9 @@ def package_meant(index: Index, name: str, knowledge: Knowledge) -> str | None:
     close = nearest(plain, names, 1) if len(name) > 3 else None
     # `py-argparse` is two edits from `cpp-argparse`, and is another package.
     alike = (each for each in names if each[0] == plain[0])
+    # So is `intel-mlc`, two edits from `intel-mpi`: a short last word stands for itself.
+    if "-" in plain and len(last := plain.rpartition("-")[2]) <= 3:
+        alike = (each for each in alike if each.endswith(last))
     return (
         close
         or min(prefixed, key=len, default=None)

@@ -4,7 +4,7 @@ import ast
 import operator
 import re
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -174,6 +174,11 @@ def _value(node: ast.expr, names: Mapping[str, object]) -> Any:
     raise SelectorError(f"{ast.unparse(node)} is not allowed in a selector")
 
 
+def _opens_block(key: str, following: Sequence[str]) -> bool:
+    below = next((row for row in following if row.strip()[:1] not in ("", "#")), "")
+    return len(below) - len(below.lstrip("- ")) > len(key) - len(key.lstrip("- "))
+
+
 class SelectedText:
     """A file with selectors, and the ones in it that went wrong for some variant."""
 
@@ -182,7 +187,8 @@ class SelectedText:
         self.lines: list[Line] = []
         self._comments: list[Selector] = []
         self._errors: dict[str, str] = {}
-        for number, raw in enumerate(text.split("\n"), 1):
+        rows = text.split("\n")
+        for number, raw in enumerate(rows, 1):
             line, column = split_selector(raw)
             line = Line(raw.rstrip()) if only_comments and line.selector and not column else line
             self.lines.append(line)
@@ -193,7 +199,11 @@ class SelectedText:
                 self._comments.append(parsed(line.selector, at, True, error)._replace(guards=key))
             elif line.selector and _KEY_ALONE.fullmatch(line.content):
                 at = Place(path, number, raw.rindex("[") + 2, len(line.selector))
-                self._comments.append(parsed(line.selector, at, False)._replace(is_list=True))
+                # Old recipes leave out a selector's #, and then the key's value follows below.
+                is_list = not _opens_block(raw, rows[number : number + 20])
+                self._comments.append(
+                    parsed(line.selector, at, not is_list)._replace(is_list=is_list)
+                )
             elif line.content and (found := _UNCLOSED.search(raw)):
                 at = Place(path, number, found.start(1) + 1, len(found[1]))
                 self._comments.append(parsed(found[1], at, True, "it has no closing ]"))
