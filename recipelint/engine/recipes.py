@@ -12,7 +12,7 @@ from recipelint.engine.inputs import Input, Kind
 from recipelint.engine.parallel import map_in_order
 from recipelint.engine.shelf import Shelf, read_recipe
 from recipelint.engine.targets import Earlier
-from recipelint.model.builds import Recipe
+from recipelint.model.builds import Build, Recipe
 from recipelint.model.findings import NOT_READ, Report, Undecided
 from recipelint.model.places import InputError, Malformed, Place
 from recipelint.model.suppressions import MARKER
@@ -113,9 +113,9 @@ def _unparsed(error: Malformed, context: Context) -> Report:
 
 def lint_recipe(kind: Kind, recipe: Recipe, context: Context) -> Report:
     report = context.check(RECIPE_GROUPS[kind], recipe, recipe.sources)
+    report.add(_lint_flags(recipe, context))
     for build in recipe.builds:
-        for group in BUILD_GROUPS:
-            report.add(context.check(group, build, recipe.sources))
+        report.add(context.check(projects.CHECKS, build, recipe.sources))
     if kind is Kind.CONDA:
         report.add(_lint_requirements(recipe, context))
     report.findings = [each for each in report.findings if not recipe.is_for_other_specs(each.at)]
@@ -126,6 +126,20 @@ def lint_recipe(kind: Kind, recipe: Recipe, context: Context) -> Report:
     report.sources |= {p: t for p, t in recipe.sources.items() if p in unread or MARKER in t}
     names = frozenset(build.variant for build in recipe.builds) - {""}
     report.variants_read = dict.fromkeys((finding.at.path for finding in report.findings), names)
+    return report
+
+
+def _lint_flags(recipe: Recipe, context: Context) -> Report:
+    """These checks see only calls, which variants that a script cannot tell apart share."""
+    alike: dict[int, list[Build]] = {}
+    for build in recipe.builds:
+        alike.setdefault(id(build.calls), []).append(build)
+    report = Report()
+    for first, *others in alike.values():
+        found = context.check(flags.CHECKS, first, recipe.sources)
+        more = tuple(build.variant for build in others)
+        found.findings = [replace(f, variants=f.variants + more) for f in found.findings]
+        report.add(found)
     return report
 
 

@@ -213,6 +213,14 @@ class CondaRecipe(Recipe):
         return {trace: tuple(variants) for trace, variants in found.items()}
 
     @cached_property
+    def traces_in_variant(self) -> dict[str, frozenset[Trace]]:
+        """Those of all the scripts that run one after another in a variant."""
+        found: dict[str, set[Trace]] = {}
+        for build, trace in self.runs:
+            found.setdefault(build.variant, set()).add(trace)
+        return {variant: frozenset(traces) for variant, traces in found.items()}
+
+    @cached_property
     def sometimes_compiled(self) -> set[str]:
         """The outputs that require a compiler in some variants, and none in others."""
         kinds = {

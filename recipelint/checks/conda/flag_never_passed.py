@@ -27,7 +27,7 @@ _SWITCH_VALUE = re.compile(rf"{BOOLEAN}|(?i:yes|no)")
 
 
 def _flags(pieces: Pieces) -> list[Piece]:
-    return [piece for piece in pieces if piece.at.line and _FLAG.match(str(piece.text))]
+    return [piece for piece in pieces if _FLAG.match(piece.marked) and piece.at.line]
 
 
 def _words(flags: list[Piece]) -> set[str]:

@@ -1,9 +1,13 @@
 """Which program CMake writes its build files for."""
 
+from functools import lru_cache
+
 from recipelint.knowledge import Knowledge
 from recipelint.model.findings import Related
+from recipelint.model.flags import Tool
 from recipelint.model.invocations import Invocation
 from recipelint.model.setups import Setup
+from recipelint.model.shell import Trace
 
 
 def generated_for(
@@ -26,12 +30,16 @@ def generated_for(
 
 def _takes_default_generator(each: Invocation, setup: Setup) -> bool:
     # A folder that is configured already, maybe for another output, keeps its generator.
-    runs = (run for run in setup.recipe.runs if run.build.variant == setup.build.variant)
-    others = (
-        Invocation(c) for run in runs for c in run.trace.commands if c.program == each.program
-    )
+    traces = setup.recipe.traces_in_variant[setup.build.variant]
     return not (
         (each.command.call and each.command.call.unknown_flags)
         or "CMAKE_GENERATOR" in setup.recipe.script_variables | each.command.variables.keys()
-        or any(other.mentions(["-G", "--preset", "-C", "-DCMAKE_GENERATOR"]) for other in others)
+        or _may_choose_generator(traces)
     )
+
+
+@lru_cache(maxsize=64)
+def _may_choose_generator(traces: frozenset[Trace]) -> bool:
+    commands = (each for trace in traces for each in trace.commands if each.program == Tool.CMAKE)
+    options = ("-G", "--preset", "-C", "-DCMAKE_GENERATOR")
+    return any(Invocation(command).mentions(options) for command in commands)

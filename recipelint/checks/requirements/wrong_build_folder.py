@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import takewhile
 
 from recipelint.checks.requirements import rule
@@ -9,6 +10,7 @@ from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.flags import Tool
 from recipelint.model.invocations import Invocation
 from recipelint.model.setups import Setup
+from recipelint.model.shell import Trace
 
 _Step = tuple[Invocation, str, Invocation]
 
@@ -32,9 +34,9 @@ def _steps(setup: Setup, knowledge: Knowledge) -> Iterator[_Step]:
             return
 
 
-def _all_configured(setup: Setup) -> set[str] | None:
+@lru_cache(maxsize=64)
+def _all_configured(traces: frozenset[Trace]) -> set[str] | None:
     """An output's script may go on in a folder that an earlier script configured."""
-    traces = {run.trace for run in setup.recipe.runs if run.build.variant == setup.build.variant}
     found: set[str] = set()
     for command in (command for trace in traces for command in trace.commands if command.call):
         each = Invocation(command)
@@ -53,7 +55,8 @@ def _shown(folder: str) -> str:
 @rule("wrong-build-folder", Severity.ERROR)
 def wrong_build_folder(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     steps = list(_steps(setup, knowledge))
-    configured = _all_configured(setup) if steps else None
+    traces = setup.recipe.traces_in_variant[setup.build.variant]
+    configured = _all_configured(traces) if steps else None
     for each, folder, last in steps if configured else ():
         meant = configured_by(last) or set()
         is_by_hand = each.program == "make" and any(step[1] in meant for step in steps)

@@ -101,6 +101,7 @@ class Environments:
         self._has_all_keys = has_all_keys
         self._keys = sorted({key for export in conda.exports for key in export.settings})
         self._exported: dict[object, _Exported] = {}
+        self._fixed: dict[object, dict[str, str]] = {}
         self._pinnable: dict[str, bool] = {}
 
     def of_script(
@@ -115,20 +116,23 @@ class Environments:
 
         `uses` says whether the builder passes a variant key on to this script.
         """
-        values, habits = variant.values, self._habits
+        values, habits, hidden = variant.values, self._habits, self._habits.hidden_keys
         key = (needs, variant.system, *map(values.get, self._keys))
         if key not in self._exported:
             known = self._conda.windows_exports if variant.system == "win" else self._conda.exports
             exports = [export for export in known if export.applies(needs, values)]
             self._exported[key] = _Exported(exports, needs, lambda name: name in self._assigned)
         exported = self._exported[key]
-        fixed = builder_variables(values, self._conda, self._builder, noarch)
+        kind = (variant.platform, values["build_platform"], values.get("python"), noarch)
+        if kind not in self._fixed:
+            self._fixed[kind] = builder_variables(values, self._conda, self._builder, noarch)
+        fixed = self._fixed[kind]
 
         @cache
         def value_of(name: str) -> Pieces | None:
             if name in own:
                 return own[name]
-            is_key = name in values and name != "target_platform" and name not in habits.hidden_keys
+            is_key = name in values and name != "target_platform" and name not in hidden
             if is_key and (name in habits.always_exported or uses(name)):
                 return _fixed(self._as_exported(name, variant), name in variant.assumed)
             if variant.system == "win" and name.lower() in fixed:
@@ -143,7 +147,7 @@ class Environments:
 
         def in_any_case(name: str) -> Pieces | None:
             spellings = (name, name.upper(), name.lower())
-            given = (s for s in spellings if s in own or s in values.keys() - habits.hidden_keys)
+            given = (s for s in spellings if s in own or (s in values and s not in hidden))
             return value_of(next(given, name.upper()))
 
         return in_any_case if variant.system == "win" else value_of
