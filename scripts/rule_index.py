@@ -1,4 +1,4 @@
-"""Write docs/rules.md from the rules' own pages: `python scripts/rule_index.py`."""
+"""Write docs/rules.md from the rules' own pages: `python -m scripts.rule_index`."""
 
 from pathlib import Path
 
@@ -41,7 +41,7 @@ OPENING = """\
 # Rules
 
 `recipelint explain RULE` prints a rule's page. [Configuration](configuration.md) says how to switch
-one off. This index is made from the pages by `python scripts/rule_index.py`.
+one off. This index is made from the pages by `python -m scripts.rule_index`.
 
 | Level | Means | By default |
 |---|---|---|
