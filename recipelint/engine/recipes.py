@@ -18,7 +18,7 @@ from recipelint.model.places import InputError, Malformed, Place
 from recipelint.model.suppressions import MARKER
 from recipelint.readers.files import Files, read_text
 
-#: The groups of checks that take any `Build`.
+#: The groups of checks that take any `Build`. `lint_recipe` runs each in a way of its own.
 BUILD_GROUPS = (flags.CHECKS, projects.CHECKS)
 RECIPE_GROUPS: dict[Kind, Group[Any]] = {Kind.CONDA: conda.CHECKS, Kind.SPACK: spack.CHECKS}
 STATIC_GROUPS: tuple[Group[Any], ...] = (

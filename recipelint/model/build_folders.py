@@ -9,14 +9,14 @@ from recipelint.model.invocations import Invocation, slashed
 from recipelint.model.text import Text
 
 _ANCHORED = re.compile(r"[$/~]|\w:")
-_NOT_BUILDING = ("--version", "--help", "-t", "-f", "--preset")
+_NOT_BUILDING = ("--version", "--help", "-t", "-f", "--file", "--preset")
 
 
 def configured_by(each: Invocation) -> set[str] | None:
     """Each folder that it may make a build folder of; None if that could be any."""
     call = each.command.call
-    if not call or call.tool not in (Tool.CMAKE, Tool.MESON):
-        return set()
+    if not call or each.program not in (Tool.CMAKE, Tool.MESON):
+        return None
     if call.unknown_flags or each.mentions(["--preset"]):
         return None
     if call.tool is Tool.CMAKE:
@@ -31,7 +31,9 @@ def configured_by(each: Invocation) -> set[str] | None:
 def built_in(each: Invocation) -> str | None:
     """The folder that it builds, tests or installs in; None for other commands."""
     words = each.words
-    if any(word in _NOT_BUILDING for word in words) or len(words) < len(each.command.arguments):
+    if any(word.startswith(_NOT_BUILDING) for word in words) or len(words) < len(
+        each.command.arguments
+    ):
         return None
     if each.program == Tool.CMAKE and words[:1] in (("--build",), ("--install",)):
         named = [word.text for word in each.command.arguments[1:2] if word.marked[:1] != "-"]

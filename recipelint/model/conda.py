@@ -67,8 +67,6 @@ class FreeName(NamedTuple):
     keywords: tuple[str, ...]
     #: The function whose first argument it is.
     argument_of: str
-    #: The keys that lead to its line, outermost first.
-    keys: tuple[str, ...]
     #: Whether some variants may never come to it.
     is_conditional: bool
 
@@ -79,8 +77,8 @@ class RepeatedKey(NamedTuple):
     name: str
     first: Place
     at: Place
-    #: The texts under the first that are not under the second.
-    lost: tuple[str, ...]
+    #: Whether the first holds any text that the second does not.
+    loses_text: bool
     #: Whether a plain value is replaced under a selector of the second's own.
     is_override: bool
 

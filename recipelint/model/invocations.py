@@ -73,6 +73,11 @@ class Invocation:
         return tuple(str(word.text) for word in self.command.arguments if is_reached(word.when))
 
     @cached_property
+    def line(self) -> str:
+        """The same with one blank between them, and `_` for any blank within one."""
+        return " ".join(re.sub(r"\s", "_", word) for word in self.words)
+
+    @cached_property
     def operands(self) -> tuple[str, ...]:
         return tuple(word for word in self.words if not word.startswith("-"))
 

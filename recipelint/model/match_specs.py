@@ -1,6 +1,7 @@
 """What the conda builders make of a requirement that is written wrongly."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from recipelint.model.conda import Builder
@@ -13,18 +14,21 @@ class Flaw(NamedTuple):
     is_tolerated: bool = False
 
 
-_OPERATOR = r"[<>=!~]=?"
 _BAD_CHARACTER = re.compile(r"[^A-Za-z0-9_.*+:-]")
+# As in `[build=cuda*]`, where a value may be any text.
+_KEYWORDS = re.compile(r"\[ *\w+ *=")
 _OF_BOTH = {
     r"\[[\w, -]*\]": Flaw(
         "conda packages have no extras", "Require what the extra stands for", True
     ),
     r".*;.*": Flaw("conda has no environment markers", "Use a selector"),
-    rf"{_OPERATOR} ?[\w.*]+ *{_OPERATOR}(?<!=)|[<>]=? ?[\w.*]+ +{_OPERATOR}": Flaw(
+    r".*[\w*]( *[<>]| +!=)": Flaw(
         "its bounds have no comma between them", "Join them with a comma"
     ),
     r"=[<>]": Flaw("conda has no such operator", "Write >= or <=", True),
-    r"[~^] ?\d|.*(<<|>>)": Flaw("conda has no such operator", "Write bounds with >= and <"),
+    r"[~^] ?\d(?!.*\$$)|.*(<<|>>)": Flaw(
+        "conda has no such operator", "Write bounds with >= and <"
+    ),
     r".*[,|<>=]$": Flaw("its version is cut short", "Complete it, or remove what is left over"),
     r"[A-Za-z][A-Za-z_*-]*$": Flaw(
         "its second word is taken for a version",
@@ -45,6 +49,9 @@ def flaw_in_name(name: str) -> Flaw | None:
     return found and Flaw(f"a package's name cannot hold {found[0]!a}", "Correct the name")
 
 
+@lru_cache(maxsize=1024)
 def flaw_in_constraint(constraint: str, builder: Builder) -> Flaw | None:
+    if _KEYWORDS.search(constraint):
+        return None
     flaws = _OF_BOTH | _OF_RATTLER_BUILD if builder is Builder.RATTLER_BUILD else _OF_BOTH
     return next((flaw for pattern, flaw in flaws.items() if re.match(pattern, constraint)), None)

@@ -26,9 +26,13 @@ def about(text, **more):
             case(build=["{{ compile('c') }}"], on=""),
             "error: conda-build has no function compile; did you mean compiler?",
         ),
+        "in meta.yaml": (about("a {{ wave }}"), "Define it with {% set %}"),
+        "its surest use": (about("a {{ name }}  # [win]\n  home: {{ name }}"), "error: nothing"),
+        "a function in capitals": (about("a {{ Compiler('c') }}"), "has no function Compiler"),
+        "the other builder's selector": (about("a {{ py3k }}", v1=True), "nothing defines py3k"),
         "no pinning has it": (about("a {{ name }}", on=""), "warning: nothing defines name"),
         "a pin's argument": (exporting("pin_subpackage(beam)", on=""), "warning: nothing defines"),
-        "a whole requirement": (case(build=["{{ cxx }}"], on=""), "nothing defines cxx"),
+        "a whole requirement": (case(build=["make", "{{ cxx }}"], on=""), "nothing defines cxx"),
         "under a selector": (about("a {{ name }}  # [win]"), "warning: nothing defines name"),
     },
 )
@@ -58,6 +62,11 @@ def test_undefined_template_name_fires(tmp_path, given, expected):
             "a {{ 'x y'.upper() | replace(old='a', new='b') }}"
         ),
         "a comment": about("a  # {{ wave }}\n# {{ wave }}\n{# {{ wave }} #}"),
+        "a long comment": about("a\n{#\n  {{ wave }}\n-#}\n{#-\n  {{ wave }}\n  text #}"),
+        "braces in a string": about("a {{ '{{ wave }}' }}"),
+        "after an and": case(top="{% set a = win and wave %}"),
+        "a selector of conda-build's": about("a {{ linux32 }}"),
+        "a selector of rattler-build's": about("a {{ osxarm64 }}", v1=True),
         "raw": about("a {% raw %}{{ wave }}{% endraw %}"),
         "another file's": about(
             "a {{ wave }}\n{% import 'm.j2' as m %}", files={"recipe/m.j2": ""}
@@ -103,6 +112,7 @@ def with_output(output):
         "a skipped output": with_output("name: wave\n    build:\n      skip: true"),
         "an output whose name is not known": with_output("name: w{{ other }}"),
         "a name that is not known": exporting("pin_subpackage(other)"),
+        "another function's argument": about("a {{ dict(upper_bound=1) | length }}"),
         "a host dependency": case(host="zlib", run=["{{ pin_compatible('zlib') }}"]),
     },
 )
@@ -145,16 +155,30 @@ RIGHT = [
     "g !=1.0a0, !=2",
     "h::i",
     "j>=1",
+    "k >=1!164.3,<1!165",
+    "l ==1!164",
+    "m * [build=cuda*]",
 ]
 
 
 @cases(
     "given",
     {
-        "for conda-build": case(host=[*RIGHT, "k 1.2", "l =*=cuda*", "m ==1.2.*", "n 9e", "o v1"]),
+        "for conda-build": case(
+            host=[
+                *RIGHT,
+                "k 1.2",
+                "l =*=cuda*",
+                "m ==1.2.*",
+                "n 9e",
+                "o v1",
+                "p >=1 = mpi_*",
+                r"q ^1\.2.*$",
+            ]
+        ),
         "for rattler-build": case(host=RIGHT, v1=True),
         "a value that was assumed": case(host=["python {{ python }}"], v1=True, on=""),
-        "a value that is not known": case(host=["zlib {{ wave }} x"]),
+        "a value that is not known": case(host=["{{ wave }} x"]),
         "a compiler's own version": case(
             build=["{{ compiler('c') }} >=13"], v1=True, c_compiler_version="14"
         ),
@@ -162,6 +186,17 @@ RIGHT = [
 )
 def test_bad_requirement_is_quiet(tmp_path, given):
     assert findings(tmp_path, "bad-requirement", given) == []
+
+
+@cases(
+    "given",
+    {
+        "written out, with no variant files": case(host=["zlib 1.2"], v1=True, on=""),
+        "from a variant's key": case(host=["zlib {{ wave }}"], v1=True, wave="1.2"),
+    },
+)
+def test_a_bare_version_that_is_certain(tmp_path, given):
+    assert "wants an operator" in said(tmp_path, "bad-requirement", given)
 
 
 def building(*lines, **more):
@@ -236,8 +271,12 @@ def test_lines_that_yaml_joins(tmp_path):
         "a literal block": ("script: |", "  mkdir build", "  cd build"),
         "one command on two lines": ("script: >-", "  make", "  install"),
         "joined with &&": ("script: >-", "  mkdir build &&", "  cd build"),
-        "an option's value": ("script: >-", "  tool --using", "  make"),
-        "a continued line": ("script: |", "  tool \\", "    make"),
+        "an option's value": ("script: >-", "  cp a --using", "  make b"),
+        "after env": ("script: >-", "  env A=1", "  $PYTHON -m pip install ."),
+        "after another starter": ("script: >-", "  timeout 600", "  make test"),
+        "after cmake -E": ("script: >-", "  cmake -E env A=1", "  make install"),
+        "a file's name on its own": ("script: >-", "  cp include", "  cmake", "  share"),
+        "a continued line": ("script: |", "  cp a \\", "    make b"),
     },
 )
 def test_lines_that_are_meant_as_they_are_read(tmp_path, lines):

@@ -47,6 +47,11 @@ def test_bad_command_s_level(tmp_path, script, level):
         "a folder": "pip install ./sub -vv",
         "a folder with a slash": "pip install sub/",
         "the index is turned on": "unset PIP_NO_INDEX\npip install wave",
+        "wheels from a variable": "export PIP_FIND_LINKS=dist\npip install wave",
+        "options inside a value": 'make CARGO_FLAGS="--release --target x"',
+        "a continued line that seems unset": "pip install \\\n  $WHEEL",
+        "a folder that is not known": "cmake --build $(cat folder) -DA=1",
+        "an argument under a test": "[[ $(cat x) ]] && W=.\npip install $W\nW=1",
         "a folder of wheels": "pip install --find-links dist wave",
         "an argument that is not known": "pip install $(ls dist)",
         "a variable that seems unset": "pip install $WHEEL",
@@ -74,6 +79,7 @@ def test_bad_command_is_quiet(tmp_path, script):
         "meson": (case("meson setup out\nmeson compile -C build"), "meson is run in build,"),
         "ctest": (case(NINJA + "ninja -C build\nctest"), "warning: ctest is run in $SRC_DIR"),
         "make": (case("cmake -B build\nmake"), "warning: make is run in $SRC_DIR"),
+        "after harmless steps": (case("cp a b\n" + NINJA + "echo a\nninja"), "ninja is run in"),
         "a batch file": (case(NINJA + "ninja", on="win-64"), "ninja is run in $SRC_DIR"),
         "make for Ninja": (case(NINJA + "make -C build"), "make is run in a folder that CMake"),
         "ninja for make": (case("mkdir b\ncd b\ncmake ..\nninja"), "configured for make"),
@@ -98,6 +104,20 @@ OUTPUT = "outputs:\n  - name: a\n    script: a.sh"
         "flags that are not known": case("cmake $(cat flags) .\ncmake --build out"),
         "a folder that is not known": case(NINJA + "cd $(cat folder)\nninja"),
         "another generator in between": case(NINJA + "gn gen out\nninja -C out"),
+        "another generator before": case("gn gen out\n" + NINJA + "ninja -C out"),
+        "make before": case("make prepare\n" + NINJA + "cmake --install out"),
+        "a copy in between": case(NINJA + "cp -r build out\nninja -C out"),
+        "pip's folder": case("pip install . -C cmake.define.A=1\n" + NINJA + "cmake --install b"),
+        "a superbuild's part": case("cmake -B a -DPART=$SRC_DIR/part\ncmake --install part"),
+        "a preset for ctest": case(NINJA + "ctest --preset=unit"),
+        "the generator from a variant": case("cmake -B b\nninja -C b", CMAKE_GENERATOR="Ninja"),
+        "a step that may not run": case(NINJA + "if [[ $(cat x) == y ]]; then ninja; fi"),
+        "an earlier folder's generator": case(
+            "cmake -G 'Unix Makefiles' -B a\n" + NINJA + "make -C a"
+        ),
+        "unread code in an earlier script": case(
+            BLIND, top=OUTPUT, files={"recipe/a.sh": NINJA + "cmake --install out"}
+        ),
         "unread code": case(BLIND + NINJA + "ninja"),
         "a makefile of the source's": case("cmake -B build\ncmake --build build\nmake -C docs"),
         "ctest's own option": case(NINJA + "ctest --test-dir build"),
@@ -136,6 +156,10 @@ def test_fetched_in_script_fires(tmp_path, script, expected):
     {
         "a question": case(f"COMMIT=$(curl -s {URL})"),
         "a local clone": case("git clone . copy"),
+        "a local server": case("curl -o out http://localhost:80/ && wget http://127.0.0.1/a"),
+        "a local URL": case("git clone file://$SRC_DIR/sub work"),
+        "help": case("conda install --help"),
+        "another program's install": case("make install wave"),
         "a listing": case("conda list"),
         "another channel": case(f"wget {URL}", channel="ours"),
     },
@@ -161,6 +185,20 @@ def test_path_outside_prefix_fires(tmp_path, script, expected):
 @cases(
     "given",
     {
+        "text to replace, through find": case("find . -exec sed -i 's,-I/usr/include,,' {} +"),
+        "a tool for this machine": case("$CC_FOR_BUILD -I$BUILD_PREFIX/include gen.c"),
+        "a tool with headers": case("make CFLAGS=-I$BUILD_PREFIX/include", (C, "flex")),
+        "one environment": case("make CFLAGS=-I$BUILD_PREFIX/include", "make"),
+        "one environment, by an option": case(
+            "cmake -DZLIB_ROOT=$BUILD_PREFIX .", host="zlib", top="build:\n  merge_build_host: true"
+        ),
+        "the prefix": case("cmake -DZLIB_ROOT=$PREFIX .\n./configure --with-zlib", host="zlib"),
+        "a package that is not known": case("cmake -DWAVE_ROOT=$BUILD_PREFIX .", host="wave"),
+        "flags that may not be passed": case(
+            "[[ $(cat x) ]] && A=-DZLIB_ROOT=/usr && B=-I$BUILD_PREFIX/include\n"
+            "cmake $A .\nmake $B",
+            host="zlib",
+        ),
         "a toolkit": case("make CFLAGS=-I/usr/local/cuda/include LIBS=-L/usr/lib64-cuda"),
         "text to replace": case("sed -i s,-I/usr/include,, Makefile"),
         "another channel": case("make CFLAGS=-I/usr/include", channel="ours"),
@@ -178,23 +216,34 @@ def test_path_outside_prefix_is_quiet(tmp_path, given):
     assert findings(tmp_path, "path-outside-prefix", given) == []
 
 
+@cases(
+    ("on", "prefix"), {"Unix": ("linux-64", "$PREFIX"), "Windows": ("win-64", "%LIBRARY_PREFIX%")}
+)
+def test_the_prefix_to_point_at(tmp_path, on, prefix):
+    given = case("cmake -DZLIB_ROOT=/usr .", host="zlib", on=on)
+    assert said(tmp_path, "path-outside-prefix", given).endswith(f"Point it at {prefix}")
+
+
 def r_package(listed="", script='"%R%" CMD INSTALL .', **more):
     top = f"build:\n  missing_dso_whitelist:\n    - '{listed}'" * bool(listed)
     return case(script, **{"host": "r-base", "on": "win-64", "top": top} | more)
 
 
 def test_unlisted_dll_fires_beside_another_pattern(tmp_path):
-    assert "Add '*/R.dll'" in said(tmp_path, "unlisted-dll", r_package("*/Rblas.dll"))
+    assert "Add '*/R.dll'" in said(
+        tmp_path, "unlisted-dll", r_package("*/Rblas.dll", 'cmake .\n"%R%" CMD INSTALL .')
+    )
 
 
 @cases(
     "given",
     {
-        "listed": r_package("*/R.dll"),
+        "listed": r_package("*/R.dll'\n    - '*/Rblas.dll"),
         "everything is": r_package("*"),
         "Linux": r_package(script="$R CMD INSTALL .", on="linux-64"),
         "nothing is compiled": r_package(build=""),
-        "R is not run": r_package(script="nmake"),
+        "R is not run": r_package(script="cmake ."),
+        "R is only a tool": r_package(host="zlib"),
         "noarch": r_package(top="build:\n  noarch: generic"),
         "rattler-build": r_package(v1=True),
         "another channel": r_package(channel="ours"),
@@ -212,8 +261,8 @@ CONTENTS = (
 BARE = "python -m pip install ."
 
 
-def patched(item):
-    return case(top=f"source:\n  patches:\n    - {item}", files=PATCH)
+def patched(item, **more):
+    return case(top=f"source:\n  patches:\n    - {item}", files=PATCH, **more)
 
 
 def with_two_pythons(script=BARE, build=(C, "python"), **more):
@@ -303,6 +352,27 @@ def test_what_a_step_implies(tmp_path, rule, given, expected):
         "a patch by a template": ("patch-never-applied", patched("{{ 'fix' }}.patch")),
         "a patch under another name": ("patch-never-applied", patched("other.patch")),
         "a patch by the script": ("patch-never-applied", case("patch < fix.patch", files=PATCH)),
+        "a patch from a key": ("patch-never-applied", patched("{{ wave }}", wave="fix.patch")),
+        "a patch that is not known": ("patch-never-applied", patched("{{ wave }}")),
+        "a patch by a helper": (
+            "patch-never-applied",
+            case(
+                "bash $RECIPE_DIR/sub/a.sh", files=PATCH | {"recipe/sub/a.sh": "patch <fix.patch"}
+            ),
+        ),
+        "patches by a glob": ("patch-never-applied", case('git am "$RECIPE_DIR"/f*', files=PATCH)),
+        "a library that must be absent": (
+            "missing-run-exports",
+            case(top=LIBRARY.replace("ls $P", "test ! -f $P", 1)),
+        ),
+        "an archive in recipe.yaml": (
+            "missing-run-exports",
+            case(top=CONTENTS.replace("- beam\n", "- libbeam.a\n"), v1=True),
+        ),
+        "noarch": ("missing-run-exports", case(top=LIBRARY + "\nbuild:\n  noarch: generic")),
+        "an escaped dollar": ("malformed-flag", case("make CFLAGS=\\$CFLAGS")),
+        "a function named rem": ("shell-syntax", case("rem() { echo $1; }\nrem a")),
+        "set for the arguments": ("shell-syntax", case('set "A=1"\nmake "$@"')),
         "every patch": ("patch-never-applied", case("git apply $RECIPE_DIR/*.patch", files=PATCH)),
         "exported": (
             "missing-run-exports",

@@ -17,7 +17,7 @@ def libs(self):
 both = 1
 def setup_dependent_package(self, module, dependent_spec):
     self.spec.wavecc = "cc"
-    self.spec.both = 1
+    self.spec.both, self.spec.more = 1, 2
 """
 
 
@@ -29,6 +29,8 @@ def setup_dependent_package(self, module, dependent_spec):
     "one that both have": ('spec["wave"].both, self["wave"].both', QUIET),
     "one that Spack passes on": ('spec["wave"].libs', QUIET),
     "one that the recipe does not show": ('spec["wave"].other', QUIET),
+    "asked for first": ('hasattr(self["wave"], "wavecc") and self["wave"].wavecc', QUIET),
+    "another's value": ('spec["wave"].prefix.wavecc, {"a": 1}["a"].wavecc', QUIET),
     "a virtual's": ('self["mpi"].mpicc', QUIET),
     "caught": ('1)\ntry:\n    self["wave"].wavecc\nexcept Exception:\n    (1', QUIET),
 })  # fmt: skip
@@ -44,10 +46,11 @@ def test_misplaced_attribute(code, expected):
     "a variant": ('depends_on("zlib+pic")', QUIET),
     "a comment": ('# The tests compare with zlib\'s bytes.\ndepends_on("zlib")', QUIET),
     "beside the virtual": ('depends_on("zlib-api")\ndepends_on("zlib", when="@1")', QUIET),
+    "one line of several": ('depends_on("zlib")\ndepends_on("zlib@1.3:", when="@1")', QUIET),
     "no other provider is at hand": ('depends_on("pkgconf")', QUIET),
 })  # fmt: skip
 def test_provider_not_virtual(code, expected):
-    others = {"zlib_ng": package("pass", "Package", "ZlibNg")}
+    others = dict.fromkeys(("zlib_ng", "pkgconf"), package("pass", "Package", "Other"))
     assert_says("provider-not-virtual", package(code), expected, others=others)
 
 
@@ -134,9 +137,10 @@ def test_a_build_system_that_needs_the_c_compiler(code, expected):
     "an installer": ('version("1", url="https://example.org/a.sh")', "cannot unpack a.sh"),
     "a resource": ('resource(name="a", url="https://example.org/a.run")', "cannot unpack a.run"),
     "left as it is": ('version("1", url="https://example.org/a.sh", expand=False)', QUIET),
-    "its kind is given": ('version("1", url="https://example.org/a.bin", extension="zip")', QUIET),
+    "its kind is given": ('version("1", url="https://example.org/a.run", extension="zip")', QUIET),
     "arguments that are not known": ('version("1", url="https://example.org/a.sh", **f())', QUIET),
-    "a script on the server": ('version("1", url="https://example.org/get?a.py")', QUIET),
+    "a script on the server": ('version("1", url="https://example.org/get?a.sh")', QUIET),
+    "no URL of its own": ('version("1")', QUIET),
     "an archive": ('version("1", url="https://example.org/a.tar.gz")', QUIET),
 })  # fmt: skip
 def test_source_not_an_archive(code, expected):

@@ -17,25 +17,23 @@ def _flaw(dependency: Dependency, recipe: CondaRecipe) -> Flaw | None:
     # What a tag fills in may rest on a value that was only assumed.
     is_sure = recipe.variants_known or not dependency.is_templated
     flaw = flaw_in_name(dependency.name)
-    if flaw or dependency.function or not (dependency.constraint and is_sure):
+    if flaw or dependency.function or not is_sure:
         return flaw
     return flaw_in_constraint(dependency.constraint, recipe.builder)
 
 
 @rule("bad-requirement", Severity.ERROR, supersedes=["misspelt-dependency"])
 def bad_requirement(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
-    # The reader hands the same list to the variants that agree on it.
-    lists = {id(build.dependencies): build.dependencies for build in recipe.builds}
     variants = defaultdict(list)
-    for build in (run.build for run in recipe.runs if run.build.is_built):
+    for build in recipe.builds:
         variants[id(build.dependencies)].append(build.variant)
-    flaws: dict[int, Flaw | None] = {}
-    for key, names in variants.items():
-        for each in lists[key]:
-            if id(each) not in flaws:
-                flaws[id(each)] = _flaw(each, recipe)
-            if flaw := flaws[id(each)]:
-                yield _finding(each, flaw, recipe, tuple(names))
+    # The reader hands the same list to the variants that agree on it.
+    for key, listed in {
+        id(build.dependencies): build.dependencies for build in recipe.builds
+    }.items():
+        for each in listed:
+            if flaw := _flaw(each, recipe):
+                yield _finding(each, flaw, recipe, tuple(variants[key]))
 
 
 def _finding(
@@ -45,7 +43,7 @@ def _finding(
     is_harmless = flaw.is_tolerated and recipe.builder is Builder.CONDA_BUILD
     return Finding(
         f"`{written}` is no valid requirement: {flaw.reason}",
-        dependency.entry or dependency.at,
+        dependency.at,
         flaw.fix,
         variants=variants,
         severity=Severity.WARNING if is_harmless else None,

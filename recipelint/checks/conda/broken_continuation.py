@@ -32,16 +32,22 @@ def _ends_late(command: Command, programs: tuple[str, ...], mark: str) -> Iterat
 
 def _folded(command: Command, programs: tuple[str, ...], recipe: CondaRecipe) -> Iterator[Finding]:
     """YAML makes one line of a text that has neither `|` before it nor a dash on each line."""
-    for before, word in pairwise(command.words if command.at.path == recipe.path else ()):
-        line = word.at.line or 0
-        if word.at.path != recipe.path or line <= max(before.at.line or 0, command.at.line or 0):
+    words = command.arguments if command.at.path == recipe.path else ()
+    for before, word, after in zip(words, words[1:], words[2:], strict=False):
+        line, name = word.at.line or 0, str(word.text)
+        starts_line = word.at.path == recipe.path and line > max(
+            before.at.line or 0, command.at.line or 0
+        )
+        if not starts_line or after.at.line != line or _TAKES_VALUE.fullmatch(str(before.text)):
             continue
-        is_program = str(word.text) in (*programs, "$PYTHON", str(command.words[0].text))
-        if not is_program or _TAKES_VALUE.fullmatch(str(before.text)):
-            continue
-        if not lines_of(recipe.sources[recipe.path])[line - 2].rstrip().endswith(("\\", "^")):
-            message = f"{word.text} is taken for an argument: YAML joins this line to the last"
-            yield Finding(message, word.at, "Start the text with |, or make it a list of commands")
+        # Any other program, like `cmake -E`, may be there to start the second.
+        starts_none = command.program in (*programs, name) and words[0].text.literal != "-E"
+        if starts_none and name in (*programs, "$PYTHON", command.program):
+            if not lines_of(recipe.sources[recipe.path])[line - 2].rstrip().endswith(("\\", "^")):
+                message = f"{name} is taken for an argument: YAML joins this line to the last"
+                yield Finding(
+                    message, word.at, "Start the text with |, or make it a list of commands"
+                )
             return
 
 

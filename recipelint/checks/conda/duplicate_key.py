@@ -14,7 +14,7 @@ def duplicate_key(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding
         if recipe.builder is Builder.RATTLER_BUILD:
             message = f"{key.name} is given twice, which rattler-build refuses"
             yield Finding(message, key.at, "Join the two", first, severity=Severity.ERROR)
-        elif key.lost and not key.is_override:
+        elif key.loses_text and not key.is_override:
             message = f"{key.name} is given twice, so what the first one holds is lost"
             yield Finding(
                 message,

@@ -127,7 +127,7 @@ def unquoted_toolchain_flags(recipe: CondaRecipe, knowledge: Knowledge) -> Itera
                 if not (found := _SETTING_TO_VARIABLE.fullmatch(str(word.text))):
                     continue
                 last = word.pieces[-1]
-                if found[2] in names and not last.quoted and not word.text.has_hole:
+                if found[2] in names and not last.quoted and last.marked == symbol(f"${found[2]}"):
                     yield Finding(
                         f"${found[2]} has no quotes, so {found[1]} gets only its first flag",
                         word.at,

@@ -49,8 +49,6 @@ def _not_a_command(
         return "script files are not templates, so {{ }} stays as it is", "Use a shell variable"
     if _FOREIGN_KEYWORD.fullmatch(name):
         return f"{name} is no keyword, and is run as a command", "Write else, elif or fi alone"
-    if name.lower() in _OF_BATCH_FILES:
-        return f"{name} is cmd's, and bash has no such command", "Remove it, or write it for bash"
     if name == "-":
         return f"the dash before {second} is run as a command", "Remove it; this is not YAML"
     if re.fullmatch(r"""["'][A-Z][a-z]*( [\w.,:!]+)+["']""", name):
@@ -78,12 +76,24 @@ def shell_syntax(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]
 
 
 @rule("shell-syntax", Severity.ERROR)
+def command_of_cmd(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """A function of the script's own is not among the commands that ran."""
+    for trace, variants in recipe.traces.items():
+        for command in () if trace.is_batch or trace.blind else trace.commands:
+            if (name := str(command.words[0].text)).lower() in _OF_BATCH_FILES:
+                message = f"{name} is cmd's, and bash has no such command"
+                yield Finding(
+                    message, command.at, "Remove it, or write it for bash", variants=variants
+                )
+
+
+@rule("shell-syntax", Severity.ERROR)
 def set_for_export(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """A script for both systems may have an `export` as well, and then this line does no harm."""
     for script in (script for script in recipe.scripts if not script.is_batch):
         for command in script.commands:
             found = command.words[:1] == ("set",) and _SETTING.match("".join(command.words[1:2]))
-            if found and found[1] not in script.writes:
+            if found and found[1] not in script.writes and script.reads.keys().isdisjoint("@*1"):
                 yield Finding(
                     f"in bash, set does not set {found[1]}",
                     command.at,

@@ -33,10 +33,9 @@ def undefined_template_name(recipe: CondaRecipe, knowledge: Knowledge) -> Iterat
     known = {*given, *recipe.template_names, *recipe.values, *conda.variable_names}
     known.update((conda.rattler_selectors if is_v1 else conda.selectors)("linux-64"))
     unknown = (each for each in recipe.free_names if each.name not in known)
-    first = {
-        each.name: each
-        for each in sorted(unknown, key=lambda e: (not e.is_conditional, -(e.at.line or 0)))
-    }
+    first: dict[str, FreeName] = {}
+    for each in sorted(unknown, key=lambda each: each.is_conditional):
+        first.setdefault(each.name, each)
     for name, free in list(first.items())[:_MOST_NAMES]:
         if not (free.is_called or name.islower()) or name.rstrip("0123456789") in ("py", "vc"):
             continue

@@ -33,6 +33,7 @@ def _takes_default_generator(each: Invocation, setup: Setup) -> bool:
     traces = setup.recipe.traces_in_variant[setup.build.variant]
     return not (
         (each.command.call and each.command.call.unknown_flags)
+        or "CMAKE_GENERATOR" in setup.build.settings
         or "CMAKE_GENERATOR" in setup.recipe.script_variables | each.command.variables.keys()
         or _may_choose_generator(traces)
     )

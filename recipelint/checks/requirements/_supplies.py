@@ -56,7 +56,7 @@ def makes_itself(setup: Setup, program: str, knowledge: Knowledge) -> bool:
 
 
 def names_variable(setup: Setup, start: str) -> bool:
-    """Whether the recipe sets or unsets a variable whose name starts so, in either case."""
+    """Whether a variable that the recipe sets, or a word as after `unset`, starts so, any case."""
     scripts = setup.trace.scripts
     words = (word for script in scripts for each in script.commands for word in each.words)
     names = (*setup.recipe.script_variables, *(n for each in scripts for n in each.writes), *words)

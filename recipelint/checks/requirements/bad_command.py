@@ -8,18 +8,17 @@ from recipelint.model.findings import Finding, Severity
 from recipelint.model.invocations import Invocation
 from recipelint.model.setups import Setup
 
-_LONGEST_COMMAND = 1000
-
 
 def _is_known_in_full(each: Invocation, setup: Setup) -> bool:
     """A variable that nothing seems to set is another rule's, and may be set after all."""
     words = each.command.arguments
-    first, last = each.at.line or 0, max(word.at.line or 0 for word in each.command.words)
-    unset = (read.at for read in setup.trace.unset_reads if read.at.path == each.at.path)
+    lines = {each.at[:2], *(word.at[:2] for word in words)}
+    # Such a variable leaves no word, and may have a continued line to itself.
+    lines |= {(path, (line or 0) + 1) for path, line in lines}
     return (
         len(words) == len(each.words)
         and not any(word.text.has_hole for word in words)
-        and not any(first <= (at.line or 0) <= last + 1 for at in unset)
+        and lines.isdisjoint(read.at[:2] for read in setup.trace.unset_reads)
     )
 
 
@@ -30,8 +29,7 @@ def bad_command(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
         for each in setup.invocations:
             if each.program not in programs or each.command.is_tolerated:
                 continue
-            arguments = " ".join(each.words)
-            if len(arguments) > _LONGEST_COMMAND or not refusal.matches(arguments):
+            if not refusal.matches(each.line):
                 continue
             is_excused = refusal.unless and names_variable(setup, refusal.unless)
             if _is_known_in_full(each, setup) and not is_excused:

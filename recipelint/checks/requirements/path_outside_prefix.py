@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from recipelint.checks.requirements import rule
 from recipelint.checks.requirements._supplies import Supplies
 from recipelint.knowledge import Knowledge
+from recipelint.knowledge.programs import Use
 from recipelint.model.chain import Ecosystem, Kind
 from recipelint.model.circumstances import is_reached
 from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.installs import Folder, Root
+from recipelint.model.invocations import Invocation
 from recipelint.model.setups import Setup
 
 _BUILD_SEARCH = re.compile(r"(?<![\w-])-I ?\$BUILD_PREFIX/include(?![\w/])")
@@ -18,12 +20,24 @@ _ELSEWHERE = {
 }
 
 
+def _has_only_tools(supplies: Supplies) -> bool:
+    may_have_headers = any(each.use is Use.BOTH for each in supplies.packages.values())
+    return supplies.is_complete and not may_have_headers and "cuda" not in supplies.languages
+
+
+def _building(setup: Setup, knowledge: Knowledge) -> Iterator[Invocation]:
+    """Not what edits text, by itself or through find, nor what builds a tool for this machine."""
+    for each in setup.invocations:
+        edits = not {each.program, *each.words}.isdisjoint(knowledge.build_tools.text_tools)
+        if not (edits or any("_FOR_BUILD" in str(word.text) for word in each.command.words)):
+            yield each
+
+
 @rule("path-outside-prefix", Severity.WARNING)
 def system_searched(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     """Another channel's packages may be meant for machines that have the same libraries."""
     tools = knowledge.build_tools
-    running = (each for each in setup.invocations if each.program not in tools.text_tools)
-    found = (use for each in running for use in each.find(tools.system_search))
+    found = (use for each in _building(setup, knowledge) for use in each.find(tools.system_search))
     for text, at in dict.fromkeys(found) if setup.has_conventions else ():
         yield Finding(
             f"{text} searches the build machine, whose libraries no user has",
@@ -38,14 +52,12 @@ def build_environment_searched(setup: Setup, knowledge: Knowledge) -> Iterator[F
     """Its lib has the compilers' own libraries. A cross-compilation builds tools for itself."""
     if setup.build.merges_build_host or setup.build.is_cross:
         return
-    tools = knowledge.build_tools.text_tools
-    words = (w for e in setup.invocations if e.program not in tools for w in e.command.arguments)
-    for word in (word for word in words if is_reached(word.when)):
-        if found := _BUILD_SEARCH.search(str(word.text)):
-            supplies = Supplies(setup.in_build, knowledge)
-            if supplies.is_complete and supplies.languages <= {"c", "cxx", "fortran"}:
-                message = f"{found[0]} searches the build environment, which has only tools"
-                yield Finding(message, word.at, "Search $PREFIX", variants=setup.variants)
+    for each in _building(setup, knowledge):
+        found = (word for word in each.command.arguments if _BUILD_SEARCH.search(str(word.text)))
+        word = next(found, None)
+        if word and is_reached(word.when) and _has_only_tools(Supplies(setup.in_build, knowledge)):
+            message = "-I$BUILD_PREFIX/include searches the build environment, which has only tools"
+            yield Finding(message, word.at, "Search $PREFIX", variants=setup.variants)
 
 
 @rule("path-outside-prefix", Severity.WARNING)

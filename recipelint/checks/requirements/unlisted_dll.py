@@ -13,7 +13,7 @@ from recipelint.model.setups import Setup
 def unlisted_dll(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     """conda-forge makes a DLL that the builder cannot find an error."""
     build = setup.build
-    if not (setup.has_conventions and setup.system == "win" and build.has_script) or build.noarch:
+    if not (setup.has_conventions and setup.system == "win") or build.noarch:
         return
     if setup.recipe.builder is not Builder.CONDA_BUILD:
         return

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import takewhile
 
 from recipelint.checks.requirements import rule
 from recipelint.checks.requirements._generators import generated_for
 from recipelint.knowledge import Knowledge
 from recipelint.model.build_folders import built_in, configured_by, lies_in
+from recipelint.model.circumstances import is_reached
 from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.flags import Tool
 from recipelint.model.invocations import Invocation
@@ -20,32 +20,34 @@ def _steps(setup: Setup, knowledge: Knowledge) -> Iterator[_Step]:
 
     They end at a program that could have made a build folder in some other way.
     """
-    idle = (*knowledge.build_tools.text_tools, *knowledge.build_tools.bystanders)
-    reached = {id(each.command): each for each in setup.invocations}
+    tools = knowledge.build_tools
     last = None
-    for command in takewhile(lambda each: each.program, setup.trace.commands):
-        each = reached.get(id(command)) or Invocation(command)
-        if command.call and command.program in (Tool.CMAKE, Tool.MESON):
+    for each in map(Invocation, setup.trace.commands):
+        command = each.command
+        if command.call and each.program in (Tool.CMAKE, Tool.MESON):
             last = each
-        elif folder := built_in(each):
-            if last and id(command) in reached and not command.is_tolerated:
+        elif last and (folder := built_in(each)):
+            if is_reached(command.when) and not command.is_tolerated:
                 yield each, folder, last
-        elif last and command.program not in idle:
+        elif each.program not in (
+            *tools.text_tools,
+            *tools.bystanders,
+            *tools.copiers * (not last),
+        ):
             return
 
 
 @lru_cache(maxsize=64)
-def _all_configured(traces: frozenset[Trace]) -> set[str] | None:
-    """An output's script may go on in a folder that an earlier script configured."""
-    found: set[str] = set()
-    for command in (command for trace in traces for command in trace.commands if command.call):
-        each = Invocation(command)
-        is_known = command.program in (Tool.CMAKE, Tool.MESON)
-        folders = configured_by(each) if is_known else None
-        if folders is None:
-            return None
-        found |= folders
-    return None if any(trace.blind or trace.gaps for trace in traces) else found
+def _all_configured(traces: frozenset[Trace]) -> frozenset[str]:
+    """An output's script may go on in a folder that an earlier script configured.
+
+    Empty if some folder is not known.
+    """
+    calls = (command for trace in traces for command in trace.commands if command.call)
+    found = [configured_by(Invocation(command)) for command in calls]
+    if None in found or not all(trace.is_readable for trace in traces):
+        return frozenset()
+    return frozenset(folder for folders in found for folder in folders or ())
 
 
 def _shown(folder: str) -> str:
@@ -54,13 +56,16 @@ def _shown(folder: str) -> str:
 
 @rule("wrong-build-folder", Severity.ERROR)
 def wrong_build_folder(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
-    steps = list(_steps(setup, knowledge))
-    traces = setup.recipe.traces_in_variant[setup.build.variant]
-    configured = _all_configured(traces) if steps else None
-    for each, folder, last in steps if configured else ():
+    configured = _all_configured(setup.recipe.traces_in_variant[setup.build.variant])
+    steps = list(_steps(setup, knowledge)) if configured else []
+    for each, folder, last in steps:
         meant = configured_by(last) or set()
         is_by_hand = each.program == "make" and any(step[1] in meant for step in steps)
-        if not (lies_in(folder, configured or ()) or is_by_hand):
+        # A superbuild is told where to configure its parts.
+        is_named = folder != "$SRC_DIR" and any(
+            s.value.endswith(_shown(folder)) for s in last.settings
+        )
+        if not (lies_in(folder, configured) or is_by_hand or is_named):
             yield Finding(
                 f"{each.program} is run in {_shown(folder)}, which nothing has configured",
                 each.at,

@@ -5,7 +5,7 @@ from recipelint.checks.spack import rule
 from recipelint.checks.spack._faults import Fault, reported
 from recipelint.knowledge import Knowledge
 from recipelint.model.answers import Answer
-from recipelint.model.events import AttributeRead
+from recipelint.model.events import AttributeRead, Call
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.spack import SpackRecipe
 from recipelint.model.values import Kind
@@ -19,19 +19,23 @@ def misplaced_attribute(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[F
 
 def _faults(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fault]:
     for read in recipe.events(AttributeRead):
-        if not isinstance(read.node.value, ast.Subscript) or read.site.is_caught:
+        is_indexed = isinstance(read.node.value, ast.Subscript)
+        if not is_indexed or read.owner.kind not in (Kind.SPEC, Kind.SYMBOL) or read.site.is_caught:
             continue
         name, dependency = read.name, read.owner.name
-        if name in knowledge.spack_api.shared_attributes or not dependency:
+        if name in knowledge.spack_api.shared_attributes:
             continue
         is_on_spec = read.owner.kind is Kind.SPEC
-        if not (is_on_spec or (read.owner.kind is Kind.SYMBOL and "." not in dependency)):
-            continue
         answer = recipe.index.gives_spec(dependency, name)
-        if answer is (Answer.NO if is_on_spec else Answer.YES):
+        if answer is (Answer.NO if is_on_spec else Answer.YES) and not _is_asked_for(recipe, name):
             home, way = ("package", "spec[{}].package") if is_on_spec else ("spec", "spec[{}]")
             yield Fault(
                 read,
                 f"{read.code} raises: {name} is an attribute of {dependency}'s {home}",
                 "Write " + way.format(f'"{dependency}"') + f".{name}",
             )
+
+
+def _is_asked_for(recipe: SpackRecipe, name: str) -> bool:
+    tests = recipe.events(Call, "hasattr")
+    return any(each.value.literal == name for test in tests for each in test.arguments)

@@ -18,7 +18,7 @@ def _is_particular(recipe: SpackRecipe, each: Requirement) -> bool:
 
 @rule("provider-not-virtual", Severity.WARNING)
 def provider_not_virtual(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
-    """A site may have chosen its provider on purpose, so only the built-in recipes are judged."""
+    """A site may have chosen its provider, so nothing is judged among a site's repositories."""
     for name, virtual in knowledge.spack_conventions.interchangeable.items():
         listed = recipe.directives.requirements.get(name, ())
         if not listed or recipe.directives.requiring(virtual) or recipe.index.has_sites:

@@ -7,7 +7,7 @@ from recipelint.model.conda import Builder, FreeName
 from recipelint.model.places import Place
 from recipelint.readers.conda.template_lines import TemplateLine
 
-_INNER = r"((?:(?!\{\{).){0,999}?)"
+_INNER = r"""((?:"[^"]*+"|'[^']*+'|(?!\{\{)[^"']){0,999}?)"""
 _SKIPPED = r"\{#.*?(?:#\}|$)| #.*"
 _SETTING = rf"\{{%-? *set [\w, ]+={_INNER}%\}}"
 _TAGS = {
@@ -25,6 +25,7 @@ _BINDING = re.compile(
     r"\{%[-+]?\s*(?:set\s([^=%]*)|for\s([\w\s,()]*?)\sin\b|(?:macro|with|call)\b([^%]*))"
 )
 _OPTIONAL = re.compile(r"\b(\w++) *(?:\| *d(?:efault)?\b| is (?:not )?(?:un)?defined)")
+_CHOICE = re.compile(r" (?:if|and|or) ")
 _BORROWING = re.compile(r"\{%[-+]?\s*(?:import|from|include|extends)\b")
 
 
@@ -40,7 +41,7 @@ def free_names(
         return
     bindings = " ".join(map(" ".join, _BINDING.findall(text)))
     bound = {*re.findall(r"\w+", bindings), *_OPTIONAL.findall(text)}
-    for number, line, keys in lines:
+    for number, line, _ in lines:
         for tag in _TAGS[builder].finditer(line):
             start, end = tag.span(tag.lastindex) if tag.lastindex else (0, 0)
             caller = ""
@@ -54,7 +55,6 @@ def free_names(
                         bool(token["call"]),
                         tuple(_KEYWORD_ARGUMENT.findall(rest.partition(")")[0])),
                         caller,
-                        keys,
-                        number in conditions or " if " in tag[0] or "{% if" in line,
+                        number in conditions or bool(_CHOICE.search(line)),
                     )
                 caller = name if token["call"] else ""

@@ -8,9 +8,14 @@ from recipelint.readers.conda.folder import RecipeFolder
 from recipelint.readers.files import join
 
 _PATCHES = (".patch", ".diff")
-_COMPUTED_PATCH = re.compile(r"[*$%{}]\S*\.(patch|diff)\b|\.(patch|diff)\S*[%}]")
+_PATCH_OR_GLOB = re.compile(r"\.(?:patch|diff)\b|RECIPE_DIR[^*]{0,99}\*")
+_COMPUTED = frozenset("*$%{}")
 _TESTS = re.compile(r"(?m)^ *tests?:")
-_SHARED_LIBRARY = re.compile(r"(?m)^[^#\n]*?(?:\blib/lib\S*(?:SHLIB_EXT|\.so\b|\.dylib)|^ +lib:)")
+# Not a line that says that the file must be absent, nor a list that starts with an archive.
+_SHARED_LIBRARY = re.compile(
+    r"(?m)^[^#!\n]*?\blib/lib[\w+.${ -]{0,80}?(?:SHLIB_EXT|\.so\b|\.dylib)"
+    r"|^ +lib:(?!\s*[\[-] *\S+\.(?:a|lib)\b)"
+)
 _HEADER = re.compile(r"(?m)^[^#\n]*?(?:\binclude/|^ +include:)")
 
 
@@ -21,8 +26,12 @@ def unnamed_patches(folder: RecipeFolder, names: Sequence[str]) -> tuple[str, ..
         return ()
     scripts = (name for name in names if name.endswith((".sh", ".bat", ".py", ".nu", ".ps1")))
     paths = (folder.main, *(join(folder.path, name) for name in scripts))
-    text = "\n".join(folder.text(path, own=False) or "" for path in paths)
-    return () if _COMPUTED_PATCH.search(text) else tuple(n for n in patches if n not in text)
+    text = "\n".join((*(folder.text(p, own=False) or "" for p in paths), *folder.sources.values()))
+    mentions = (word for word in text.split() if _PATCH_OR_GLOB.search(word))
+    # A known folder in front of a name does not make it up.
+    if any(not _COMPUTED.isdisjoint(word.rpartition("/")[2]) for word in mentions):
+        return ()
+    return tuple(name for name in patches if name not in text)
 
 
 def tested_library(path: str, text: str) -> Place | None:

@@ -53,7 +53,7 @@ class Renderings:
             str(first),
             before,
             at,
-            tuple(each.text for each in every_scalar(old) if each.text not in kept),
+            any(each.text not in kept for each in every_scalar(old)),
             isinstance(old, Scalar) and later not in ("", earlier),
         )
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _KEY = re.compile(r" *(?:- +)*([\w-]+):(?: |$)")
+# `${#list}` is the shell's.
+_TAG_MARKS = re.compile(r"\{%|(?<!\$)\{#|[%#]\}")
 _RAW = re.compile(r"\{%-? *(end)?raw\b")
 
 
@@ -21,7 +23,7 @@ def lines_with_braces(text: str) -> Iterator[TemplateLine]:
     in_raw = in_tag = False
     for number, line in enumerate(text.split("\n"), 1):
         body = line.lstrip()
-        if not body or body[0] == "#":
+        if not body or (body[0] == "#" and not in_tag):
             continue
         if body[:2] not in ("{%", "{#"):
             depth = len(line) - len(body.lstrip("- "))
@@ -41,5 +43,5 @@ def _is_raw(line: str, was_raw: bool) -> bool:
 
 def _is_open(line: str, was_open: bool) -> bool:
     """Whether a statement or a comment goes on in the next line."""
-    opened, closed = max(map(line.rfind, ("{%", "{# "))), max(map(line.rfind, ("%}", "#}")))
-    return was_open if opened == closed else opened > closed
+    marks = _TAG_MARKS.findall(line)
+    return marks[-1][0] == "{" if marks else was_open

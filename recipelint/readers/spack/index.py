@@ -143,7 +143,7 @@ class RepositoryIndex:
         text, word = self._text(name), attribute.encode()
         if word not in text or inherits(text) or b"setattr" in text:
             return Answer.UNKNOWN
-        on_spec = re.search(rb"spec\.%b *=(?!=)" % word, text)
+        on_spec = re.search(rb"(?<!self)\.%b(, *[\w.]+)* *=(?!=)" % word, text)
         in_class = re.search(
             rb"(?m)^    (def %b\(|%b *[:=])|self\.%b *=" % (word, word, word), text
         )
