@@ -24,16 +24,14 @@ def _flaw(dependency: Dependency, recipe: CondaRecipe) -> Flaw | None:
 
 @rule("bad-requirement", Severity.ERROR, supersedes=["misspelt-dependency"])
 def bad_requirement(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
-    variants = defaultdict(list)
-    for build in recipe.builds:
-        variants[id(build.dependencies)].append(build.variant)
     # The reader hands the same list to the variants that agree on it.
-    for key, listed in {
-        id(build.dependencies): build.dependencies for build in recipe.builds
-    }.items():
-        for each in listed:
+    alike = defaultdict(list)
+    for build in recipe.builds:
+        alike[id(build.dependencies)].append(build)
+    for builds in alike.values():
+        for each in builds[0].dependencies:
             if flaw := _flaw(each, recipe):
-                yield _finding(each, flaw, recipe, tuple(variants[key]))
+                yield _finding(each, flaw, recipe, tuple(build.variant for build in builds))
 
 
 def _finding(

@@ -68,11 +68,10 @@ def host_library_elsewhere(setup: Setup, knowledge: Knowledge) -> Iterator[Findi
         folder = Folder.of(flag.value) if flag.value else None
         if not folder or folder.root not in _ELSEWHERE or "bin" in folder.rest.split("/"):
             continue
+        words = flag.option.lower().replace("-", "_").split("_")
         for name, dependency in setup.in_host.items() if is_reached(flag.when) else ():
             stem = name.removeprefix("lib").removesuffix("-devel").lower()
-            if name in setup.in_build or stem not in flag.option.lower().replace("-", "_").split(
-                "_"
-            ):
+            if name in setup.in_build or stem not in words:
                 continue
             package = chain.package(name, Ecosystem.CONDA)
             if package and package.kind in (Kind.LIBRARY, Kind.HEADERS):

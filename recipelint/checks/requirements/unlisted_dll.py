@@ -20,7 +20,7 @@ def unlisted_dll(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     for name, dll in knowledge.conventions.unfound_dlls.items():
         runs = (knowledge.programs.named(each.program) for each in setup.invocations)
         is_linked = name in setup.in_host and any(each and each.best.name == name for each in runs)
-        is_listed = any(each == "*" or excuses(each, dll.lower()) for each in build.allowed_missing)
+        is_listed = any(excuses(each, dll.lower()) for each in build.allowed_missing)
         if is_linked and not is_listed and Supplies(setup.installed, knowledge).languages:
             yield Finding(
                 f"compiled code needs {dll}, which conda-build's overlinking check does not find",

@@ -29,12 +29,11 @@ def _steps(setup: Setup, knowledge: Knowledge) -> Iterator[_Step]:
         elif last and (folder := built_in(each)):
             if is_reached(command.when) and not command.is_tolerated:
                 yield each, folder, last
-        elif each.program not in (
-            *tools.text_tools,
-            *tools.bystanders,
-            *tools.copiers * (not last),
-        ):
-            return
+        else:
+            # Before anything is configured there is no build folder to copy.
+            copiers = () if last else tools.copiers
+            if each.program not in (*tools.text_tools, *tools.bystanders, *copiers):
+                return
 
 
 @lru_cache(maxsize=64)
