@@ -93,8 +93,9 @@ def _lint_package(
     report = Report()
     entries = [entry for _, entry in package.entries()]
     report.summary.update(_COUNTS[kind] for kind in map(format_of, entries) if kind)
-    is_described = package.has_metadata or bool(package.wheel_tags)
-    report.summary += Counter(packages=int(is_described), not_checked=entries.count(Other.FOREIGN))
+    report.summary += Counter(
+        packages=int(package.is_described), not_checked=entries.count(Other.FOREIGN)
+    )
     built = Built(package, site)
     if package.has_code or (recipes and package.installed):
         built = Built(package, site, _pairing(package, site, recipes, context, report))

@@ -25,7 +25,7 @@ _MOST_UNNAMED = 200
 
 def with_logged_calls(recipe: Recipe, logs: Sequence[Log]) -> Recipe:
     """Only the variant that a log is certainly of takes its words: another's may differ."""
-    names = {name for build in recipe.builds for name in (build.name, *build.outputs)}
+    names = recipe.package_names
     for log in logs:
         is_anothers = _is_named(log) and names.isdisjoint(log.subject.names)
         if is_anothers or not (log.calls or log.cache):

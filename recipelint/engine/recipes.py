@@ -95,8 +95,7 @@ def _read_and_lint(found: Input, context: Context) -> _Linted:
             recipe = read_recipe(found, context)
         except Malformed as error:
             return _Linted(_unparsed(error, context), None)
-        packages = {name for build in recipe.builds for name in (build.name, *build.outputs)}
-        return _Linted(lint_recipe(found.kind, recipe, context), packages)
+        return _Linted(lint_recipe(found.kind, recipe, context), recipe.package_names)
     return _Linted(report, None)
 
 

@@ -47,8 +47,7 @@ def unusable(
 
 def _is_of_use(package: Package) -> bool:
     entries = (entry for _, entry in package.entries())
-    is_described = package.has_metadata or bool(package.wheel_tags)
-    return is_described or any(entry not in (Other.DATA, Other.PACKED) for entry in entries)
+    return package.is_described or any(entry not in (Other.DATA, Other.PACKED) for entry in entries)
 
 
 def _named_in_vain(package: Package) -> Iterator[Failure]:
@@ -69,7 +68,7 @@ def gaps_in(built: Built) -> Iterator[Gap]:
     if package.origin is Origin.LOOSE and _is_of_use(package):
         others = [path for path, entry in package.entries() if entry is Other.DATA]
         yield from _gap(package, others, "is no program or library; leave it out")
-    if package.has_metadata or package.installed or package.wheel_tags:
+    if package.is_described or package.installed:
         return
     if package.origin is Origin.PLAIN:
         yield from _gap(package, list(_archives(built)), f"is {_UNPACK}")

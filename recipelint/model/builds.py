@@ -124,6 +124,10 @@ class Recipe:
     gaps: tuple[Gap, ...]
 
     @property
+    def package_names(self) -> set[str]:
+        return {name for build in self.builds for name in (build.name, *build.outputs)}
+
+    @property
     def variant_count(self) -> int:
         return len({build.variant for build in self.builds})
 

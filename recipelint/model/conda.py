@@ -13,6 +13,9 @@ from recipelint.model.builds import Build, Recipe, Role
 from recipelint.model.places import Place
 from recipelint.model.shell import Contents, Trace
 
+#: The template functions that take a name, and give a requirement.
+REQUIREMENT_FUNCTIONS = ("compiler", "stdlib", "cdt", "pin_subpackage", "pin_compatible")
+
 
 class Builder(StrEnum):
     CONDA_BUILD = "conda-build"

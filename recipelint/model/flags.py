@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from recipelint.model.meanings import Meaning, State, Tool, meaning_of
 from recipelint.model.places import Place
 from recipelint.model.text import Text, has_hole, literal_prefix
 
-__all__ = ["Call", "Flag", "State", "Tool"]
+__all__ = ["Call", "Flag", "State", "Tool", "last_by_key"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +105,11 @@ class Call:
         named = (~flag.when for flag in self.flags if flag.key == key)
         hidden = (~_is_really(flag, key) for flag in self.unknown_flags if flag.could_be(key))
         return all_of((self.when, *named, *hidden))
+
+
+def last_by_key(flags: Iterable[Flag]) -> dict[str, Flag]:
+    """The last flag for each option, which is the one that a tool heeds."""
+    return {flag.key: flag for flag in flags}
 
 
 def _is_really(flag: Flag, key: str) -> Condition:

@@ -154,6 +154,11 @@ class Package:
         return self.origin in (Origin.CONDA, Origin.SPACK)
 
     @property
+    def is_described(self) -> bool:
+        """Whether it is a package of conda's or Spack's or a wheel, and not just files."""
+        return self.has_metadata or bool(self.wheel_tags)
+
+    @property
     def has_code(self) -> bool:
         code = Binary | StaticLibrary | StaticProgram | Corrupt
         return any(isinstance(entry, code) for _, entry in self.entries())

@@ -7,13 +7,13 @@ from recipelint.model.chain import Claim, Ecosystem
 from recipelint.model.conda import CondaBuild, CondaRecipe
 from recipelint.model.conditions import ALWAYS
 from recipelint.model.findings import Finding, Related, Severity
-from recipelint.model.flags import Flag, State
+from recipelint.model.flags import Flag, State, last_by_key
 
 
 def _always_on(builds: list[CondaBuild]) -> list[Flag]:
     """What some Unix variants leave off is no part of the package as such."""
     distinct = {id(build.calls): build for build in builds}.values()
-    last_words = [{flag.key: flag for flag in build.flags} for build in distinct]
+    last_words = [last_by_key(build.flags) for build in distinct]
     on = [
         {k for k, f in each.items() if f.state is State.ON and f.when is ALWAYS}
         for each in last_words

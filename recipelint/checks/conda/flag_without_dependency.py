@@ -7,7 +7,7 @@ from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Build, Role
 from recipelint.model.conda import CondaRecipe
 from recipelint.model.findings import Finding, Related, Severity
-from recipelint.model.flags import Call, Flag
+from recipelint.model.flags import Call, Flag, last_by_key
 from recipelint.model.text import Text, has_hole
 
 
@@ -83,4 +83,4 @@ def enabled_without_feature(recipe: CondaRecipe, knowledge: Knowledge) -> Iterat
 
 
 def _last_words(call: Call) -> Iterable[Flag]:
-    return () if call.unknown_flags else {flag.key: flag for flag in call.flags}.values()
+    return () if call.unknown_flags else last_by_key(call.flags).values()

@@ -12,7 +12,7 @@ from recipelint.model.spelling import nearest
 @rule("misspelt-dependency", Severity.ERROR)
 def misspelt_dependency(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     packages = knowledge.conda.cuda_packages
-    own = {name for build in recipe.builds for name in (build.name, *build.outputs)}
+    own = recipe.package_names
     written = (line for line in recipe.requirement_lines if packages.judged.match(line.name))
     named = {line.at.line: (line.name, line.at) for line in written}
     variants: dict[str, set[str]] = {}

@@ -3,12 +3,11 @@ from collections.abc import Iterator
 from recipelint.checks.conda import rule
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.conda import Conda
-from recipelint.model.conda import Builder, CondaRecipe, FreeName
+from recipelint.model.conda import REQUIREMENT_FUNCTIONS, Builder, CondaRecipe, FreeName
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.spelling import nearest, suggesting
 from recipelint.model.text import hole
 
-_TAKE_NAMES = ("compiler", "stdlib", "cdt", "pin_subpackage", "pin_compatible")
 _MOST_NAMES = 100
 
 
@@ -21,7 +20,7 @@ def _is_no_key(free: FreeName, recipe: CondaRecipe, conda: Conda) -> bool:
         return False
     whole = hole(f"{{{{ {free.name} }}}}")
     required = (each for build in recipe.builds for each in build.dependencies)
-    return free.argument_of in _TAKE_NAMES or any(each.name == whole for each in required)
+    return free.argument_of in REQUIREMENT_FUNCTIONS or any(each.name == whole for each in required)
 
 
 @rule("undefined-template-name", Severity.ERROR)

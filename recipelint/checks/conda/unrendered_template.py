@@ -2,11 +2,10 @@ from collections.abc import Iterator
 
 from recipelint.checks.conda import rule
 from recipelint.knowledge import Knowledge
-from recipelint.model.conda import Braces, Builder, CondaRecipe
+from recipelint.model.conda import REQUIREMENT_FUNCTIONS, Braces, Builder, CondaRecipe
 from recipelint.model.edits import Rewrite, unsafe
 from recipelint.model.findings import Finding, Severity
 
-_FUNCTIONS = ("compiler", "stdlib", "cdt", "pin_subpackage", "pin_compatible")
 _PROSE = frozenset(("about", "extra"))
 # Braces here may be the shell's or Python's.
 _CODE = frozenset(("script", "commands", "tests", "test", "script_env", "env", "steps", "files"))
@@ -14,7 +13,7 @@ _CODE = frozenset(("script", "commands", "tests", "test", "script_env", "env", "
 
 def _is_meant_as_template(braces: Braces, recipe: CondaRecipe) -> bool:
     if braces.is_call:
-        return braces.name in _FUNCTIONS
+        return braces.name in REQUIREMENT_FUNCTIONS
     is_double = braces.opening.count("{") + braces.closing.count("}") > 2
     if is_double and braces.name.isupper():
         return braces.opening.count("{") == 2

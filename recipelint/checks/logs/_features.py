@@ -3,7 +3,7 @@
 import re
 
 from recipelint.checks.logs._blame import passed_flags
-from recipelint.model.flags import Flag, State, Tool
+from recipelint.model.flags import Flag, State, Tool, last_by_key
 from recipelint.model.logs import LoggedBuild, feature_key
 from recipelint.model.text import Text
 
@@ -19,7 +19,7 @@ def features_asked(logged: LoggedBuild) -> dict[str, Flag]:
         for name, entry in logged.log.cache.items()
         if entry.kind in ("BOOL", "UNINITIALIZED") and not logged.builds
     ]
-    last = {flag.key: flag for flag in flags}
+    last = last_by_key(flags)
     return {key: flag for flag in last.values() if (key := feature_key(_feature(flag)))}
 
 

@@ -7,7 +7,7 @@ from recipelint.knowledge.conventions import OpenMP
 from recipelint.model.builds import Role
 from recipelint.model.circumstances import is_reached
 from recipelint.model.findings import Finding, Related, Severity
-from recipelint.model.flags import State
+from recipelint.model.flags import State, last_by_key
 from recipelint.model.setups import Setup
 
 
@@ -15,7 +15,7 @@ def _signs(setup: Setup, openmp: OpenMP, knowledge: Knowledge) -> Iterator[Relat
     for each in setup.invocations:
         if each.program not in knowledge.build_tools.text_tools:
             yield from (Related(f"{text} is passed", at) for text, at in each.find(openmp.flag))
-    for flag in {flag.key: flag for flag in setup.build.flags}.values():
+    for flag in last_by_key(setup.build.flags).values():
         if (
             flag.state is State.ON
             and openmp.switch.fullmatch(flag.option)

@@ -5,7 +5,7 @@ from recipelint.knowledge import Knowledge
 from recipelint.knowledge.build_tools import BuildTools
 from recipelint.model.circumstances import is_reached
 from recipelint.model.findings import Finding, Severity
-from recipelint.model.flags import State
+from recipelint.model.flags import State, last_by_key
 from recipelint.model.invocations import Invocation
 from recipelint.model.places import Place
 from recipelint.model.setups import Setup
@@ -14,7 +14,7 @@ from recipelint.model.setups import Setup
 def _native(each: Invocation, tools: BuildTools) -> Iterator[tuple[str, Place]]:
     yield from each.find(tools.native_flags)
     flags = each.command.call.flags if each.command.call else ()
-    for flag in {flag.key: flag for flag in flags}.values():
+    for flag in last_by_key(flags).values():
         is_on = flag.state is State.ON and (flag.value is None or flag.meaning.is_boolean)
         is_switch = is_on and tools.native_switches.fullmatch(flag.option)
         is_choice = flag.meaning.word == "native" and tools.native_choices.fullmatch(flag.option)
