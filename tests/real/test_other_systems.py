@@ -17,7 +17,9 @@ PLATFORMS = ("osx-arm64", "osx-64", "win-64")
 
 @pytest.fixture(scope="module", params=PLATFORMS)
 def prefix(request, conda_env):
-    return conda_env(f"--platform={request.param}", *SPECS)
+    # Windows packages have short placeholders; a longer prefix written over one shifts the file.
+    short = ["--relocate-prefix=/env"] if request.param == "win-64" else []
+    return conda_env(f"--platform={request.param}", *short, *SPECS)
 
 
 @pytest.fixture(scope="module")
