@@ -19,6 +19,10 @@ class SpackApi(NamedTuple):
     builder_hooks: tuple[str, ...]
     hooks_of_either: tuple[str, ...]
     advisory_words: tuple[str, ...]
+    dependency_types: tuple[str, ...]
+    archive_suffixes: tuple[str, ...]
+    reserved_variants: tuple[str, ...]
+    generic_targets: tuple[str, ...]
 
     @classmethod
     def load(cls, data: Table) -> SpackApi:

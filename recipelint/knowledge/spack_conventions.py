@@ -38,6 +38,7 @@ class SpackConventions:
             "binding_systems",
             "no_archives",
             "interchangeable",
+            "keywords",
             *tables,
         )
         self._knowledge = knowledge
@@ -59,6 +60,7 @@ class SpackConventions:
         self.modules = _words(data.table("modules"))
         self.python_platforms = _words(data.table("python_platforms"))
         self.globals = _lists(data.table("globals"))
+        self.keywords = _lists(data.table("keywords"))
         languages = data.table("languages")
         self.languages = {name: _language(name, languages.table(name)) for name in languages}
         everyone = self.languages.values()

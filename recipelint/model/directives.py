@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 from typing import Protocol
 
@@ -65,6 +65,17 @@ class Directive(Protocol):
 
     def keyword(self, name: str) -> str | bool | None:
         """None if it is not given or could not be read."""
+
+    @property
+    def keywords(self) -> Collection[str]:
+        """The names of its keyword arguments, with those of the `default_args` around it."""
+
+    @property
+    def positional(self) -> Sequence[str | float | None]:
+        """Its other arguments; None for one that is no plain string or number."""
+
+    def words(self, keyword: str) -> Sequence[str] | None:
+        """A keyword's string, or each string of its list; None unless all could be read."""
 
     def gives(self, keyword: str) -> bool:
         """Whether it may have a keyword argument, read or not."""

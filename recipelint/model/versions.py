@@ -104,3 +104,15 @@ def narrowly_missed(ranges: str, versions: Collection[str]) -> tuple[str, str] |
             if short in versions and not in_range(short, ranges):
                 return bound, short
     return None
+
+
+def lies_far_above(ranges: str, newest: str) -> bool:
+    """Whether each range starts past the next major version after a release."""
+    major = version_key(newest)[0][1]
+    for low, _ in _bounds(ranges):
+        is_number, start, _ = low[0] if low else (0, 0, "")
+        # A year is no major version, and `@99:` is a way to name every branch.
+        is_plain = is_number == 1 and start < 1000 and not set(str(start)) <= set("09")
+        if not is_plain or start <= major + 1:
+            return False
+    return True

@@ -120,7 +120,9 @@ OLD, NEW = ("@1:2", "@1:"), ("@1:3", "@2:")
     "the same versions": (bounds(OLD, ("@1:3", "@1:")), QUIET),
     "for no version": (bounds(OLD, ("@1:3", "@0.1")), QUIET),
     "the lower end moves too": (bounds(OLD, ("@2:3", "@2:")), QUIET),
-    "no upper end": (bounds(OLD, ("@1:", "@2:")), QUIET),
+    "the bound is lifted": (bounds(OLD, ("@1:", "@2:")), "that allow wave@1: |"),
+    "no upper end, for a higher lower one": (bounds(OLD, ("@1.5:", "@2:")), QUIET),
+    "no upper end, for a variant of it": (bounds(OLD, ("@1: +mpi", "@2:")), QUIET),
     "several ranges": (bounds(OLD, ("@1:3,5", "@2:")), QUIET),
     "under a variant": (bounds(OLD, ("@1:3", "@2: +mpi")), QUIET),
     "under a compiler": (bounds(OLD, ("@1:3", "@2: %gcc")), QUIET),
@@ -157,3 +159,36 @@ def test_a_default_that_two_conflicts_rule_out_is_as_grave_as_the_graver():
     [finding] = reported("conflicting-default", text)
     assert finding.level == "warning"
     assert [each.message for each in finding.related] == ["the conflict"]
+
+
+@table({
+    "a lost leading number": ('depends_on("wave", when="@21:")', "@21: lies far above...2.1 |"),
+    "a dependency's version": ('conflicts("+io", when="+mpi@4:5")', "@4:5 lies far above"),
+    "the next major version": ('depends_on("wave", when="@3:")', QUIET),
+    "one range that is near": ('depends_on("wave", when="@2,5:")', QUIET),
+    "no lower end": ('depends_on("wave", when="@:5")', QUIET),
+    "a branch": ('depends_on("wave", when="@main")', QUIET),
+    "every branch": ('depends_on("wave", when="@99:")', QUIET),
+    "a date": ('depends_on("wave", when="@2020-10-19")', QUIET),
+    "a release with a suffix": ('version("5-ab")\ndepends_on("wave", when="@5:")', QUIET),
+    "what an external provides": ('provides("mpi", when="@5:")', QUIET),
+})  # fmt: skip
+def test_a_range_far_above_the_releases(code, expected):
+    assert_says("missed-version", recipe(code), expected)
+
+
+@table({
+    "a conflict": ('conflicts("+mpi", when="target=aarch64")', "Write target=aarch64: for"),
+    "a method": (
+        'def patch(self):\n    if self.spec.satisfies("target=ppc64le"):\n        touch("x")',
+        "target=ppc64le matches only",
+    ),
+    "the family": ('conflicts("+mpi", when="target=aarch64:")', QUIET),
+    "one processor": ('conflicts("+mpi", when="target=a64fx")', QUIET),
+    "a family of one": ('conflicts("+mpi", when="target=arm")', QUIET),
+    "a generic build is required": ('requires("target=x86_64")', QUIET),
+    "among other processors": ('conflicts("target=x86_64")\nconflicts("target=nocona")', QUIET),
+    "beside a range": ('conflicts("target=ppc64")\nconflicts("target=zen:")', "target=ppc64"),
+})  # fmt: skip
+def test_exact_target(code, expected):
+    assert_says("exact-target", recipe(code), expected)

@@ -132,3 +132,16 @@ def with_builder(code, bases="CMakeBuilder"):
 )
 def test_undefined_name_of_an_attribute(text, expected):
     assert_says("undefined-name", text, expected)
+
+
+@table(
+    {
+        "in the wrong case": (
+            recipe("super(BEam, self).patch()"),
+            "...BEam; did you mean Beam?...",
+        ),
+        "a program of its name": (recipe("print(beam, BEAM)"), QUIET),
+    }
+)
+def test_the_name_of_its_own_class(text, expected):
+    assert_says("undefined-name", text, expected)

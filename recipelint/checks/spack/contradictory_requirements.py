@@ -52,10 +52,9 @@ def _are_rivals(one: Requirement, other: Requirement) -> bool:
 def outdated_upper_bound(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """Newer releases allow more of a dependency, and an older line still holds them back."""
     for name, listed in recipe.directives.requirements.items():
-        capped = [each for each in listed[:_MOST_COMPARED] if _ceiling(each)] if listed[1:] else []
-        for old, new in permutations(capped, 2):
-            ceiling = _ceiling(old)
-            if not overlap(f":{ceiling}", new.constraint) or in_range(_ceiling(new), f":{ceiling}"):
+        ranged = [each for each in listed[:_MOST_COMPARED] if ":" in each.constraint]
+        for old, new in permutations(ranged, 2):
+            if not _reaches_higher(new, old):
                 continue
             these, those = own_versions(recipe, old), own_versions(recipe, new)
             is_open = old.whens and all(each.root.versions.endswith(":") for each in old.whens)
@@ -67,6 +66,16 @@ def outdated_upper_bound(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[
                     "End its when= where the newer line starts",
                     (Related("the newer line", new.at),),
                 )
+
+
+def _reaches_higher(new: Requirement, old: Requirement) -> bool:
+    if not (ceiling := _ceiling(old)) or not overlap(f":{ceiling}", new.constraint):
+        return False
+    if _ceiling(new):
+        return not in_range(_ceiling(new), f":{ceiling}")
+    # A line with no upper end may be there for a variant or a type, and not to lift the bound.
+    asked = [(each.types, each.spec and each.spec.root.settings) for each in (old, new)]
+    return new.constraint == old.constraint.removesuffix(ceiling) and asked[0] == asked[1]
 
 
 def _ceiling(requirement: Requirement) -> str:

@@ -3,12 +3,12 @@ from collections.abc import Iterator
 from recipelint.checks.spack import rule
 from recipelint.checks.spack._directives import requirements
 from recipelint.knowledge import Knowledge
-from recipelint.model.directives import DirectiveKind
+from recipelint.model.directives import Directive, DirectiveKind
 from recipelint.model.edits import Replace, unsafe
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.places import Place
 from recipelint.model.spack import SpackRecipe
-from recipelint.model.versions import narrowly_missed
+from recipelint.model.versions import lies_far_above, narrowly_missed, version_key
 
 _KINDS = (
     DirectiveKind.PATCH,
@@ -21,23 +21,36 @@ _KINDS = (
 
 @rule("missed-version", Severity.WARNING)
 def missed_version(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
-    """To Spack 1.2 is older than 1.2.0, so `@1.2.0:` leaves it out."""
+    """A `when=` misses the releases that it was written for."""
     directives = recipe.directives
-    seen = set()
+    by_ranges: dict[str, Directive] = {}
     for each in (*requirements(recipe), *(d for kind in _KINDS for d in directives.of(kind))):
         for spec in each.whens or ():
-            ranges = spec.root.versions
-            if ranges and ranges not in seen:
-                seen.add(ranges)
-                if missed := narrowly_missed(ranges, directives.versions):
-                    bound, version = missed
-                    at = each.place_of(bound)
-                    # A lone 1.2 would take in 1.2.1 as well.
-                    whole = {bound: f"={version}", f"{bound}:{version}": version}
-                    old, new = (ranges, whole[ranges]) if ranges in whole else (bound, version)
-                    yield Finding(
-                        f"@{ranges} leaves out version {version}, which to Spack is not {bound}",
-                        at,
-                        f"Write {new}",
-                        mend=unsafe(Replace(Place(at.path, at.line), old, new)),
-                    )
+            if spec.root.versions:
+                by_ranges.setdefault(spec.root.versions, each)
+    numbered = (each for each in directives.versions if each[:1].isdigit())
+    newest = max(numbered, key=version_key, default=None) if by_ranges else None
+    for ranges, each in by_ranges.items():
+        if missed := narrowly_missed(ranges, directives.versions):
+            yield _just_below(each, ranges, *missed)
+        # An external installation may have a later version, and provide more.
+        elif newest and each.kind is not DirectiveKind.PROVIDES and lies_far_above(ranges, newest):
+            yield Finding(
+                f"@{ranges} lies far above the newest release, {newest}",
+                each.place_of(ranges),
+                "Correct the number, or write ^name@... for a dependency's version",
+            )
+
+
+def _just_below(directive: Directive, ranges: str, bound: str, version: str) -> Finding:
+    """To Spack 1.2 is older than 1.2.0, so `@1.2.0:` leaves it out."""
+    at = directive.place_of(bound)
+    # A lone 1.2 would take in 1.2.1 as well.
+    whole = {bound: f"={version}", f"{bound}:{version}": version}
+    old, new = (ranges, whole[ranges]) if ranges in whole else (bound, version)
+    return Finding(
+        f"@{ranges} leaves out version {version}, which to Spack is not {bound}",
+        at,
+        f"Write {new}",
+        mend=unsafe(Replace(Place(at.path, at.line), old, new)),
+    )

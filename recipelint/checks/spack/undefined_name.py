@@ -84,6 +84,8 @@ def _meant(recipe: SpackRecipe, read: UnboundName, knowledge: Knowledge) -> str 
         is_table = value is not None and (value.kind in SEQUENCES or value.kind is Kind.DICT)
         if is_table or name in knowledge.spack_api.through_self or name in knowledge.spack.helpers:
             return f"self.{name}"
+        if own := next((c.name for c in recipe.classes if c.name.lower() == name.lower()), None):
+            return own if not name.islower() and not name.isupper() else None
     if name in _OF_OTHER_LANGUAGES or read.is_called or len(name) < 3:
         return _OF_OTHER_LANGUAGES.get(name)
     close = [each for each in variables if each[0] == name[0] or each == "self"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from recipelint.model.answers import Answer
@@ -21,7 +21,7 @@ from recipelint.readers.spack.constraints import constraints
 from recipelint.readers.spack.declared import Lazy
 from recipelint.readers.spack.directives import UNREAD, Declaration, name_in, types_of
 from recipelint.readers.spack.python.source import Source
-from recipelint.readers.spack.python.values import Value, options
+from recipelint.readers.spack.python.values import Items, Value, options
 from recipelint.readers.spack.specs import SpecError, parse_spec
 from recipelint.readers.spack.variants import as_word
 
@@ -125,6 +125,26 @@ class DirectiveFact:
     def keyword(self, name: str) -> str | bool | None:
         value = self._declaration.keywords.get(name)
         return value if isinstance(value, bool) else as_word(value)
+
+    @property
+    def keywords(self) -> Collection[str]:
+        return self._declaration.keywords
+
+    @property
+    def positional(self) -> list[str | float | None]:
+        values = self._declaration.values
+        return [each if isinstance(each, int | float) else as_word(each) for each in values]
+
+    def words(self, keyword: str) -> list[str] | None:
+        value = self._declaration.keywords.get(keyword)
+        if type(value) is Items:
+            values = value.plain() or [None]
+        elif isinstance(value, str) and type(self._argument(keyword)) is ast.Tuple:
+            values = list(value.split(" "))  # As the short cut for plain directives keeps it.
+        else:
+            values = [value]
+        words = [word for each in values if type(each) is str and (word := as_word(each))]
+        return words if len(words) == len(values) else None
 
     def gives(self, keyword: str) -> bool:
         written = getattr(self._declaration.node, "keywords", ())

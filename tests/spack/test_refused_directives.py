@@ -1,0 +1,41 @@
+"""invalid-directive; `tests/real/test_spack_directives.py` puts the same cases to Spack."""
+
+import pytest
+
+from tests.spack.one_rule import QUIET, assert_says, legacy, mended, table
+from tests.spack.refused_directives import REFUSED, TAKEN
+from tests.spack.toys import DECLARED, package
+
+RULE = "invalid-directive"
+
+
+def recipe(code):
+    return package(DECLARED + code)
+
+
+@table(REFUSED | {f"taken: {name}": (code, QUIET) for name, code in TAKEN.items()})
+def test_invalid_directive(code, expected):
+    assert_says(RULE, recipe(code), expected)
+
+
+@table({
+    "a keyword of a later Spack": ('depends_on("wave", optional=True)', QUIET),
+    "unread values": ('variant("api", default="a", values=unread())', QUIET),
+    "an unread default": ('variant("api", default=unread(), values=("a",))', QUIET),
+    "an unread type": ('depends_on("wave", type=unread())', QUIET),
+    "in a loop": ('for n in ("a", "b"):\n    depends_on(n, type="buld")', "buld"),
+})  # fmt: skip
+def test_what_cannot_be_told(code, expected):
+    assert_says(RULE, recipe(code), expected)
+
+
+@pytest.mark.parametrize(
+    "code", ['version("3", when="+mpi")', "version(3.1)", 'variant("os", default=False)']
+)
+def test_an_older_spack_took_more(code):
+    assert_says(RULE, legacy(recipe(code)), QUIET)
+
+
+def test_a_misspelt_type_is_mended(tmp_path):
+    text = recipe('depends_on("wave", type=("build", "rum"))')
+    assert mended(tmp_path, RULE, text) == text.replace("rum", "run")
