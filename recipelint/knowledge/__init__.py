@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from recipelint.knowledge.platforms import Lack
     from recipelint.knowledge.programs import Programs
     from recipelint.knowledge.projects import Projects
+    from recipelint.knowledge.recipe_keys import RecipeKeys
     from recipelint.knowledge.spack import Spack
     from recipelint.knowledge.spack_api import SpackApi
     from recipelint.knowledge.spack_conventions import SpackConventions
@@ -128,6 +129,12 @@ class Knowledge:
         from recipelint.knowledge.spack import Spack
 
         return Spack.load(self.ecosystem("spack"))
+
+    @cached_property
+    def recipe_keys(self) -> RecipeKeys:
+        from recipelint.knowledge.recipe_keys import RecipeKeys
+
+        return RecipeKeys.load(self.ecosystem("recipe_keys"))
 
     @cached_property
     def spack_api(self) -> SpackApi:

@@ -86,6 +86,15 @@ class RepeatedKey(NamedTuple):
     is_override: bool
 
 
+class WrittenKey(NamedTuple):
+    """A key of a recipe.yaml, whether or not some variant selects it."""
+
+    #: The keys that lead to it from the top or from its output, less `then` and `else`.
+    parents: tuple[str, ...]
+    name: str
+    at: Place
+
+
 class Rendered(NamedTuple):
     """What the recipe came to, over all of the variants that are built."""
 
@@ -196,6 +205,7 @@ class CondaRecipe(Recipe):
     template_names: Mapping[str, bool]
     loose_braces: tuple[Braces, ...]
     free_names: tuple[FreeName, ...]
+    written_keys: tuple[WrittenKey, ...]
     rendered: Rendered
     #: The names in its folder.
     file_names: tuple[str, ...]

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from tests.conda import test_unknown_key as keys
 from tests.conda.test_refused_recipes import RIGHT, WRONG
 from tests.helpers import write
 from tests.requirements.test_steps import REFUSED
@@ -30,10 +31,22 @@ def test_the_program_refuses_the_command(conda_env, tmp_path, command):
     assert done.returncode != 0 and any(word in said for word in words), said
 
 
+def renders(conda_env, folder, recipe):
+    program = conda_env("rattler-build") / "bin/rattler-build"
+    command = [program, "build", "-r", write(folder, {"recipe.yaml": recipe}), "--render-only"]
+    return subprocess.run(command, capture_output=True).returncode == 0
+
+
 @pytest.mark.parametrize("written", RIGHT + [w for w, _, _ in WRONG.values() if "{{" not in w])
 def test_rattler_build_refuses_the_requirement(conda_env, tmp_path, written):
-    recipe = f"package: {{name: beam, version: '1'}}\nrequirements:\n  host:\n    - {written}\n"
-    program = conda_env("rattler-build") / "bin/rattler-build"
-    folder = write(tmp_path, {"recipe.yaml": recipe})
-    done = subprocess.run([program, "build", "-r", folder, "--render-only"], capture_output=True)
-    assert (done.returncode == 0) == (written in RIGHT), done.stderr
+    recipe = f"{keys.HEAD}requirements:\n  host:\n    - {written}\n"
+    assert renders(conda_env, tmp_path, recipe) == (written in RIGHT)
+
+
+@pytest.mark.parametrize("recipe", [*keys.TAKEN.values(), *(r for r, _ in keys.REFUSED.values())])
+def test_rattler_build_refuses_the_key(conda_env, tmp_path, recipe):
+    assert renders(conda_env, tmp_path, recipe) == (recipe in keys.TAKEN.values())
+
+
+def test_rattler_build_passes_over_a_stray_key_in_a_test(conda_env, tmp_path):
+    assert renders(conda_env, tmp_path, keys.IGNORED)

@@ -157,6 +157,7 @@ def read_conda_recipe(
         template.template_names,
         tuple(loose_braces(path, tagged, builder)),
         tuple(free_names(path, text, tagged, builder, conditions)),
+        v1.written_keys if v1 else (),
         renderings.gathered(),
         tuple(scripts.names),
         unnamed_patches(folder, scripts.names),

@@ -7,13 +7,14 @@ from functools import partial
 from typing import Any
 
 from recipelint.knowledge.conda import Conda
-from recipelint.model.conda import Selector
+from recipelint.model.conda import Selector, WrittenKey
 from recipelint.model.places import InputError
 from recipelint.readers.conda.failures import template_failure
 from recipelint.readers.conda.folder import RecipeFolder
 from recipelint.readers.conda.marks import Marked
 from recipelint.readers.conda.minijinja import MiniJinja, typed
 from recipelint.readers.conda.nodes import (
+    Key,
     Node,
     Scalar,
     child,
@@ -76,6 +77,11 @@ class RecipeYaml:
     def conditions(self) -> dict[int, str]:
         """For each line, the `if` entries round it."""
         return dict(_conditions_in(self._document, ()))
+
+    @property
+    def written_keys(self) -> tuple[WrittenKey, ...]:
+        keys = _keys_in(self._document, ())
+        return tuple(WrittenKey(up, str(key), self._folder.place(key.written)) for up, key in keys)
 
     @property
     def template_names(self) -> dict[str, bool]:
@@ -244,6 +250,16 @@ def _outputs_in(node: Node) -> Iterator[dict[str, Node]]:
             yield from _outputs_in([item.get("then", []), item.get("else", [])])
         elif isinstance(item, dict):
             yield item
+
+
+def _keys_in(node: Node, parents: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Key]]:
+    for item in items(node):
+        for key, value in item.items() if isinstance(item, dict) else ():
+            if key in ("if", "then", "else") or (not parents and key in ("outputs", "cache")):
+                yield from _keys_in(value, parents)
+            elif isinstance(key, Key):
+                yield parents, key
+                yield from _keys_in(value, (*parents, key))
 
 
 def _tests_in(node: Node) -> Iterator[Scalar]:

@@ -1,0 +1,26 @@
+"""rules/ecosystems/recipe_keys.toml: the keys that rattler-build takes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from recipelint.knowledge.tables import Table
+
+
+class RecipeKeys(NamedTuple):
+    """Sections and keys go by paths such as `build.script`."""
+
+    lenient: tuple[str, ...]
+    sections: Mapping[str, tuple[str, ...]]
+    renamed: Mapping[str, str]
+
+    @classmethod
+    def load(cls, data: Table) -> RecipeKeys:
+        data.allow(*cls._fields)
+        sections, renamed = data.table("sections"), data.table("renamed")
+        return cls(
+            data.texts("lenient"),
+            {path: sections.texts(path) for path in sections},
+            {path: renamed.text(path) for path in renamed},
+        )
