@@ -1,6 +1,6 @@
 """A patch, package, variant or version that a recipe names and that is not there."""
 
-from tests.helpers import check, write
+from tests.helpers import cases, check, write
 from tests.spack.toys import ROOT, findings
 from tests.spack.wording import QUIET, assert_says, declaring, mended_line, other, recipe, table
 
@@ -95,11 +95,33 @@ def test_no_such_package_fix(tmp_path, text, expected):
     assert mended_line(tmp_path, "no-such-package", text, ON_DISK | zlib_and_hdf5) == expected
 
 
-def test_no_such_package_is_an_error_at_a_site_if_a_name_is_near(tmp_path):
-    files = {f"builtin/packages/{name}/package.py": other() for name in ("gcc", "wave")}
-    write(tmp_path, files | {"site/packages/other/package.py": other('depends_on("wvae")')})
-    report = check(tmp_path, "site", "--spack-repo=builtin", "--select=no-such-package")
-    assert [each["severity"] for each in report["findings"]] == ["error"]
+def at_a_site(folder, text):
+    names = ("gcc", "wave", "py_six", "py_art", "kokkos")
+    files = {f"builtin/packages/{name}/package.py": other() for name in names}
+    write(folder, files | {"site/packages/other/package.py": text})
+    return check(folder, "site", "--spack-repo=builtin", "--select=no-such-package")
+
+
+@cases(
+    ("name", "severity"),
+    {
+        "swapped letters": ("wvae", "error"),
+        "an underscore": ("py_Six", "error"),
+        "a long name": ("kokos", "error"),
+        "a short name that is near": ("py-silx", "warning"),
+        "a name that is the end of another": ("art", "warning"),
+    },
+)
+def test_no_such_package_is_an_error_at_a_site_only_for_a_typo(tmp_path, name, severity):
+    [finding] = at_a_site(tmp_path, other(f'depends_on("{name}")'))["findings"]
+    assert (finding["severity"], bool(finding["edits"])) == (severity, severity == "error")
+
+
+def test_a_site_that_builds_on_a_repository_that_is_not_at_hand(tmp_path):
+    base = "from spack_repo.lab.packages.base.package import Base\n"
+    report = at_a_site(tmp_path, base + other('depends_on("art")\ndepends_on("cet")', bases="Base"))
+    assert report["findings"] == []
+    assert any("art, like 1 more, is in no" in each["reason"] for each in report["undecided"])
 
 
 def with_wave(code):
@@ -135,3 +157,9 @@ def test_no_such_variant(text, expected):
 def test_no_such_version_leaves_a_virtual_that_also_has_a_recipe():
     others = {"mpe": other('version("1.0")')}
     assert_says("no-such-version", declaring('depends_on("mpe@2")'), QUIET, others=others)
+
+
+def test_no_such_version_in_a_loop_is_said_once():
+    text = declaring('for each in ("2", "3"):', '    depends_on(f"wave@{each}")')
+    others = {"wave": other('version("1.0")')}
+    assert_says("no-such-version", text, "error: ...satisfies wave@2 | ...", others=others)

@@ -8,38 +8,57 @@ from recipelint.knowledge import Knowledge
 from recipelint.model.answers import Answer
 from recipelint.model.edits import Replace, unsafe
 from recipelint.model.events import SpecUse
-from recipelint.model.findings import Finding, Severity
+from recipelint.model.findings import Finding, Severity, Undecided
 from recipelint.model.spack import SpackRecipe
 from recipelint.model.specs import SpecNode
-from recipelint.model.spelling import suggesting
+from recipelint.model.spelling import edit_distance, suggesting
 
 #: Each suggestion looks at every name in the repository.
 _MOST_SUGGESTIONS = 10
+_SHORTEST_TELLING_WORD = 5
 
 
 @rule("no-such-package", Severity.ERROR)
-def no_such_package(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+def no_such_package(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding | Undecided]:
     virtuals, index = knowledge.spack_conventions.virtuals, recipe.index
     missing = [
         (name, listed)
         for name, listed in recipe.directives.requirements.items()
         if name not in virtuals and index.has_package(name) is Answer.NO
     ]
+    if missing and index.has_sites and not recipe.cls.complete:
+        # The repository that has its base class may have these too.
+        name, listed = missing[0]
+        more = f", like {len(missing) - 1} more," * (len(missing) > 1)
+        reason = f"{name}{more} is in no repository at hand; name the others with --spack-repo"
+        yield Undecided(reason, listed[0].place_of(name))
+        return
     for count, (name, listed) in enumerate(missing):
         applying = next((each for each in listed if can_apply(recipe, each)), None)
         meant = package_meant(recipe.index, name, knowledge) if count < _MOST_SUGGESTIONS else None
         fix, severity = f"Correct the name, or add a recipe for {name}", Severity.ERROR
-        if index.has_sites and not meant:
+        mend = None
+        if meant and (not index.has_sites or _is_typo(name, meant)):
+            fix = f"Write {meant}"
+            mend = unsafe(*(Replace(each.place_of(name), name, meant) for each in listed))
+        elif index.has_sites:
             fix, severity = f"{fix}, or name its repository with --spack-repo", Severity.WARNING
         yield Finding(
             f"there is no package {name}{suggesting(meant)}",
             (applying or listed[0]).place_of(name),
-            f"Write {meant}" if meant else fix,
+            fix,
             severity=severity if applying else Severity.NOTE,
-            mend=unsafe(*(Replace(e.place_of(name), name, meant) for e in listed))
-            if meant
-            else None,
+            mend=mend,
         )
+
+
+def _is_typo(name: str, meant: str) -> bool:
+    """As against another package that happens to be near, as `py-silx` is to `py-six`."""
+    written = name.lower().replace("_", "-")
+    if sorted(written) == sorted(meant):
+        return True
+    is_long = len(meant.rpartition("-")[2]) >= _SHORTEST_TELLING_WORD
+    return is_long and edit_distance(written, meant, 1) == 1
 
 
 @rule("no-such-package", Severity.ERROR)
