@@ -117,10 +117,16 @@ def test_no_such_package_is_an_error_at_a_site_only_for_a_typo(tmp_path, name, s
     assert (finding["severity"], bool(finding["edits"])) == (severity, severity == "error")
 
 
-def test_a_site_that_builds_on_a_repository_that_is_not_at_hand(tmp_path):
+def test_a_base_class_from_a_repository_that_is_not_at_hand(tmp_path):
     base = "from spack_repo.lab.packages.base.package import Base\n"
-    report = at_a_site(tmp_path, base + other('depends_on("art")\ndepends_on("cet")', bases="Base"))
+    report = at_a_site(tmp_path, base + other('depends_on("art")', bases="Base"))
     assert report["findings"] == []
+    assert any("art is in no repository" in each["reason"] for each in report["undecided"])
+
+
+def test_several_names_from_a_repository_that_is_not_at_hand(tmp_path):
+    report = at_a_site(tmp_path, other(*(f'depends_on("{n}")' for n in ("art", "cet", "wvae"))))
+    assert ["wvae" in each["message"] for each in report["findings"]] == [True]
     assert any("art, like 1 more, is in no" in each["reason"] for each in report["undecided"])
 
 

@@ -208,7 +208,7 @@ def test_declarations(rule, level, text):
 
 
 def test_a_site_may_take_a_package_from_a_repository_that_was_not_named(tmp_path):
-    files = {"builtin/packages/gcc/package.py": package("pass", name="Gcc")}
+    files = {f"builtin/packages/{n}/package.py": package("pass") for n in ("gcc", "zlib", "hdf5")}
     write(tmp_path, files | {"site/packages/beam/package.py": recipe('depends_on("elsewhere")')})
     report = check(tmp_path, "site", "--spack-repo=builtin", "--select=no-such-package")
     [finding] = [each for each in report["findings"] if "elsewhere" in each["message"]]

@@ -64,3 +64,14 @@ def test_missing_sigil_allows_for_what_an_unread_dependency_brings():
 )
 def test_missing_sigil_fix(tmp_path, text, expected):
     assert mended_line(tmp_path, "missing-sigil", text) == expected
+
+
+@table(
+    {
+        "a dependency's when=": (declaring('depends_on("xz", when="zlib@:1")'), "warning: ..."),
+        "a patch's when=": (declaring('patch("a.patch", when="zlib@:1")'), "error: ...never..."),
+        "no dependency": (declaring('depends_on("xz", when="tiff@:1")'), "error: ...never..."),
+    }
+)
+def test_a_name_that_the_concretizer_understands(text, expected):
+    assert_says("missing-sigil", text, expected, others=OTHERS)

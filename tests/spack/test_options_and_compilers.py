@@ -87,6 +87,19 @@ def test_option_unlike_variant_was_copied(text, expected):
     assert_says("option-unlike-variant", text, expected)
 
 
+def test_a_branch_with_an_option_of_its_own_may_turn_another_off():
+    code = """
+        if "+mpi" in spec:
+            args += ["-DBEAM_REQUIRE_MPI=ON", "-DBEAM_ENABLE_SHARED=OFF"]
+        if "~mpi" in spec:
+            args.append("-DBEAM_ENABLE_MPI=OFF")
+        if "~shared" in spec:
+            args.append("-DBEAM_ENABLE_SHARED=OFF")
+    """
+    assert_says("option-unlike-variant", recipe(code), QUIET)
+    assert_says("option-unlike-variant", recipe(code.replace("_REQUIRE_MPI", "_X")), "warning: ...")
+
+
 @table(
     {
         "misspelt": (recipe(branches(("+shared", "USE_SHAERD=ON"))), QUIET),

@@ -211,6 +211,7 @@ def test_is_quiet(code):
             [],
         ),
         ("def install(self, pkg, spec, prefix):\n  pass", ["wrong-hook-parameters"]),
+        ("phases = []\ndef install(self):\n  pass", []),
         ('def helper(self):\n  self.spec["hdf5"]', []),
         ('@run_after("install", when="+mpi")\ndef tidy(self):\n  self.spec["hdf5"]', []),
         ('@run_after("install")\ndef tidy(self):\n  self.spec["hdf5"]', ["unguarded-dependency"]),

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from recipelint.checks.spack import rule
+from recipelint.checks.spack._directives import requirements
 from recipelint.checks.spack._faults import Fault, renaming, reported
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Role
@@ -23,8 +24,19 @@ def _faults(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fault]:
         if word and word != recipe.build.name and _never_matches(recipe, use, word):
             meant = _meant(recipe, use, word, knowledge)
             mend = None if meant.endswith("=VALUE") else renaming(use, f'"{word}', f'"{meant}')
-            message = f'"{use.text}" names a package called {word}, so it never matches'
-            yield Fault(use, f"{message}; did you mean {meant}?", f"Write {meant}", mend=mend)
+            is_met = meant == f"^{word}" and _is_met_by_the_solver(recipe, use, word)
+            outcome = "which spack audit refuses here" if is_met else "so it never matches"
+            message = (
+                f'"{use.text}" names a package called {word}, {outcome}; did you mean {meant}?'
+            )
+            severity = Severity.WARNING if is_met else None
+            yield Fault(use, message, f"Write {meant}", severity, mend=mend)
+
+
+def _is_met_by_the_solver(recipe: SpackRecipe, use: SpecUse, word: str) -> bool:
+    """In the `when=` of a dependency it takes a name for that package, wherever in the graph."""
+    is_there = word in recipe.surroundings.dependency_names()
+    return is_there and any(each.at == use.at for each in requirements(recipe))
 
 
 def _never_matches(recipe: SpackRecipe, use: SpecUse, word: str) -> bool:

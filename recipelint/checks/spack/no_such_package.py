@@ -21,28 +21,28 @@ _SHORTEST_TELLING_WORD = 5
 @rule("no-such-package", Severity.ERROR)
 def no_such_package(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding | Undecided]:
     virtuals, index = knowledge.spack_conventions.virtuals, recipe.index
-    missing = [
-        (name, listed)
+    missing = {
+        name: listed
         for name, listed in recipe.directives.requirements.items()
         if name not in virtuals and index.has_package(name) is Answer.NO
-    ]
-    if missing and index.has_sites and not recipe.cls.complete:
-        # The repository that has its base class may have these too.
-        name, listed = missing[0]
-        more = f", like {len(missing) - 1} more," * (len(missing) > 1)
-        reason = f"{name}{more} is in no repository at hand; name the others with --spack-repo"
-        yield Undecided(reason, listed[0].place_of(name))
-        return
-    for count, (name, listed) in enumerate(missing):
+    }
+    near = {name: package_meant(index, name, knowledge) for name in [*missing][:_MOST_SUGGESTIONS]}
+    foreign = [name for name in missing if index.has_sites and not _is_typo(name, near.get(name))]
+    # Several such names, or a base class from elsewhere, show that it uses another repository.
+    if foreign and (len(foreign) > 1 or not recipe.cls.complete):
+        more = f", like {len(foreign) - 1} more," * (len(foreign) > 1)
+        reason = f"{foreign[0]}{more} is in no repository at hand; name others with --spack-repo"
+        yield Undecided(reason, missing[foreign[0]][0].place_of(foreign[0]))
+        missing = {name: listed for name, listed in missing.items() if name not in foreign}
+    for name, listed in missing.items():
         applying = next((each for each in listed if can_apply(recipe, each)), None)
-        meant = package_meant(recipe.index, name, knowledge) if count < _MOST_SUGGESTIONS else None
+        meant, mend = near.get(name), None
         fix, severity = f"Correct the name, or add a recipe for {name}", Severity.ERROR
-        mend = None
-        if meant and (not index.has_sites or _is_typo(name, meant)):
+        if name in foreign:
+            fix, severity = f"{fix}, or name its repository with --spack-repo", Severity.WARNING
+        elif meant:
             fix = f"Write {meant}"
             mend = unsafe(*(Replace(each.place_of(name), name, meant) for each in listed))
-        elif index.has_sites:
-            fix, severity = f"{fix}, or name its repository with --spack-repo", Severity.WARNING
         yield Finding(
             f"there is no package {name}{suggesting(meant)}",
             (applying or listed[0]).place_of(name),
@@ -52,8 +52,10 @@ def no_such_package(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findi
         )
 
 
-def _is_typo(name: str, meant: str) -> bool:
+def _is_typo(name: str, meant: str | None) -> bool:
     """As against another package that happens to be near, as `py-silx` is to `py-six`."""
+    if meant is None:
+        return False
     written = name.lower().replace("_", "-")
     if sorted(written) == sorted(meant):
         return True

@@ -5,9 +5,9 @@ from recipelint.checks.spack import rule
 from recipelint.checks.spack._faults import example_of
 from recipelint.checks.spack._names import core_of, guards, variants_in
 from recipelint.knowledge import Knowledge
-from recipelint.model.conditions import ALWAYS, is_on
+from recipelint.model.conditions import ALWAYS, Condition, is_on
 from recipelint.model.findings import Finding, Severity
-from recipelint.model.flags import State
+from recipelint.model.flags import Flag, State
 from recipelint.model.spack import SpackRecipe
 from recipelint.model.spelling import edit_distance
 from recipelint.model.text import is_literal
@@ -48,13 +48,20 @@ def option_of_another_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iter
             continue
         for name, on in settled:
             lacking = (name, not on) not in settled and name != owners[flag.text]
-            if lacking and flag.when == (~is_on(name) if on else is_on(name)):
+            is_its_branch = flag.when == (~is_on(name) if on else is_on(name))
+            if lacking and is_its_branch and not _names_it(flags, flag.when, name):
                 message = (
                     f"{'~' if on else '+'}{name} passes {flag}, the option of the variant "
                     f"{owners[flag.text]}, and none of its own"
                 )
                 fix = f"Pass the option for {name} here"
                 yield Finding(message, flag.at, fix, variants=example_of(recipe, flag.when))
+
+
+def _names_it(flags: list[Flag], when: Condition, variant: str) -> bool:
+    """A branch that has some option for its variant turns the other one off on purpose."""
+    core = core_of(variant)[0]
+    return any(each.when == when and core_of(each.option)[0].endswith(core) for each in flags)
 
 
 def _is_typo(option: str, variant: str) -> bool:

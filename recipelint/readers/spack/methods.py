@@ -82,7 +82,8 @@ class Methods:
             cls = next(own, adapter)
             listed = cls.find("phases")
             phases = [i.value for i in getattr(listed, "items", ()) if type(i.value) is str]
-            if not set(phases) <= set(system.phases):
+            is_read = type(listed) is Items and len(phases) == len(listed.items)
+            if is_read or not set(phases) <= set(system.phases):
                 system = system._replace(phases=tuple(phases))
             yield Builder(system, when, cls)
 
