@@ -10,6 +10,7 @@ from recipelint.engine.built_inputs import read_files, read_packages
 from recipelint.engine.carried import as_installed, carried_recipe
 from recipelint.engine.context import Context, failures_into
 from recipelint.engine.pairing import candidates, makes, pair
+from recipelint.engine.parallel import map_in_forks
 from recipelint.engine.previous import last_releases
 from recipelint.engine.shelf import Shelf
 from recipelint.engine.unread import gaps_in, unusable
@@ -22,6 +23,8 @@ from recipelint.model.findings import NOT_READ, Report, Undecided
 from recipelint.model.packages import Origin, Package, Requirement
 from recipelint.model.places import InputError, Place
 
+#: Rough times, by which the work is shared among the cores.
+_PACKAGE_MILLISECONDS, _BINARY_MILLISECONDS = 1.0, 0.3
 _COUNTS = {Format.ELF: "elf_files", Format.MACHO: "macho_files", Format.PE: "pe_files"}
 
 
@@ -41,10 +44,22 @@ def lint_built(paths: Sequence[str], recipes: Shelf, context: Context) -> Report
 
     site = Site(checked, others, context.knowledge)
     previous = last_releases(site, context, report) if context.options.previous else {}
-    for package in context.track(iter(checked), len(checked), "checks"):
-        with failures_into(report, package.at.path):
-            report.add(_lint_package(package, site, recipes, context, previous.get(package)))
+
+    def lint(package: Package) -> Report:
+        own = Report()
+        with failures_into(own, package.at.path):
+            own.add(_lint_package(package, site, recipes, context, previous.get(package)))
+        return own
+
+    costs = [_cost_of(package) for package in checked]
+    for each in map_in_forks(lint, checked, context, "checks", costs):
+        report.add(each)
     return report
+
+
+def _cost_of(package: Package) -> float:
+    binaries = sum(format_of(entry) is not None for _, entry in package.entries())
+    return binaries * _BINARY_MILLISECONDS + _PACKAGE_MILLISECONDS
 
 
 def recipes_in(path: str, context: Context) -> list[Recipe]:

@@ -7,7 +7,8 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from recipelint.engine import GC_THRESHOLD
 from recipelint.engine.context import Context, Options
@@ -24,6 +25,7 @@ R = TypeVar("R")
 _BATCH_MILLISECONDS = 50
 
 _worker_context: Context
+_inherited_work: list[Callable[[], Any]]
 
 
 def map_in_order(
@@ -47,6 +49,33 @@ def map_in_order(
     else:
         results = (work(item, context) for item in items)
     return context.track(results, len(items), label)
+
+
+def map_in_forks(
+    work: Callable[[T], R], items: Sequence[T], context: Context, label: str, costs: Sequence[float]
+) -> Iterator[R]:
+    """The same for work on what this process holds, such as packages. Only results must pickle.
+
+    Where a fork is not safe, it is all done here.
+    """
+    global _inherited_work
+    if not _can_fork():
+        yield from context.track(map(work, items), len(items), label)
+        return
+    _inherited_work = [partial(work, item) for item in items]
+    try:
+        yield from map_in_order(_run_inherited, range(len(items)), context, label, costs)
+    finally:
+        _inherited_work = []
+
+
+def _run_inherited(index: int, context: Context) -> Any:
+    return _inherited_work[index]()
+
+
+def _can_fork() -> bool:
+    """A fork needs no imports, but is safe only on Linux and where no other thread holds a lock."""
+    return sys.platform == "linux" and threading.active_count() == 1
 
 
 def _batches(items: Sequence[T], costs: Sequence[float]) -> Iterator[tuple[Sequence[T], float]]:
@@ -73,9 +102,7 @@ def _in_workers(
     import multiprocessing
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-    # A fork needs no imports, but is safe only on Linux and where no other thread holds a lock.
-    can_fork = sys.platform == "linux" and threading.active_count() == 1
-    method = multiprocessing.get_context("fork" if can_fork else "spawn")
+    method = multiprocessing.get_context("fork" if _can_fork() else "spawn")
     others = set(multiprocessing.active_children())
     sides = [(each.options, each.files, each.logs) for each in (context, *context.bases)]
     with ProcessPoolExecutor(workers, method, _start, (sides,)) as pool:

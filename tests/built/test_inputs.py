@@ -160,3 +160,9 @@ def test_a_dense_web_of_libraries_stops_at_the_limit(tmp_path, monkeypatch):
     names = [f"lib{number}.so" for number in range(20)]
     report = check(lay_out(tmp_path, dict.fromkeys(names, elf(needs=names, rpath="$ORIGIN"))))
     assert "limit of 1,000 steps" in report["errors"][0]["message"]
+
+
+def test_packages_that_are_checked_in_several_processes_give_the_same_report(tmp_path):
+    serial = lint(tmp_path, {f"p{i}.conda": dot_conda(PACKAGE) for i in range(110)}, "--jobs", "1")
+    assert len(serial["findings"]) == 110
+    assert check(tmp_path, "--jobs", "2") == serial

@@ -10,7 +10,7 @@ from contextlib import suppress
 import pytest
 
 from recipelint.engine.context import Context, Options
-from recipelint.engine.parallel import map_in_order
+from recipelint.engine.parallel import map_in_forks, map_in_order
 from recipelint.knowledge import Knowledge
 from recipelint.model.places import InputError
 from tests.gate.recipes import branch, feedstock, package, spack_repo
@@ -55,6 +55,16 @@ def test_results_keep_their_order_when_the_costly_ones_start_first():
 @pytest.mark.parametrize("how", [{"jobs": 1}, {"cost": 17}])
 def test_few_inputs_start_no_process(how):
     assert {pid for _, pid in mapped(nap, [0] * 5, **how)} == {os.getpid()}
+
+
+@pytest.mark.parametrize("has_threads", [False, True])
+def test_work_that_does_not_pickle_is_shared_only_by_a_fork(monkeypatch, has_threads):
+    monkeypatch.setattr(threading, "active_count", lambda: 1 + has_threads)
+    context, items = Context(Options(jobs=2), Knowledge()), [lambda: 1, lambda: 2]
+    results = map_in_forks(lambda item: (item(), os.getpid()), items, context, "naps", [50, 50])
+    numbers, pids = zip(*results, strict=True)
+    assert numbers == (1, 2)
+    assert (os.getpid() in pids) == (has_threads or sys.platform != "linux")
 
 
 def test_a_worker_that_dies_is_reported():
