@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
 from recipelint.knowledge.tables import Table
 from recipelint.model.chain import NOTHING
 
+_WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _SEPARATORS = re.compile(r"[^a-z0-9+]+")
 
 
@@ -32,24 +33,54 @@ class Reading(NamedTuple):
     parts: frozenset[Part]
 
 
+class Core(NamedTuple):
+    """An option's or a variant's name, in a form in which the two can be compared."""
+
+    subject: str
+    is_negated: bool
+
+
 @dataclass(frozen=True)
 class SwitchWords:
     parts: Mapping[str, Part]
+    leading: frozenset[str]
+    trailing: frozenset[str]
     qualifying: re.Pattern[str]
     of_tools: re.Pattern[str]
     static: re.Pattern[str]
     all_static: re.Pattern[str]
+    _cores: dict[tuple[str, str], Core] = field(default_factory=dict)
 
     @classmethod
     def load(cls, tables: Sequence[Table]) -> SwitchWords:
         patterns = ("qualifying", "of_tools", "static", "all_static")
-        tables = [table.allow(*Part, *patterns) for table in tables]
+        fillers = ("leading", "trailing")
+        tables = [table.allow(*Part, *fillers, *patterns) for table in tables]
 
         def last(key: str) -> re.Pattern[str]:
             return next((table.pattern(key) for table in reversed(tables) if key in table), NOTHING)
 
         parts = {word: part for table in tables for part in Part for word in table.texts(part)}
-        return cls(parts, *map(last, patterns))
+        leading, trailing = (frozenset(w for t in tables for w in t.texts(key)) for key in fillers)
+        qualifying, of_tools, static, all_static = map(last, patterns)
+        return cls(parts, leading, trailing, qualifying, of_tools, static, all_static)
+
+    def core(self, name: str, package: str = "") -> Core:
+        """`CURL_DISABLE_LDAP` is about ldap, and negates it."""
+        if (name, package) not in self._cores:
+            words = [word.lower() for word in _WORD.findall(name)]
+            asking = [self._asks(word) for word in words]
+            start = asking.index(True) if any(asking[:-1]) else None
+            rest = [word for word in words[start:] if not self._asks(word)]
+            subject = "".join(rest[:-1] if rest[1:] and rest[-1] in self.trailing else rest)
+            if start is None:
+                subject = subject.removeprefix(package.replace("-", "")) or subject
+            negations = sum(self.parts.get(word) is Part.NEGATIVE for word in words)
+            self._cores[name, package] = Core(subject, negations % 2 == 1)
+        return self._cores[name, package]
+
+    def _asks(self, word: str) -> bool:
+        return self.parts.get(word) in (Part.VERB, Part.NEGATIVE) or word in self.leading
 
     def links_statically(self, text: str, word: str) -> bool:
         """Whether a flag or a requirement asks for a static copy of this library, or of all."""

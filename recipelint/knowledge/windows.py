@@ -18,10 +18,13 @@ class Cmd(NamedTuple):
     other_languages: tuple[str, ...]
     build_steps: re.Pattern[str]
     folders: re.Pattern[str]
+    own_words: tuple[str, ...]
+    for_bash: dict[str, str]
 
     @classmethod
     def load(cls, table: Table) -> Cmd:
         table.allow(*cls._fields)
+        for_bash = table.table("for_bash")
         return cls(
             table.texts("probes"),
             table.texts("bash_wrappers"),
@@ -30,4 +33,6 @@ class Cmd(NamedTuple):
             table.texts("other_languages"),
             table.pattern("build_steps"),
             table.pattern("folders"),
+            table.texts("own_words"),
+            {word: for_bash.text(word) for word in for_bash},
         )

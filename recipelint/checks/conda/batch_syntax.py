@@ -1,5 +1,5 @@
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 
@@ -13,7 +13,6 @@ from recipelint.model.invocations import file_name
 from recipelint.model.places import Place
 from recipelint.model.shell import Fault, Slip, Written
 
-_SHELL_WORDS = {"export": "set", "source": "call", "unset": "set NAME=", "fi": ")", "done": ")"}
 _HOLDS_WORDS = re.compile(r"(?i)flags|args|opt|^_?cl_?$")
 _SYMPTOMS = ["broken-continuation", "malformed-flag", "undefined-variable"]
 
@@ -58,13 +57,13 @@ def _is_one_assignment(words: tuple[str, ...]) -> bool:
     return len(words) == 1 and "=" in words[0] and set(words[0]).isdisjoint("\"'")
 
 
-def _of_the_shell(line: Written) -> Finding | None:
+def _of_the_shell(line: Written, for_bash: Mapping[str, str]) -> Finding | None:
     first = line.words[0]
-    if first in _SHELL_WORDS:
+    if first in for_bash:
         message = f"{first} is the shell's, and cmd has no such command"
         is_plain = first == "export" and _is_one_assignment(line.words[1:])
         mend = unsafe(Replace(Place(*line.at[:2]), first, "set")) if is_plain else None
-        return Finding(message, line.at, f"Write {_SHELL_WORDS[first]}", mend=mend)
+        return Finding(message, line.at, f"Write {for_bash[first]}", mend=mend)
     if re.match(r"(?!PATH=)[A-Z_]{2,}=", first):
         message = f"without set, {first.partition('=')[0]} is run as a command"
         if not _is_one_assignment(line.words):
@@ -92,7 +91,8 @@ def batch_syntax(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]
             programs = {file_name(word.strip('"%').lower()) for word in line.words[:3]}
             is_code = not programs.isdisjoint(knowledge.conda.cmd.other_languages)
             is_code |= line.words[0].lower().startswith(("echo", "#"))
-            found += [*(_in_text(fault, is_code, known) for fault in faults), _of_the_shell(line)]
+            found += [_in_text(fault, is_code, known) for fault in faults]
+            found.append(_of_the_shell(line, knowledge.conda.cmd.for_bash))
         yield from (replace(each, variants=variants) for each in found if each)
 
 

@@ -40,7 +40,7 @@ def _domains(conda: Conda) -> dict[str, set[str]]:
         **dict.fromkeys(("uname", "uname -s"), systems),
         "uname -m": {platform.machine for platform in platforms},
         "ARCH": {name.partition("-")[2] for name in conda.platforms},
-        "SHLIB_EXT": {".so", ".dylib", ".dll"},
+        "SHLIB_EXT": {platform.system.library_suffix for platform in platforms},
         "CONDA_BUILD_CROSS_COMPILATION": {"1", "0", ""},
     }
 

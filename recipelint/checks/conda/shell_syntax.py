@@ -11,7 +11,6 @@ from recipelint.model.spelling import edit_distance
 
 _FOREIGN_KEYWORD = re.compile(r"(else|then|fi|do|done):|else?if|end(if|for)")
 _SETTING = re.compile(r'"?(\w+)=')
-_OF_BATCH_FILES = ("@echo", "rem", "@rem", "::", "setlocal", "@setlocal")
 
 
 def _goes_on(command: Written, following: Written | None) -> bool:
@@ -80,7 +79,7 @@ def command_of_cmd(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Findin
     """A function of the script's own is not among the commands that ran."""
     for trace, variants in recipe.traces.items():
         for command in () if trace.is_batch or trace.blind else trace.commands:
-            if (name := str(command.words[0].text)).lower() in _OF_BATCH_FILES:
+            if (name := str(command.words[0].text)).lower() in knowledge.conda.cmd.own_words:
                 message = f"{name} is cmd's, and bash has no such command"
                 yield Finding(
                     message, command.at, "Remove it, or write it for bash", variants=variants

@@ -3,6 +3,8 @@
 import re
 
 from recipelint.checks.logs._blame import passed_flags
+from recipelint.knowledge import Knowledge
+from recipelint.knowledge.switch_words import Part, SwitchWords
 from recipelint.model.flags import Flag, State, Tool, last_by_key
 from recipelint.model.logs import LoggedBuild, feature_key
 from recipelint.model.text import Text
@@ -12,24 +14,23 @@ _SWITCH = re.compile(
 )
 
 
-def features_asked(logged: LoggedBuild) -> dict[str, Flag]:
+def features_asked(logged: LoggedBuild, knowledge: Knowledge) -> dict[str, Flag]:
     """By `feature_key`. With nothing else to go by, a cache's switches stand for the flags."""
     flags = list(passed_flags(logged)) or [
         Flag(Text(f"-D{name}={entry.value}"), entry.line.at, tool=Tool.CMAKE)
         for name, entry in logged.log.cache.items()
         if entry.kind in ("BOOL", "UNINITIALIZED") and not logged.builds
     ]
-    last = last_by_key(flags)
-    return {key: flag for flag in last.values() if (key := feature_key(_feature(flag)))}
+    last, words = last_by_key(flags), knowledge.chain.names.words
+    return {key: flag for flag in last.values() if (key := feature_key(_feature(flag, words)))}
 
 
-def _feature(flag: Flag) -> str:
-    value = flag.meaning.word
+def _feature(flag: Flag, words: SwitchWords) -> str:
     if flag.state is not State.ON:
         return ""
     if flag.text.startswith("--"):
-        # These pick a bundled copy, and the test for an installed one may then say no.
-        return "" if value in ("internal", "embedded", "builtin", "included") else flag.option
+        # With a bundled copy, the test for an installed one may say no.
+        return "" if words.parts.get(flag.meaning.word or "") is Part.BUNDLED else flag.option
     if flag.meaning.spelt is not State.ON:
         return ""
     if found := _SWITCH.fullmatch(flag.option):

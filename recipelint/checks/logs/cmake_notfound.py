@@ -35,7 +35,7 @@ def notfound_in_cache(logged: LoggedBuild, knowledge: Knowledge) -> Iterator[Fin
         for name, entry in logged.log.cache.items()
         if entry.kind in ("PATH", "FILEPATH") and entry.value
     ]
-    for feature, flag in features_asked(logged).items():
+    for feature, flag in features_asked(logged, knowledge).items():
         wanted = knowledge.libraries.named(f"lib{feature}")
         names = {feature}
         if wanted and wanted.feature:

@@ -17,7 +17,7 @@ def dependency_not_found(logged: LoggedBuild, knowledge: Knowledge) -> Iterator[
     if logged.log.has_failed:
         return
     # A switch that is on is feature-turned-off's, and one that is off explains the answer.
-    switched = set(features_asked(logged))
+    switched = set(features_asked(logged, knowledge))
     for flag in passed_flags(logged):
         if flag.state is State.OFF:
             switched.update((feature_key(flag.option), *words_in(flag.option)))

@@ -29,7 +29,7 @@ def feature_turned_off(logged: LoggedBuild, knowledge: Knowledge) -> Iterator[Ou
     unknown = {rejected.key for rejected in logged.log.rejected}
     fatal = {name for e in logged.log.missing_libraries if not e.is_probe for name in e.names}
 
-    for feature, flag in features_asked(logged).items():
+    for feature, flag in features_asked(logged, knowledge).items():
         verdicts = by_feature.get(feature) or _on_its_libraries(logged, feature, knowledge)
         yield from _verdict(logged, flag, SwitchStatus.UNVERIFIED, "the log does not decide it")
         if not verdicts or flag.key in unknown or feature in fatal:
@@ -89,7 +89,7 @@ def _on_its_libraries(logged: LoggedBuild, name: str, knowledge: Knowledge) -> l
 
 @rule("feature-turned-off", Severity.ERROR, supersedes=_SEEN_IN_FILES)
 def switched_off_in_cache(logged: LoggedBuild, knowledge: Knowledge) -> Iterator[Finding]:
-    for feature, flag in features_asked(logged).items():
+    for feature, flag in features_asked(logged, knowledge).items():
         if not (entry := logged.log.cache.get(flag.option)):
             continue
         if meaning_of(f"{flag.name}={entry.value}", Tool.CMAKE).state is State.OFF:

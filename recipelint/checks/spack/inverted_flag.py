@@ -2,8 +2,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from recipelint.checks.spack import rule
-from recipelint.checks.spack._names import core_of, guards
+from recipelint.checks.spack._names import guards
 from recipelint.knowledge import Knowledge
+from recipelint.knowledge.switch_words import SwitchWords
 from recipelint.model.conditions import ALWAYS
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.flags import Call, Flag, State
@@ -23,7 +24,7 @@ class _Pairing(NamedTuple):
 def inverted_flag(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """A switch that turns off the option of its own name, or turns it on when it is off."""
     for call in recipe.build.calls:
-        pairings = list(_pairings(recipe, call))
+        pairings = list(_pairings(recipe, call, knowledge.chain.names.words))
         said = set()
         for flag, switch, on, _ in (each for each in pairings if not each.agrees):
             others = [each for each in pairings if each.switch == switch]
@@ -45,16 +46,16 @@ def inverted_flag(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding
                 )
 
 
-def _pairings(recipe: SpackRecipe, call: Call) -> Iterator[_Pairing]:
+def _pairings(recipe: SpackRecipe, call: Call, words: SwitchWords) -> Iterator[_Pairing]:
     for flag in call.flags:
         if flag.when is ALWAYS or flag.at.path != recipe.path:
             continue
         # Where the tool reads a value otherwise than it is spelt, bad-option-value says so.
         meaning = flag.meaning
         state = meaning.spelt if meaning.is_boolean else meaning.state
-        option, negated = core_of(flag.option, recipe.build.name)
-        for switch, on in guards(recipe, flag, option) if state in (State.ON, State.OFF) else ():
-            agrees = ((state is State.ON) != negated) == (on != core_of(switch)[1])
+        negated = words.core(flag.option, recipe.build.name).is_negated
+        for switch, on in guards(recipe, flag, words) if state in (State.ON, State.OFF) else ():
+            agrees = ((state is State.ON) != negated) == (on != words.core(switch).is_negated)
             # A path or a choice may be given for the bundled copy that `~x` falls back on.
             if agrees or meaning.is_boolean:
                 yield _Pairing(flag, switch, on, agrees)

@@ -3,8 +3,9 @@ from collections.abc import Iterator
 
 from recipelint.checks.spack import rule
 from recipelint.checks.spack._faults import example_of
-from recipelint.checks.spack._names import core_of, guards, variants_in
+from recipelint.checks.spack._names import guards, variants_in
 from recipelint.knowledge import Knowledge
+from recipelint.knowledge.switch_words import SwitchWords
 from recipelint.model.conditions import ALWAYS, Condition, is_on
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.flags import Flag, State
@@ -16,14 +17,14 @@ from recipelint.model.text import is_literal
 @rule("option-unlike-variant", Severity.WARNING)
 def option_unlike_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """An option one slip of the finger away from the variant that guards it."""
-    build = recipe.build
+    build, words = recipe.build, knowledge.chain.names.words
     for flag in build.flags:
         if flag.when is ALWAYS or flag.state is State.UNKNOWN or flag.at.path != recipe.path:
             continue
-        option = core_of(flag.option, build.name)[0]
+        option = words.core(flag.option, build.name).subject
         for name in variants_in(flag.when) if is_literal(flag.name) else ():
-            variant = core_of(name)[0]
-            suspect = _is_typo(option, variant) and not _is_known(recipe, option)
+            variant = words.core(name).subject
+            suspect = _is_typo(option, variant) and not _is_known(recipe, option, words)
             if suspect and (label := build.label(flag.when)):
                 spelt = flag.name if flag.name.startswith("-D") else flag.key
                 message = f"{spelt} is one letter away from the variant {name} that guards it"
@@ -34,13 +35,13 @@ def option_unlike_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator
 @rule("option-unlike-variant", Severity.WARNING)
 def option_of_another_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """A line that was copied from another variant's branch, and kept that one's option."""
-    build = recipe.build
+    build, words = recipe.build, knowledge.chain.names.words
     if len(recipe.read) < 2:
         return
     flags = [f for f in build.flags if f.when is not ALWAYS and f.at.path == recipe.path]
     if len({flag.text for flag in flags}) == len(flags):
         return
-    own = {f: dict(guards(recipe, f, core_of(f.option, build.name)[0])) for f in flags}
+    own = {f: dict(guards(recipe, f, words)) for f in flags}
     settled = {state for states in own.values() for state in states.items()}
     owners = {flag.text: name for flag, states in own.items() for name in states}
     for flag in flags:
@@ -49,7 +50,7 @@ def option_of_another_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iter
         for name, on in settled:
             lacking = (name, not on) not in settled and name != owners[flag.text]
             is_its_branch = flag.when == (~is_on(name) if on else is_on(name))
-            if lacking and is_its_branch and not _names_it(flags, flag.when, name):
+            if lacking and is_its_branch and not _names_it(flags, flag.when, name, words):
                 message = (
                     f"{'~' if on else '+'}{name} passes {flag}, the option of the variant "
                     f"{owners[flag.text]}, and none of its own"
@@ -58,10 +59,12 @@ def option_of_another_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iter
                 yield Finding(message, flag.at, fix, variants=example_of(recipe, flag.when))
 
 
-def _names_it(flags: list[Flag], when: Condition, variant: str) -> bool:
+def _names_it(flags: list[Flag], when: Condition, variant: str, words: SwitchWords) -> bool:
     """A branch that has some option for its variant turns the other one off on purpose."""
-    core = core_of(variant)[0]
-    return any(each.when == when and core_of(each.option)[0].endswith(core) for each in flags)
+    core = words.core(variant).subject
+    return any(
+        each.when == when and words.core(each.option).subject.endswith(core) for each in flags
+    )
 
 
 def _is_typo(option: str, variant: str) -> bool:
@@ -74,6 +77,6 @@ def _is_typo(option: str, variant: str) -> bool:
     return letters[0] != letters[1] and edit_distance(option, variant, 1) == 1
 
 
-def _is_known(recipe: SpackRecipe, option: str) -> bool:
+def _is_known(recipe: SpackRecipe, option: str, words: SwitchWords) -> bool:
     names = (*recipe.variants, *(dependency.name for dependency in recipe.build.dependencies))
-    return any(core_of(name)[0] == option for name in names)
+    return any(words.core(name).subject == option for name in names)

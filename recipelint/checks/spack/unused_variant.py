@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 
 from recipelint.checks.spack import rule
-from recipelint.checks.spack._names import core_of
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.spack import Spack
+from recipelint.knowledge.switch_words import SwitchWords
 from recipelint.model.axes import switch_axis
 from recipelint.model.builds import Role
 from recipelint.model.conditions import NEVER, ON, is_on
@@ -41,7 +41,7 @@ def unused_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findin
             if not recipe.surroundings.heirs_name(name) and not _spack_reads(name, knowledge):
                 unused = f"the variant {name} is declared, and nothing uses it"
                 yield Finding(unused, variant.at, "Pass it to the build, or remove it")
-        elif flag := _hard_coded(recipe, variant):
+        elif flag := _hard_coded(recipe, variant, knowledge.chain.names.words):
             message = f"{flag} is passed whether the variant {name} is on or off"
             fix = f"Make it follow {name}, or remove the variant"
             yield Finding(message, variant.at, fix, (Related("it is passed here", flag.at),))
@@ -80,12 +80,12 @@ def _spack_reads(name: str, knowledge: Knowledge) -> bool:
     )
 
 
-def _hard_coded(recipe: SpackRecipe, variant: Variant) -> Flag | None:
+def _hard_coded(recipe: SpackRecipe, variant: Variant, words: SwitchWords) -> Flag | None:
     """The one setting of the option that has a switch's name."""
     if variant.values != () or not variant.own:
         return None
-    build, core, on = recipe.build, core_of(variant.name)[0], is_on(variant.name)
-    named = [flag for flag in build.flags if core_of(flag.option, build.name)[0] == core]
+    build, core, on = recipe.build, words.core(variant.name).subject, is_on(variant.name)
+    named = [flag for flag in build.flags if words.core(flag.option, build.name).subject == core]
     if len({flag.text for flag in named}) != 1 or not named[0].text.literal:
         return None
     # `py-x` may build the bindings that `x +python` asks for.
