@@ -18,6 +18,7 @@ both = 1
 def setup_dependent_package(self, module, dependent_spec):
     self.spec.wavecc = "cc"
     self.spec.both, self.spec.more = 1, 2
+    # self.spec.remark = 3
 """
 
 
@@ -29,6 +30,7 @@ def setup_dependent_package(self, module, dependent_spec):
     "one that both have": ('spec["wave"].both, self["wave"].both', QUIET),
     "one that Spack passes on": ('spec["wave"].libs', QUIET),
     "one that the recipe does not show": ('spec["wave"].other', QUIET),
+    "one in a comment": ('self["wave"].remark', QUIET),
     "asked for first": ('hasattr(self["wave"], "wavecc") and self["wave"].wavecc', QUIET),
     "another's value": ('spec["wave"].prefix.wavecc, {"a": 1}["a"].wavecc', QUIET),
     "a virtual's": ('self["mpi"].mpicc', QUIET),
@@ -37,6 +39,16 @@ def setup_dependent_package(self, module, dependent_spec):
 def test_misplaced_attribute(code, expected):
     text = package(hook(f"print({code})", more='depends_on("wave")'))
     others = {"wave": package(WAVE, "Package", "Wave")}
+    assert_says("misplaced-attribute", text, expected, others=others)
+
+
+@table({
+    "sets attributes by name": ('    setattr(self, name, "cc")', QUIET),
+    "does not parse": ("def (", QUIET),
+})  # fmt: skip
+def test_misplaced_attribute_of_a_dependency_that(code, expected):
+    text = package(hook('print(self["wave"].wavecc)', more='depends_on("wave")'))
+    others = {"wave": package(WAVE + code, "Package", "Wave")}
     assert_says("misplaced-attribute", text, expected, others=others)
 
 

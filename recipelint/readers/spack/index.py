@@ -16,6 +16,7 @@ from recipelint.model.answers import Answer
 from recipelint.model.spack_index import Entry
 from recipelint.model.versions import in_range
 from recipelint.readers.files import Files, Overlay, decode
+from recipelint.readers.spack.attributes import attributes_in
 from recipelint.readers.spack.entries import read_entry
 from recipelint.readers.spack.modules import Modules
 from recipelint.readers.spack.repository import Repository, inherits
@@ -44,6 +45,7 @@ class RepositoryIndex:
         self._modules = modules
         self._recipe = cache(self._find_recipe)
         self._plainly = cache(self._plainly_declared)
+        self._attributes = cache(lambda name: attributes_in(name, decode(self._text(name))))
         self.entry = cache(self._entry)
         self.has_package = cache(self._has_package)
         self.has_version = cache(self._has_version)
@@ -140,16 +142,13 @@ class RepositoryIndex:
         return Answer.YES if entry.is_complete else Answer.UNKNOWN
 
     def gives_spec(self, name: str, attribute: str) -> Answer:
-        text, word = self._text(name), attribute.encode()
-        if word not in text or inherits(text) or b"setattr" in text:
+        text = self._text(name)
+        if attribute.encode() not in text or inherits(text):
             return Answer.UNKNOWN
-        on_spec = re.search(rb"(?<!self)\.%b(, *[\w.]+)* *=(?!=)" % word, text)
-        in_class = re.search(
-            rb"(?m)^    (def %b\(|%b *[:=])|self\.%b *=" % (word, word, word), text
-        )
-        if bool(on_spec) == bool(in_class):
+        known = self._attributes(name)
+        if not known or (attribute in known.of_spec) == (attribute in known.of_package):
             return Answer.UNKNOWN
-        return Answer.YES if on_spec else Answer.NO
+        return Answer.YES if attribute in known.of_spec else Answer.NO
 
     def _providers(self, virtual: str) -> list[str]:
         names = (name for each in self.repositories for name in each.may_provide(virtual))
