@@ -1,6 +1,7 @@
 from tests.helpers import cases
 from tests.requirements.toys import (
     BLIND,
+    NOARCH,
     PIP,
     PYTHON,
     RUST,
@@ -129,6 +130,10 @@ FIRES = {
         ),
         "no build backend",
     ),
+    "no backend before the first rerender": (
+        case(PIP, (), "python pip", on=""),
+        "no build backend",
+    ),
     "a wheel of the source folder": (
         case("pip wheel $SRC_DIR", (), "python pip", python=NEW_PYTHON),
         "no build backend",
@@ -144,6 +149,12 @@ FIRES = {
 }
 QUIET = {
     "another channel": case("ninja", channel="ours"),
+    "an assumed Python with a bound": case(PIP, (), ("python <3.13", "pip"), on=""),
+    "an assumed Python, and a skip": case(
+        PIP, (), "python pip", on="", top="build:\n  skip: true  # [py>312]"
+    ),
+    "an assumed Python for noarch": case(PIP, (), "python pip", on="", top=NOARCH),
+    "an assumed Python on another channel": case(PIP, (), "python pip", on="", channel="ours"),
     "its failure is tolerated": case("ninja || true"),
     "the source has it": case("./tools/ninja"),
     "a compiler is another rule's": case("cargo build"),
@@ -183,7 +194,7 @@ QUIET = {
     "unread code may bring a generator": case(BLIND + PIP, CMAKE, PYTHON),
     "CMake with nothing to build": case("", CMAKE),
     "the older pip brings setuptools": case(PIP, (), "python pip", python=OLD_PYTHON),
-    "the Python is only assumed": case(PIP, (), "python pip", on=""),
+    "a library brings the backend": case(PIP, (), "python pip pytorch", on=""),
     "a backend": case(PIP, (), "python pip flit-core", python=NEW_PYTHON),
     "an unread name may be a backend": case(PIP, (), ("python", "pip", UNREAD), python=NEW_PYTHON),
     "a wheel needs no backend": case(

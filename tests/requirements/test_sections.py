@@ -47,6 +47,14 @@ R_INSTALL = "$R CMD INSTALL --build ."
             case(build=(C, "liboptics"), run="liboptics"),
             "warning: liboptics is needed at run time too",
         ),
+        "what a configure step would look for": (
+            case("./configure", (C, "optics"), run="optics"),
+            "warning: optics is needed at run time too",
+        ),
+        "what the script runs": (
+            case("optics gen; ./configure", (C, "optics"), run="optics"),
+            "note: optics is needed at run time too",
+        ),
         "what may be a program": (
             case(build=(C, "optics"), run="optics"),
             "note: optics is needed at run time too",

@@ -149,18 +149,25 @@ def cmake_with_no_generator(setup: Setup, knowledge: Knowledge) -> Iterator[Find
     yield lacking(setup, message, "make or ninja", Role.BUILD, Related("cmake", cmake.at))
 
 
+def _has_bare_pip(setup: Setup, knowledge: Knowledge) -> bool:
+    """Whether it is built for a Python whose pip does not bring setuptools."""
+    pythons = [b.settings.get("python", "") for b in setup.builds if "python" not in b.assumed]
+    if pythons:
+        return max(map(lowest, pythons)) >= numbers(knowledge.conventions.bare_pip_from)
+    # conda-forge builds for every current Python, unless the recipe chooses among them.
+    python = setup.installed.get("python")
+    is_chosen = any(each.may_name("py") for each in setup.recipe.selectors)
+    is_open = python is not None and not (python.constraint or is_chosen or setup.build.noarch)
+    return setup.has_conventions and is_open
+
+
 @rule("missing-build-tool", Severity.WARNING)
 def missing_backend(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     """Both builders turn pip's build isolation off, so it cannot fetch the backend."""
     building = next(building_wheels(setup), None)
     if not building or not setup.is_readable:
         return
-    pythons = (
-        each.settings.get("python", "") for each in setup.builds if "python" not in each.assumed
-    )
-    is_bare = any(
-        lowest(python) >= numbers(knowledge.conventions.bare_pip_from) for python in pythons
-    )
+    is_bare = _has_bare_pip(setup, knowledge)
     names = [name for name in setup.installed if name != building.program or not is_bare]
     for supplies in (Supplies, Supplies.in_full):
         packages = supplies(names, knowledge).packages.values()

@@ -119,8 +119,14 @@ def library_in_build(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
         elif name in setup.in_run:
             # It may be a program that both the build and the package run.
             finding = _move(setup, dependency, "needed at run time too", Role.HOST)
-            yield (
-                finding
-                if name.startswith("lib")
-                else replace(finding, severity=Severity.NOTE, mend=None)
-            )
+            if name.startswith("lib"):
+                yield finding
+            else:
+                severity = None if _looks_for_libraries(setup, name) else Severity.NOTE
+                yield replace(finding, severity=severity, mend=None)
+
+
+def _looks_for_libraries(setup: Setup, name: str) -> bool:
+    """Whether the script configures, and does not itself run a program of that name."""
+    is_run = any(each.program == name for each in setup.invocations)
+    return not is_run and any(each.command.call for each in setup.invocations)
