@@ -5,7 +5,7 @@ URL = "https://example.invalid/mend"
 API = 'variant("api", description="The interface", {})'.format
 
 REFUSED = {
-    "a misspelt keyword": ('depends_on("wave", types="build")', "no types=; did you mean type?"),
+    "a misspelt keyword": ('depends_on("wave", types="build")', "no types=...type? | Write type="),
     "another directive's keyword": ('depends_on("wave", msg="x")', "takes no msg= | Remove it"),
     "a condition on a version": ('version("3.0", when="+mpi")', "version takes no when="),
     "a misspelt checksum": ('version("3.0", sha265="0")', "did you mean sha256?"),
@@ -33,7 +33,7 @@ REFUSED = {
     ),
     "none, unlisted": (API('default="none", values=["a", "b"]'), "none is not among"),
     "one of several defaults": (
-        API('default="a,c", values=("a", "b"), multi=True'), "the default c is not among"
+        API('default="a,c", values=("a", "b"), multi=True'), "c is not among the values of api |"
     ),
     "several defaults": (API('default="a,b", values=("a", "b")'), "Add multi=True"),
 }  # fmt: skip
@@ -46,6 +46,7 @@ TAKEN = {
     "every type": 'depends_on("wave", type="all")\ndepends_on("tide", type=all)',
     "a type from a variable": 'run = "run"\ndepends_on("wave", type=("build", run))',
     "a dependency that is off": 'depends_on("beam", type="buld", when=False)',
+    "a nameless dependency that is off": 'depends_on("@2:", when=False)',
     "a patch with its checksum": f'patch("{URL}.patch", {SHA})',
     "a packed patch with both": f'patch("{URL}.gz", {SHA}, archive_{SHA})',
     "a checksum by position": f'patch("{URL}.patch", 1, None, ".", False, "{"0" * 64}")',

@@ -184,6 +184,8 @@ def test_a_range_far_above_the_releases(code, expected):
         "target=ppc64le matches only",
     ),
     "the family": ('conflicts("+mpi", when="target=aarch64:")', QUIET),
+    "another key": ('conflicts("+mpi", when="tag=x86_64")', QUIET),
+    "a spec that does not parse": ('conflicts("+mpi", when="target=aarch64 @@")', QUIET),
     "one processor": ('conflicts("+mpi", when="target=a64fx")', QUIET),
     "a family of one": ('conflicts("+mpi", when="target=arm")', QUIET),
     "a generic build is required": ('requires("target=x86_64")', QUIET),
@@ -192,3 +194,7 @@ def test_a_range_far_above_the_releases(code, expected):
 })  # fmt: skip
 def test_exact_target(code, expected):
     assert_says("exact-target", recipe(code), expected)
+
+
+def test_a_range_is_far_above_nothing_where_there_are_only_branches():
+    assert_says("missed-version", package('version("main")\n' + bounds(("", "@5:"))), QUIET)

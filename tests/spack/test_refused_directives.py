@@ -23,6 +23,12 @@ def test_invalid_directive(code, expected):
     "unread values": ('variant("api", default="a", values=unread())', QUIET),
     "an unread default": ('variant("api", default=unread(), values=("a",))', QUIET),
     "an unread type": ('depends_on("wave", type=unread())', QUIET),
+    "a patch beside the recipe": ('patch("mend.patch")', QUIET),
+    "an unread patch": ("patch(unread())", QUIET),
+    "an unread name": ('variant(unread(), values=("a",))', QUIET),
+    "a version by keyword": ('version(ver="3")', QUIET),
+    "any value": ('variant("api", default="a", values="*")', QUIET),
+    "a near keyword that is given already": ('depends_on("a", type="run", typed=True)', QUIET),
     "in a loop": ('for n in ("a", "b"):\n    depends_on(n, type="buld")', "buld"),
 })  # fmt: skip
 def test_what_cannot_be_told(code, expected):
@@ -34,6 +40,10 @@ def test_what_cannot_be_told(code, expected):
 )
 def test_an_older_spack_took_more(code):
     assert_says(RULE, legacy(recipe(code)), QUIET)
+
+
+def test_an_older_spack_refused_another_directives_keyword_too():
+    assert_says(RULE, legacy(recipe('depends_on("wave", msg="x")')), "takes no msg=")
 
 
 def test_a_misspelt_type_is_mended(tmp_path):
