@@ -112,7 +112,7 @@ FIRES = {
     "CMake is run beside other programs": (case(f"mkdir b; {CONFIGURE}", CMAKE), "runs make"),
     "pip with no backend": (
         case(PIP, (), "python pip", python=NEW_PYTHON),
-        "pip has no build backend",
+        "warning: pip has no build backend",
     ),
     "no backend on another channel": (
         case(PIP, (), "python pip", python=NEW_PYTHON, channel="ours"),
@@ -132,7 +132,7 @@ FIRES = {
     ),
     "no backend before the first rerender": (
         case(PIP, (), "python pip", on=""),
-        "no build backend",
+        "note: pip has no build backend",
     ),
     "a wheel of the source folder": (
         case("pip wheel $SRC_DIR", (), "python pip", python=NEW_PYTHON),

@@ -149,16 +149,17 @@ def cmake_with_no_generator(setup: Setup, knowledge: Knowledge) -> Iterator[Find
     yield lacking(setup, message, "make or ninja", Role.BUILD, Related("cmake", cmake.at))
 
 
-def _has_bare_pip(setup: Setup, knowledge: Knowledge) -> bool:
-    """Whether it is built for a Python whose pip does not bring setuptools."""
-    pythons = [b.settings.get("python", "") for b in setup.builds if "python" not in b.assumed]
-    if pythons:
-        return max(map(lowest, pythons)) >= numbers(knowledge.conventions.bare_pip_from)
-    # conda-forge builds for every current Python, unless the recipe chooses among them.
+def _is_for_every_python(setup: Setup) -> bool:
+    """conda-forge builds for all the current ones, unless the recipe chooses among them."""
     python = setup.installed.get("python")
     is_chosen = any(each.may_name("py") for each in setup.recipe.selectors)
     is_open = python is not None and not (python.constraint or is_chosen or setup.build.noarch)
     return setup.has_conventions and is_open
+
+
+def _has_backend(names: list[str], knowledge: Knowledge) -> bool:
+    supplied = (supplies(names, knowledge).packages for supplies in (Supplies, Supplies.in_full))
+    return any(each.use is Use.BACKEND for packages in supplied for each in packages.values())
 
 
 @rule("missing-build-tool", Severity.WARNING)
@@ -167,16 +168,19 @@ def missing_backend(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     building = next(building_wheels(setup), None)
     if not building or not setup.is_readable:
         return
-    is_bare = _has_bare_pip(setup, knowledge)
-    names = [name for name in setup.installed if name != building.program or not is_bare]
-    for supplies in (Supplies, Supplies.in_full):
-        packages = supplies(names, knowledge).packages.values()
-        if any(each.use is Use.BACKEND for each in packages):
-            return
-    yield lacking(
-        setup,
-        f"{building.program} has no build backend, such as setuptools, among the requirements",
-        "the backend that pyproject.toml names, or else setuptools,",
-        Role.HOST,
-        Related("the package is built here", building.at),
-    )
+    others = [name for name in setup.installed if name != building.program]
+    if _has_backend(others, knowledge):
+        return
+    pythons = [b.settings.get("python", "") for b in setup.builds if "python" not in b.assumed]
+    # For an older Python, pip itself brings setuptools.
+    is_bare = any(lowest(each) >= numbers(knowledge.conventions.bare_pip_from) for each in pythons)
+    is_sure = is_bare or not _has_backend([*setup.installed], knowledge)
+    if is_sure or (not pythons and _is_for_every_python(setup)):
+        yield lacking(
+            setup,
+            f"{building.program} has no build backend, such as setuptools, among the requirements",
+            "the backend that pyproject.toml names, or else setuptools,",
+            Role.HOST,
+            Related("the package is built here", building.at),
+            None if is_sure else Severity.NOTE,
+        )
