@@ -43,6 +43,7 @@ class Core(NamedTuple):
 @dataclass(frozen=True)
 class SwitchWords:
     parts: Mapping[str, Part]
+    bundled_values: frozenset[str]
     leading: frozenset[str]
     trailing: frozenset[str]
     qualifying: re.Pattern[str]
@@ -54,16 +55,18 @@ class SwitchWords:
     @classmethod
     def load(cls, tables: Sequence[Table]) -> SwitchWords:
         patterns = ("qualifying", "of_tools", "static", "all_static")
-        fillers = ("leading", "trailing")
-        tables = [table.allow(*Part, *fillers, *patterns) for table in tables]
+        lists = ("bundled_values", "leading", "trailing")
+        tables = [table.allow(*Part, *lists, *patterns) for table in tables]
 
         def last(key: str) -> re.Pattern[str]:
             return next((table.pattern(key) for table in reversed(tables) if key in table), NOTHING)
 
         parts = {word: part for table in tables for part in Part for word in table.texts(part)}
-        leading, trailing = (frozenset(w for t in tables for w in t.texts(key)) for key in fillers)
+        bundled, leading, trailing = (
+            frozenset(w for t in tables for w in t.texts(k)) for k in lists
+        )
         qualifying, of_tools, static, all_static = map(last, patterns)
-        return cls(parts, leading, trailing, qualifying, of_tools, static, all_static)
+        return cls(parts, bundled, leading, trailing, qualifying, of_tools, static, all_static)
 
     def core(self, name: str, package: str = "") -> Core:
         """`CURL_DISABLE_LDAP` is about ldap, and negates it."""

@@ -441,3 +441,8 @@ def test_a_gzipped_log_that_is_cut_short_is_read_as_far_as_it_goes(tmp_path):
 
 def test_an_empty_log_is_not_taken_for_clean(tmp_path):
     assert [each["reason"] for each in lint(tmp_path, "")["undecided"]] == ["the log is empty"]
+
+
+def test_a_switch_with_the_value_static_still_asks_for_its_feature(tmp_path):
+    log = "+ ./configure --with-cuda=static\nchecking for gcc... gcc\n  CUDA support: no\n"
+    assert rules_of(lint(tmp_path, log)) == ["feature-turned-off"]

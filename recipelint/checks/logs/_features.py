@@ -4,7 +4,7 @@ import re
 
 from recipelint.checks.logs._blame import passed_flags
 from recipelint.knowledge import Knowledge
-from recipelint.knowledge.switch_words import Part, SwitchWords
+from recipelint.knowledge.switch_words import SwitchWords
 from recipelint.model.flags import Flag, State, Tool, last_by_key
 from recipelint.model.logs import LoggedBuild, feature_key
 from recipelint.model.text import Text
@@ -30,7 +30,7 @@ def _feature(flag: Flag, words: SwitchWords) -> str:
         return ""
     if flag.text.startswith("--"):
         # With a bundled copy, the test for an installed one may say no.
-        return "" if words.parts.get(flag.meaning.word or "") is Part.BUNDLED else flag.option
+        return "" if flag.meaning.word in words.bundled_values else flag.option
     if flag.meaning.spelt is not State.ON:
         return ""
     if found := _SWITCH.fullmatch(flag.option):
