@@ -16,6 +16,10 @@ def numbers(version: str) -> Numbers:
     return tuple(map(int, match[2].split("."))) if match else ()
 
 
+def dotted(version: Numbers) -> str:
+    return ".".join(map(str, version))
+
+
 def from_spack(constraint: str) -> str:
     """The versions of a Spack constraint such as `@11.8:12 +dev`; empty unless all are numbers."""
     found = _SPACK_VERSIONS.match(constraint)

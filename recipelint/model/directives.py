@@ -136,3 +136,9 @@ class Directives(Protocol):
 
     def files_beside(self, name: str) -> Sequence[str]:
         """The files in the folder where that one should be, named as a directive would."""
+
+
+def depends_on_line(name: str, when: str = "", types: str = '"build"') -> str:
+    """The directive to add, as a recipe spells it."""
+    keywords = [f"type={types}"] * bool(types) + [f'when="{when}"'] * bool(when)
+    return "depends_on({})".format(", ".join((f'"{name}"', *keywords)))

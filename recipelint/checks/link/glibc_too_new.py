@@ -5,6 +5,7 @@ from recipelint.checks.link._blame import blamed, listing, subject
 from recipelint.checks.link._floors import libc_floor, libc_version, newest_libc_need
 from recipelint.knowledge import Knowledge
 from recipelint.loader.built import Built
+from recipelint.model.constraints import dotted
 from recipelint.model.findings import Finding, Related, Severity
 
 
@@ -24,7 +25,7 @@ def glibc_too_new(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
     binaries = sorted(needs, key=lambda b: libc_version(needs[b], libc), reverse=True)
     first, need = binaries[0], needs[binaries[0]]
     symbols = sorted(first.imports[need].each())
-    wanted = ".".join(map(str, libc_version(need, libc)))
+    wanted = dotted(libc_version(need, libc))
     finding = Finding(
         f"{subject(binaries)} needs {need.version}{f' for {listing(symbols)}' if symbols else ''}, "
         f"but {floor.said}",

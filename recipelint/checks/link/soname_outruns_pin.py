@@ -6,7 +6,7 @@ from recipelint.checks.link._blame import blamed
 from recipelint.knowledge import Knowledge
 from recipelint.loader.built import Built
 from recipelint.model.binaries import file_name
-from recipelint.model.constraints import Numbers, allows, numbers
+from recipelint.model.constraints import Numbers, allows, dotted, numbers
 from recipelint.model.findings import Finding, Related, Severity
 
 _DOTTED = re.compile(r"\d{1,9}(?:\.\d{1,9})+")
@@ -22,7 +22,7 @@ def soname_outruns_pin(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
         soname = file_name(binary.soname)
         if not (held := _version_in(soname, numbers(package.version))):
             continue
-        following = ".".join(map(str, (*held[:-1], held[-1] + 1)))
+        following = dotted((*held[:-1], held[-1] + 1))
         if allows(pin.constraint, following, ""):
             finding = Finding(
                 f"{soname} has the version in its name, but run_exports ({pin.name} "

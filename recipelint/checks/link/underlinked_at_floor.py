@@ -8,6 +8,7 @@ from recipelint.knowledge.libraries import link_flag
 from recipelint.loader.built import Built
 from recipelint.loader.loads import Load
 from recipelint.model.binaries import ANYWHERE, Format, Names, library_stem
+from recipelint.model.constraints import dotted
 from recipelint.model.findings import Finding, Severity
 
 
@@ -29,7 +30,7 @@ def underlinked_at_floor(built: Built, knowledge: Knowledge) -> Iterator[Finding
                 flag = link_flag(part.name)
                 finding = Finding(
                     f"{binary.path} uses {listing(names)} without {flag}, which glibc needs "
-                    f"before {'.'.join(map(str, part.merged_in))}, and {floor and floor.said}",
+                    f"before {dotted(part.merged_in)}, and {floor and floor.said}",
                     binary.at,
                     f"Link with {flag}, after the objects",
                     (needs_of(binary),),

@@ -12,6 +12,7 @@ from recipelint.knowledge.programs import Use, as_written
 from recipelint.model.builds import Build, Dependency, Role
 from recipelint.model.chain import Ecosystem, KnownPackage, Need
 from recipelint.model.conda import CondaBuild
+from recipelint.model.directives import depends_on_line
 from recipelint.model.logs import LoggedBuild
 from recipelint.model.stops import Stage
 
@@ -143,7 +144,8 @@ def cure_for(wanted: Wanted, logged: LoggedBuild, ecosystem: Ecosystem) -> str:
     name = as_written(declared.name)
     if not _serves(declared, wanted, build):
         if ecosystem is Ecosystem.SPACK:
-            return f"Give the dependency on {name} {_type_of(wanted) or 'the type link'}"
+            kind = 'type="build"' if _is_to_build(wanted) else "the type link"
+            return f"Give the dependency on {name} {kind}"
         return f"Add {name} to {wanted.role}: it is only in {declared.section}"
     unless = "" if build.space.certain(declared.when) else "widen its when= to this spec, or "
     return f"{name} is required already: {unless}{_POINTERS[wanted.lack]}"
@@ -156,15 +158,14 @@ def _adding(wanted: Wanted, ecosystem: Ecosystem) -> str:
         section = "run, or to the test's requirements" if wanted.role is Role.RUN else wanted.role
         unknown = f"the package that has {wanted.name} (perhaps {guess})"
         return f"Add {package or unknown} to {section}"
-    kind = _type_of(wanted)
-    directive = f'depends_on("{package or guess}"{f", {kind}" if kind else ""})'
+    directive = depends_on_line(package or guess, types='"build"' if _is_to_build(wanted) else "")
     if package:
         return f"Add {directive}"
     return f"Depend on the package that has {wanted.name}, perhaps with {directive}"
 
 
-def _type_of(wanted: Wanted) -> str:
-    return 'type="build"' if wanted.role is Role.BUILD or wanted.lack is Lack.PYTHON else ""
+def _is_to_build(wanted: Wanted) -> bool:
+    return wanted.role is Role.BUILD or wanted.lack is Lack.PYTHON
 
 
 def requiring(wanted: Wanted) -> list[Search]:

@@ -7,7 +7,7 @@ from recipelint.knowledge import Knowledge
 from recipelint.loader.built import Built
 from recipelint.loader.releases import Release
 from recipelint.model.binaries import Binary
-from recipelint.model.constraints import Numbers
+from recipelint.model.constraints import Numbers, dotted
 from recipelint.model.findings import Finding, Related, Severity
 
 
@@ -28,11 +28,11 @@ def raised_floor(release: Release, knowledge: Knowledge) -> Iterator[Finding]:
     need = newest_libc_need(binary, libc)
     symbols = sorted(binary.imports[need].each()) if need else []
     finding = Finding(
-        f"this build needs {libc.title} {_dotted(version)}, and {release.earlier} ran with "
-        f"{_dotted(was)}",
+        f"this build needs {libc.title} {dotted(version)}, and {release.earlier} ran with "
+        f"{dotted(was)}",
         binary.at,
         "" if stated else "Build against the older sysroot, or declare the new floor",
-        (Related(f"needs {_dotted(now[binary])} for {listing(symbols)}", binary.at),)
+        (Related(f"needs {dotted(now[binary])} for {listing(symbols)}", binary.at),)
         * bool(symbols),
         severity=Severity.NOTE if stated and _is_in_recipe(release) else None,
     )
@@ -53,7 +53,3 @@ def _needs(built: Built) -> dict[Binary, Numbers]:
     libc = built.site.libraries.libc
     needs = ((binary, newest_libc_need(binary, libc)) for binary in built.binaries)
     return {b: version for b, need in needs if need and (version := libc_version(need, libc))}
-
-
-def _dotted(version: Numbers) -> str:
-    return ".".join(map(str, version))

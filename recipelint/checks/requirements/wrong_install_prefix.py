@@ -50,8 +50,16 @@ def _installs_anything(setup: Setup) -> bool:
 
 
 @rule("wrong-install-prefix", Severity.WARNING)
-def outside_the_prefix(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+def installed_wrongly(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     found = list(installs(setup.invocations, knowledge.build_tools.installers))
+    yield from _outside_the_prefix(setup, found, knowledge)
+    yield from _wrong_folder_in_prefix(setup, found)
+    yield from _records_in_prefix(setup, found)
+
+
+def _outside_the_prefix(
+    setup: Setup, found: Sequence[Install], knowledge: Knowledge
+) -> Iterator[Finding]:
     if not found or setup.trace.blind or _fills_prefix(setup, found, knowledge):
         return
     elsewhere = [Root.SYSTEM, Root.HOME]
@@ -84,9 +92,8 @@ def copied_outside(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
             yield _finding(setup, message, target.at, f"Put them under {_prefix(setup)}")
 
 
-@rule("wrong-install-prefix", Severity.WARNING)
-def wrong_folder_in_prefix(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
-    for install in installs(setup.invocations, knowledge.build_tools.installers):
+def _wrong_folder_in_prefix(setup: Setup, found: Sequence[Install]) -> Iterator[Finding]:
+    for install in found:
         program, folder, given = install.by.program, install.folder, install.prefix
         libdir = install.by.option(install.installer.libdir)
         if libdir and libdir.value.endswith("lib64") and setup.system == "linux":
@@ -113,10 +120,9 @@ def wrong_folder_in_prefix(setup: Setup, knowledge: Knowledge) -> Iterator[Findi
             )
 
 
-@rule("wrong-install-prefix", Severity.WARNING)
-def records_in_prefix(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+def _records_in_prefix(setup: Setup, found: Sequence[Install]) -> Iterator[Finding]:
     """Every package that ships an installer's own records overwrites the last one's."""
-    for install in installs(setup.invocations, knowledge.build_tools.installers):
+    for install in found:
         records, option = install.installer.records, install.installer.no_records
         if not (records and install.folder.is_packaged) or option in install.by.words:
             continue

@@ -7,6 +7,7 @@ from recipelint.knowledge.programs import as_written
 from recipelint.model.builds import Build, Dependency, Role
 from recipelint.model.chain import Ecosystem, KnownPackage, Need
 from recipelint.model.conda import CondaBuild
+from recipelint.model.directives import depends_on_line
 from recipelint.model.places import Place
 from recipelint.model.wants import Sought, Want
 
@@ -119,8 +120,8 @@ def adding(supply: Supply, build: Build) -> str:
     if build.variant:
         name = supply.name.replace("{{", "${{") if "recipe.yaml" in build.at.path else supply.name
         return f"Add {name} to requirements/{supply.role}"
-    kind = ', type="build"' * (supply.role is Role.BUILD)
-    return f'Add depends_on("{supply.name}"{kind})'
+    types = '"build"' if supply.role is Role.BUILD else ""
+    return f"Add {depends_on_line(supply.name, types=types)}"
 
 
 def place_for(supply: Supply, build: Build) -> Place:

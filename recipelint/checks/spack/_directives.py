@@ -41,12 +41,6 @@ def releases(recipe: SpackRecipe) -> list[str]:
     return sorted(filter(is_release, recipe.directives.versions), key=version_key)
 
 
-def depends_on_line(name: str, when: str = "", types: str = '"build"') -> str:
-    """The directive to add, as a recipe spells it."""
-    keywords = [f"type={types}"] * bool(types) + [f'when="{when}"'] * bool(when)
-    return "depends_on({})".format(", ".join((f'"{name}"', *keywords)))
-
-
 def own_versions(recipe: SpackRecipe, directive: Directive) -> frozenset[str] | None:
     """The package's versions that a directive's `when=` allows; None if it could not be read."""
     if (whens := directive.whens) is None:

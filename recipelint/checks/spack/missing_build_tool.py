@@ -4,14 +4,13 @@ from recipelint.checks.spack import rule
 from recipelint.checks.spack._directives import (
     adding_directive,
     declared_when,
-    depends_on_line,
     requirements,
 )
 from recipelint.checks.spack._faults import once_each
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.spack_conventions import SpackConventions
 from recipelint.model.conditions import NEVER
-from recipelint.model.directives import DirectiveKind
+from recipelint.model.directives import DirectiveKind, depends_on_line
 from recipelint.model.events import UnboundName
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.spack import SpackRecipe

@@ -7,7 +7,6 @@ from recipelint.checks.spack import rule
 from recipelint.checks.spack._directives import (
     adding_directive,
     can_apply,
-    depends_on_line,
     is_library,
     requirements,
 )
@@ -15,6 +14,7 @@ from recipelint.checks.spack._faults import once_each
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.spack_conventions import Language, SpackConventions
 from recipelint.model.conditions import ALWAYS, NEVER
+from recipelint.model.directives import depends_on_line
 from recipelint.model.events import AnyEvent, AttributeRead, Indexing, UnboundName
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.spack import SpackRecipe

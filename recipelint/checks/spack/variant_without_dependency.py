@@ -2,11 +2,11 @@ import re
 from collections.abc import Iterator
 
 from recipelint.checks.spack import rule
-from recipelint.checks.spack._directives import depends_on_line, requirements
+from recipelint.checks.spack._directives import requirements
 from recipelint.knowledge import Knowledge
 from recipelint.model.axes import switch_axis
 from recipelint.model.chain import Ecosystem
-from recipelint.model.directives import DirectiveKind
+from recipelint.model.directives import DirectiveKind, depends_on_line
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.spack import SpackRecipe
 
