@@ -14,6 +14,7 @@ class SpackApi(NamedTuple):
     through_self: tuple[str, ...]
     package_attributes: tuple[str, ...]
     callbacks: tuple[str, ...]
+    file_functions: tuple[str, ...]
     standard_modules: tuple[str, ...]
     package_hooks: tuple[str, ...]
     builder_hooks: tuple[str, ...]

@@ -39,6 +39,7 @@ class SpackConventions:
             "no_archives",
             "interchangeable",
             "keywords",
+            "parameters",
             *tables,
         )
         self._knowledge = knowledge
@@ -61,6 +62,7 @@ class SpackConventions:
         self.python_platforms = _words(data.table("python_platforms"))
         self.globals = _lists(data.table("globals"))
         self.keywords = _lists(data.table("keywords"))
+        self.parameters = _lists(data.table("parameters"))
         languages = data.table("languages")
         self.languages = {name: _language(name, languages.table(name)) for name in languages}
         everyone = self.languages.values()

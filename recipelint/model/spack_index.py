@@ -70,6 +70,9 @@ class Index(Protocol):
 
     def has_version(self, name: str, ranges: str) -> Answer: ...
 
+    def has_release(self, name: str, ranges: str) -> Answer:
+        """The same of its numbered versions alone, pre-releases among them."""
+
     def has_variant(self, name: str, variant: str) -> Answer: ...
 
     def has_value(self, name: str, variant: str, value: str | bool) -> Answer: ...

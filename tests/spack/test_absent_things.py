@@ -169,3 +169,33 @@ def test_no_such_version_in_a_loop_is_said_once():
     text = declaring('for each in ("2", "3"):', '    depends_on(f"wave@{each}")')
     others = {"wave": other('version("1.0")')}
     assert_says("no-such-version", text, "error: ...satisfies wave@2 | ...", others=others)
+
+
+ONLY_A_BRANCH = "warning: no release of wave satisfies wave@3:, only a development branch | ..."
+
+
+@table(
+    {
+        "only a branch": (declaring('depends_on("wave@3:")'), ONLY_A_BRANCH),
+        "a release meets it": (declaring('depends_on("wave@2:")'), QUIET),
+        "a pre-release meets it": (declaring('depends_on("wave@2.1:")'), QUIET),
+        "the branch is asked for": (declaring('depends_on("wave@develop:")'), QUIET),
+        "for our own branch": (
+            declaring('version("main")', 'depends_on("wave@3:", when="@main")'),
+            QUIET,
+        ),
+        "for no spec": (
+            declaring('conflicts("+mpi")', 'depends_on("wave@3:", when="+mpi")'),
+            QUIET,
+        ),
+        "it has only branches": (declaring('depends_on("lens@3:")'), QUIET),
+        "not even a branch": (declaring('depends_on("prism@3:")'), "error: no version..."),
+    }
+)
+def test_no_such_version_among_the_releases(text, expected):
+    others = {
+        "wave": other('version("develop")', 'version("2.2rc1")', 'version("2.0")'),
+        "lens": other('version("main")'),
+        "prism": other('version("2.0")'),
+    }
+    assert_says("no-such-version", text, expected, others=others)

@@ -113,6 +113,8 @@ OLD, NEW = ("@1:2", "@1:"), ("@1:3", "@2:")
 
 @table({
     "left open": (bounds(OLD, NEW), "wave@1:2 still holds for the versions that allow wave@1:3"),
+    "an exact pin": (bounds(("@1.4.1", "@1:"), ("@1.4.1:1.5.0", "@2:")), "wave@1.4.1 still"),
+    "an exact pin, and then a lower bound": (bounds(("@1.4", "@1:"), ("@1.4:", "@2:")), QUIET),
     "closed": (bounds(("@1:2", "@1:2.1"), ("@1:3", "@2.0:2.1")), QUIET),
     "closed by a block": ('with when("@:2.1"):\n' + block(bounds(OLD, NEW)), QUIET),
     "for all versions on purpose": (bounds(("@1:2", ""), NEW), QUIET),
@@ -123,7 +125,7 @@ OLD, NEW = ("@1:2", "@1:"), ("@1:3", "@2:")
     "the bound is lifted": (bounds(OLD, ("@1:", "@2:")), "that allow wave@1: |"),
     "no upper end, for a higher lower one": (bounds(OLD, ("@1.5:", "@2:")), QUIET),
     "no upper end, for a variant of it": (bounds(OLD, ("@1: +mpi", "@2:")), QUIET),
-    "several ranges": (bounds(OLD, ("@1:3,5", "@2:")), QUIET),
+    "several ranges": (bounds(OLD, ("@1:3,5", "@2:")), "that allow wave@1:3,5"),
     "under a variant": (bounds(OLD, ("@1:3", "@2: +mpi")), QUIET),
     "under a compiler": (bounds(OLD, ("@1:3", "@2: %gcc")), QUIET),
     "an unread when": (bounds(OLD) + 'depends_on("wave@1:3", when=f())', QUIET),
@@ -167,6 +169,9 @@ def test_a_default_that_two_conflicts_rule_out_is_as_grave_as_the_graver():
     "the next major version": ('depends_on("wave", when="@3:")', QUIET),
     "one range that is near": ('depends_on("wave", when="@2,5:")', QUIET),
     "no lower end": ('depends_on("wave", when="@:5")', QUIET),
+    "an upper end that lost its 0": ('version("0.5")\ndepends_on("wave", when="@:5")', "@:0.5?"),
+    "an upper end with a dot": ('version("0.5")\ndepends_on("wave", when="@:5.2")', QUIET),
+    "an upper end that is near": ('version("0.5")\ndepends_on("wave", when="@:3")', QUIET),
     "a branch": ('depends_on("wave", when="@main")', QUIET),
     "every branch": ('depends_on("wave", when="@99:")', QUIET),
     "a date": ('depends_on("wave", when="@2020-10-19")', QUIET),

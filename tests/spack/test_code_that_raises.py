@@ -179,3 +179,35 @@ FFTW = 'depends_on("fftw-api")'
 )
 def test_unknown_dependency(text, expected):
     assert_says("unknown-dependency", text, expected, others=OTHERS)
+
+
+def in_environment(code):
+    return method("setup_build_environment(self, env)", code)
+
+
+@table(
+    {
+        "a when": (
+            in_environment('env.set("A", "1", when="@2")'),
+            "error: set() takes no when=, so this call raises | Give it name, value, force=...",
+        ),
+        "a lost comma": (in_environment('env.prepend_path("A" "b")'), "...is given no path..."),
+        "too many": (
+            recipe('self.define("A", 1, 2)'),
+            "...given 3 arguments, and takes at most 2...",
+        ),
+        "a helper lacks its value": (recipe('self.define("A=1")'), "...is given no value..."),
+        "all of them": (in_environment('env.append_flags("A", "b", ",")'), QUIET),
+        "by keyword": (in_environment('env.set("A", value="1", force=True)'), QUIET),
+        "spread out": (in_environment("env.set(*pair())"), QUIET),
+        "keywords spread out": (in_environment('env.set("A", **more())'), QUIET),
+        "caught": (in_environment('try:\n  env.set("A")\nexcept TypeError:\n  pass'), QUIET),
+        "another object's": (in_environment('config().set("a", "b", scope="c")'), QUIET),
+        "the recipe's own helper": (
+            recipe('self.define("A")', "def define(self, name):\n    return name\n"),
+            QUIET,
+        ),
+    }
+)
+def test_wrong_arguments(text, expected):
+    assert_says("wrong-arguments", text, expected)

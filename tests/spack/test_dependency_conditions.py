@@ -52,7 +52,30 @@ BOUND = 'depends_on("wave@2:", when="@2")'
         "required where the variant is not offered": (optional(BOUND, when="@1 +wave"), QUIET),
         "the variant is on there anyway": (optional(BOUND, 'conflicts("~wave", when="@2")'), QUIET),
         "required on purpose as well": (optional(BOUND, 'depends_on("wave", when="@2.1")'), QUIET),
-        "it asks for a variant too": (optional('depends_on("wave@2: +big", when="@2")'), QUIET),
+        "it asks for a variant too": (
+            optional('depends_on("wave@2: +big", when="@2")'),
+            "warning: ...",
+        ),
+        "it asks only for a variant": (
+            optional('depends_on("wave~big", when="@2")'),
+            "warning: ...",
+        ),
+        "a program that every build may need": (
+            declaring(
+                'variant("python")',
+                'depends_on("python", when="+python")',
+                'depends_on("python@3:")',
+            ),
+            QUIET,
+        ),
+        "a toolkit under its base class's variant": (
+            declaring(
+                'depends_on("cuda@11:", when="+cuda")',
+                'depends_on("cuda@:11", when="@2")',
+                bases="CMakePackage, CudaPackage",
+            ),
+            "warning: this bound on cuda has no +cuda...",
+        ),
         "under a test of the dependency": (optional('depends_on("wave@2:", when="^wave")'), QUIET),
         "in a block that tests it": (optional(f'with when("^wave"):\n  {BOUND}'), QUIET),
         "under a computed condition": (optional('depends_on("wave@2:", when=f())'), QUIET),
@@ -99,3 +122,23 @@ NEW_DEPENDENCY = 'depends_on("xz", when="@5:")'
 )
 def test_unpinned_version(text, expected):
     assert_says("unpinned-version", text, expected)
+
+
+@table(
+    {
+        "it tests itself": (
+            declaring('depends_on("wave+big", when="^wave@2:")'),
+            "warning: wave is required only when ^wave holds...",
+        ),
+        "in a block": (
+            declaring('with when("^wave"):', '    depends_on("wave@2:")'),
+            "warning: ...",
+        ),
+        "as a provider": (declaring('depends_on("wave+big", when="^[virtuals=blas] wave")'), QUIET),
+        "as a compiler": (declaring('depends_on("gcc@9:", when="%gcc")'), QUIET),
+        "another package": (declaring('depends_on("wave", when="^lens")'), QUIET),
+        "to patch it": (declaring('depends_on("wave", when="^wave@2", patches=["a"])'), QUIET),
+    }
+)
+def test_self_referential_dependency(text, expected):
+    assert_says("self-referential-dependency", text, expected)

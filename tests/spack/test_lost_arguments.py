@@ -51,6 +51,8 @@ NESTED = "is a list, and is added as one argument"
 
 @table({
     "a method": ("args += self.cmake_args", "is a method, and is used as a list"),
+    "a variant's string": ('args += spec.variants["tag"].value', "the value of tag is added"),
+    "a path that a build fills in": ('args += spec["zlib"].libs', QUIET),
     "a string": ('args.extend("-DA=1")', "one character at a time"),
     "two characters": ('args += "-g"', "one character at a time"),
     "one character": ('args += "."', QUIET),

@@ -13,20 +13,21 @@ from recipelint.model.spack import SpackRecipe
 from recipelint.model.text import Text
 
 _FIELD = re.compile(r"(?<==)%s\b|(?<![$\w])\{\d?\}")
+_FIELD_IN_PATH = re.compile(r"%s\b|(?<!\$)\{\d?\}")
+_FILL = "Give the string its value, with % or format()"
 
 
 @rule("bad-format", Severity.ERROR)
 def bad_format(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """A string that does not get the values that were meant for it."""
     yield from _never_formatted(recipe)
-    yield from reported(recipe, _mismatches(recipe), _bare_else(recipe))
+    yield from reported(recipe, _mismatches(recipe), _bare_else(recipe), _paths(recipe, knowledge))
     for flag in recipe.build.flags:
         text = flag.text.marked
         field = _FIELD.search(text) if "%" in text or "{" in text else None
         if field and not flag.meaning.takes_template:
             message = f"{flag} reaches the build with its {field[0]} not filled in"
-            fix = "Give the string its value, with % or format()"
-            yield Finding(message, flag.at, fix, variants=example_of(recipe, flag.when))
+            yield Finding(message, flag.at, _FILL, variants=example_of(recipe, flag.when))
 
 
 def _never_formatted(recipe: SpackRecipe) -> Iterator[Finding]:
@@ -78,6 +79,15 @@ def _mismatches(recipe: SpackRecipe) -> Iterator[Fault]:
                     f'"{template}" has no {{}} field, so the value given to format() is left out'
                 )
                 yield Fault(use, message, "Write {} where the value belongs")
+
+
+def _paths(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fault]:
+    for call in recipe.events(Call, *knowledge.spack_api.file_functions):
+        written = (each.value for each in call.node.args if isinstance(each, ast.Constant))
+        for path in written:
+            if isinstance(path, str) and (field := _FIELD_IN_PATH.search(path)):
+                message = f'{call.name}() is given "{path}" with its {field[0]} not filled in'
+                yield Fault(call, message, _FILL)
 
 
 def _bare_else(recipe: SpackRecipe) -> Iterator[Fault]:

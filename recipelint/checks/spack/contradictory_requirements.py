@@ -52,7 +52,7 @@ def _are_rivals(one: Requirement, other: Requirement) -> bool:
 def outdated_upper_bound(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """Newer releases allow more of a dependency, and an older line still holds them back."""
     for name, listed in recipe.directives.requirements.items():
-        ranged = [each for each in listed[:_MOST_COMPARED] if ":" in each.constraint]
+        ranged = [each for each in listed[:_MOST_COMPARED] if each.constraint]
         for old, new in permutations(ranged, 2):
             if not _reaches_higher(new, old):
                 continue
@@ -75,12 +75,16 @@ def _reaches_higher(new: Requirement, old: Requirement) -> bool:
         return not in_range(_ceiling(new), f":{ceiling}")
     # A line with no upper end may be there for a variant or a type, and not to lift the bound.
     asked = [(each.types, each.spec and each.spec.root.settings) for each in (old, new)]
-    return new.constraint == old.constraint.removesuffix(ceiling) and asked[0] == asked[1]
+    return (
+        ":" in old.constraint
+        and new.constraint == old.constraint.removesuffix(ceiling)
+        and asked[0] == asked[1]
+    )
 
 
 def _ceiling(requirement: Requirement) -> str:
-    """The upper end of its last range; empty if that is no range."""
-    return requirement.constraint.rpartition(",")[2].partition(":")[2]
+    """The upper end of its last range; empty if it has none."""
+    return requirement.constraint.rpartition(",")[2].rpartition(":")[2].lstrip("=")
 
 
 def _are_alike(one: Requirement, other: Requirement) -> bool:

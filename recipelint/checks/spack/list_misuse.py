@@ -19,7 +19,9 @@ from recipelint.model.events import (
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.places import Place
 from recipelint.model.spack import SpackRecipe
-from recipelint.model.values import SEQUENCES, Kind, Member
+from recipelint.model.values import SEQUENCES, Kind, Member, Value
+
+_APPEND = "Use append(), or put the string in a list"
 
 
 @rule("list-misuse", Severity.ERROR)
@@ -42,8 +44,14 @@ def _iterated_wrongly(recipe: SpackRecipe) -> Iterator[Fault]:
                 yield Fault(event, message, "Add ()", when=when)
             elif event.name == "extend" and (text := value.text) and len(text.marked) > 1:
                 message = f'"{text}" is added to the list one character at a time'
-                fix = "Use append(), or put the string in a list"
-                yield Fault(event, message, fix, when=when)
+                yield Fault(event, message, _APPEND, when=when)
+            elif event.name == "extend" and _is_a_variants_string(recipe, value):
+                message = f"the value of {value.name} is added to the list one character at a time"
+                yield Fault(event, message, _APPEND, when=when)
+
+
+def _is_a_variants_string(recipe: SpackRecipe, value: Value) -> bool:
+    return value.kind is Kind.SYMBOL and value.name in recipe.variants
 
 
 def _nested_lists(recipe: SpackRecipe) -> Iterator[Fault]:

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from recipelint.checks.spack import rule
 from recipelint.checks.spack._directives import requirements
@@ -40,6 +40,17 @@ def missed_version(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findin
                 each.place_of(ranges),
                 "Correct the number, or write ^name@... for a dependency's version",
             )
+        elif newest and _has_lost_its_zero(ranges, newest, directives.versions):
+            message = f"@{ranges} takes in every release; did you mean @:0.{ranges[1:]}?"
+            yield Finding(message, each.place_of(ranges), f"Write @:0.{ranges[1:]}")
+
+
+def _has_lost_its_zero(ranges: str, newest: str, versions: Sequence[str]) -> bool:
+    """`@:17` in a package whose releases began with 0."""
+    ceiling = ranges.removeprefix(":")
+    if ceiling == ranges or not ceiling.isdecimal() or not lies_far_above(ceiling, newest):
+        return False
+    return any(version.startswith("0.") for version in versions)
 
 
 def _just_below(directive: Directive, ranges: str, bound: str, version: str) -> Finding:

@@ -2,12 +2,14 @@ from collections.abc import Iterator
 
 from recipelint.checks.spack import rule
 from recipelint.checks.spack._absent import version_fault
-from recipelint.checks.spack._directives import can_apply, requirements
+from recipelint.checks.spack._directives import can_apply, own_versions, requirements
 from recipelint.checks.spack._faults import example_of, once_each
 from recipelint.knowledge import Knowledge
+from recipelint.model.answers import Answer
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.places import Place
 from recipelint.model.spack import SpackRecipe
+from recipelint.model.versions import is_release
 
 
 @rule("no-such-version", Severity.ERROR)
@@ -25,3 +27,26 @@ def _unsatisfied(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[tuple[st
                 at, example = each.place_of(each.constraint), example_of(recipe, each.when)
                 if first_at.setdefault((each.name, each.at), fault[0]) == fault[0]:
                     yield fault[0], Finding(fault[0], at, fault[1], variants=example)
+
+
+@rule("no-such-version", Severity.ERROR)
+def only_a_branch(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """`develop` sorts above every number, so it meets a lower bound that no release does."""
+    return once_each(_met_by_branches(recipe, knowledge))
+
+
+def _met_by_branches(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[tuple[str, Finding]]:
+    index = recipe.index
+    for each in requirements(recipe):
+        name, ranges = each.name, each.constraint
+        is_lower_bound = ranges.endswith(":") and ranges[0].isdigit()
+        if not is_lower_bound or name in knowledge.spack_conventions.virtuals:
+            continue
+        if index.has_release(name, ranges) is not Answer.NO:
+            continue
+        if Answer.NO in (index.has_version(name, ranges), index.has_release(name, ":")):
+            continue
+        if any(map(is_release, own_versions(recipe, each) or ())) and can_apply(recipe, each):
+            message = f"no release of {name} satisfies {name}@{ranges}, only a development branch"
+            fix = f"Correct the bound, or add that release to {name}"
+            yield message, Finding(message, each.place_of(ranges), fix, severity=Severity.WARNING)

@@ -14,13 +14,15 @@ def unconditional_bound(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[F
         guards = [_switches(each) for each in listed] if len(listed) > 1 else []
         named = ((each, on) for each, ons in zip(listed, guards, strict=False) for on in ons or ())
         optional, switch = next((pair for pair in named if _is_namesake(pair[1], name)), (None, ""))
+        if not optional or None in guards:
+            continue
         # A program such as Python may be needed by every build, and by a variant as well.
-        if not optional or None in guards or knowledge.programs.of_spack_package(name):
+        # A variant from a base class, as `+cuda` is, leaves no such doubt.
+        variant = recipe.variants.get(switch)
+        if knowledge.programs.of_spack_package(name) and not (variant and not variant.own):
             continue
         bounds = [each for each, on in zip(listed, guards, strict=True) if not on]
-        if not all(
-            each.constraint and each.spec and not each.spec.root.settings for each in bounds
-        ):
+        if not all(each.constraint or (each.spec and each.spec.root.settings) for each in bounds):
             continue
         for bound in (each for each in bounds if each.types == optional.types):
             if recipe.directives.space.example(bound.when & optional.when) is None:

@@ -71,7 +71,8 @@ def _undeclared(
         message = f'spec["{name}"] fails with any other provider of {virtual}'
         fix = f'Read spec["{virtual}"]'
         return Finding(message, lookup.at, fix, variants=(label,), severity=Severity.WARNING)
-    meant = nearest(name, declared) or next((d for d in declared if name.lower() in d), None)
+    packages = [each for each in declared if each not in knowledge.spack_conventions.languages]
+    meant = nearest(name, packages) or next((d for d in declared if name.lower() in d), None)
     hint = suggesting(meant)
     message = f'spec["{name}"] is read, but {recipe.build.name} does not depend on {name}{hint}'
     fix = "Correct the name, or add a depends_on"

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from weakref import WeakKeyDictionary
 
 from recipelint.model.answers import Answer
@@ -49,6 +49,7 @@ class RepositoryIndex:
         self.entry = cache(self._entry)
         self.has_package = cache(self._has_package)
         self.has_version = cache(self._has_version)
+        self.has_release = cache(partial(self._has_version, numbered=True))
         self.providers = cache(self._providers)
 
     @cached_property
@@ -100,13 +101,16 @@ class RepositoryIndex:
         is_there = self.has_recipe(name) or self._is_beside(name) or bool(self.providers(name))
         return _answer(is_there, self.is_whole)
 
-    def _has_version(self, name: str, ranges: str) -> Answer:
-        if any(in_range(version, ranges) for version in self._plainly(name, "version")):
+    def _has_version(self, name: str, ranges: str, numbered: bool = False) -> Answer:
+        def fits(version: str) -> bool:
+            return (not numbered or version[:1].isdigit()) and in_range(version, ranges)
+
+        if any(map(fits, self._plainly(name, "version"))):
             return Answer.YES
         entry = self.entry(name)
         if entry is None or not entry.versions:
             return Answer.UNKNOWN
-        return _answer(any(in_range(each, ranges) for each in entry.versions), entry.is_complete)
+        return _answer(any(map(fits, entry.versions)), entry.is_complete)
 
     def has_variant(self, name: str, variant: str) -> Answer:
         if variant in self._plainly(name, "variant"):
