@@ -55,6 +55,9 @@ class BuildTools:
     pkg_config_users: tuple[str, ...]
     downloaders: Table
     package_managers: tuple[str, ...]
+    probes: tuple[str, ...]
+    enablers: Table
+    folders: Mapping[str, str]
 
     def downloads(self, program: str, arguments: str) -> bool:
         known = self.downloaders
@@ -63,7 +66,7 @@ class BuildTools:
     @classmethod
     def load(cls, table: Table) -> BuildTools:
         native, installers = table.table("native"), table.table("installers")
-        bootstraps = table.table("bootstraps")
+        bootstraps, folders = table.table("bootstraps"), table.table("folders")
         return cls(
             table.texts("text_tools"),
             table.texts("bystanders"),
@@ -81,6 +84,9 @@ class BuildTools:
             table.texts("pkg_config_users"),
             table.table("downloaders"),
             table.texts("package_managers"),
+            table.texts("probes"),
+            table.table("enablers"),
+            {name: folders.text(name) for name in folders},
         )
 
 

@@ -11,10 +11,12 @@ from typing import NamedTuple
 
 from recipelint.model.builds import Build, Recipe, Role
 from recipelint.model.places import Place
-from recipelint.model.shell import Contents, Trace
+from recipelint.model.shell import Contents, Field, Trace
 
 #: The template functions that take a name, and give a requirement.
 REQUIREMENT_FUNCTIONS = ("compiler", "stdlib", "cdt", "pin_subpackage", "pin_compatible")
+#: The builder's paths that a template may write into a script.
+TEMPLATE_PATHS = ("PREFIX", "BUILD_PREFIX", "SRC_DIR", "RECIPE_DIR", "SP_DIR", "PYTHON")
 
 
 class Builder(StrEnum):
@@ -150,6 +152,10 @@ class CondaBuild(Build):
     merge_build_host: bool | None = False
     #: The variant's keys that its script asks for, and that the builder keeps from it.
     withheld: frozenset[str] = frozenset()
+    #: The variables that `script_env` or `script.env` gives a value.
+    given_variables: tuple[tuple[str, Field], ...] = ()
+    #: The script file that the recipe names for it, if there is no such file.
+    absent_script: tuple[str, Place] | None = None
 
     @property
     def target_platform(self) -> str:

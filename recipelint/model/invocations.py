@@ -51,10 +51,15 @@ class _Exported:
         return self._found[pattern]
 
 
-def invocations_of(commands: Iterable[Command]) -> tuple[Invocation, ...]:
-    """Those that are meant to run."""
+def invocations_of(
+    commands: Iterable[Command], given: Mapping[str, Field]
+) -> tuple[Invocation, ...]:
+    """Those that are meant to run. `given` are the variables that the recipe hands the script."""
     reached = [each for each in commands if is_reached(each.when)]
-    exported = {id(each.variables): _Exported(each.variables) for each in reached}
+    exported = {
+        id(each.variables): _Exported({**given, **each.variables} if given else each.variables)
+        for each in reached
+    }
     return tuple(Invocation(each, exported[id(each.variables)]) for each in reached)
 
 

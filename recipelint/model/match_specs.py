@@ -21,6 +21,7 @@ _OF_BOTH = {
     r"\[[\w, -]*\]": Flaw(
         "conda packages have no extras", "Require what the extra stands for", True
     ),
+    r"- \w": Flaw("the next line has been joined to it", "Indent the two lines alike"),
     r".*;.*": Flaw("conda has no environment markers", "Use a selector"),
     r".*[\w*]( *[<>]| +!=)": Flaw(
         "its bounds have no comma between them", "Join them with a comma"
@@ -45,6 +46,8 @@ _OF_RATTLER_BUILD = {
 
 
 def flaw_in_name(name: str) -> Flaw | None:
+    if name.startswith("-"):
+        return Flaw("a package's name cannot start with -", "Put a blank after the dash")
     found = _BAD_CHARACTER.search(name)
     return found and Flaw(f"a package's name cannot hold {found[0]!a}", "Correct the name")
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from recipelint.model.builds import Dependency, Role
 from recipelint.model.conda import Builder, CondaBuild, CondaRecipe
 from recipelint.model.invocations import Invocation, invocations_of
-from recipelint.model.shell import Trace
+from recipelint.model.shell import Field, Trace
 from recipelint.model.text import has_hole
 
 
@@ -82,6 +82,12 @@ def setups_of(recipe: CondaRecipe, conventions: bool | None = None) -> Iterator[
         # The reader hands the same list to the variants that agree on it.
         key = (id(build.dependencies), build.name, build.target_platform, build.build_platform)
         alike.setdefault((trace, key), []).append(build)
-    invocations = {trace: invocations_of(trace.commands) for trace in {key[0] for key in alike}}
+    invocations = cache(_invocations)
     for (trace, _), builds in alike.items():
-        yield Setup(recipe, tuple(builds), trace, invocations[trace], has_conventions)
+        found = invocations(trace, builds[0].given_variables)
+        yield Setup(recipe, tuple(builds), trace, found, has_conventions)
+
+
+def _invocations(trace: Trace, given: tuple[tuple[str, Field], ...]) -> tuple[Invocation, ...]:
+    changed = {name for script in trace.scripts for name in script.writes}
+    return invocations_of(trace.commands, {n: value for n, value in given if n not in changed})

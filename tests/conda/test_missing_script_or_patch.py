@@ -3,6 +3,7 @@
 from tests.conda.feedstock import LINUX, META, feedstock
 from tests.conda.telling import WINDOWS, told
 from tests.helpers import cases, check
+from tests.requirements.toys import NOARCH, PIP, PYTHON, case, findings, said
 
 RULE = "missing-script"
 FORGE = "extra:\n  recipe-maintainers:\n    - someone\n"
@@ -59,3 +60,47 @@ def test_missing_patch_names_only_the_one_that_is_not_there(tmp_path):
     files = {"recipe/meta.yaml": meta, "recipe/a.patch": "+make\n"}
     (line,) = told(tmp_path, "missing-patch", files=files)
     assert ":15 error: there is no file b.patch beside the recipe" in line
+
+
+SOURCE = "source:\n  url: https://example.org/beam.tar.gz\n"
+NAMED = "outputs:\n  - name: libbeam\n    script: {}"
+
+
+@cases(
+    ("given", "expected"),
+    {
+        "source to compile": (case("", top=SOURCE), "has no build.sh"),
+        "source for pip": (case("", (), PYTHON, top=SOURCE + NOARCH), "has no build.sh"),
+        "pip on one system of two": (
+            case(PIP, (), PYTHON, on="linux-64 win-64", top=SOURCE),
+            "has no bld.bat",
+        ),
+        "an output's script": (
+            case("", top=NAMED.format("libs.sh"), files={"recipe/lib.sh": "make"}),
+            "there is no file libs.sh beside the recipe; did you mean lib.sh?",
+        ),
+        "a file in recipe.yaml": (
+            case("", top="build:\n  script:\n    file: lib.sh", v1=True),
+            "there is no file lib.sh",
+        ),
+    },
+)
+def test_a_package_that_nothing_builds(tmp_path, given, expected):
+    assert expected in said(tmp_path, RULE, given)
+
+
+@cases(
+    "given",
+    {
+        "pip with no source": case("", (), PYTHON),
+        "source for its licence alone": case("", (), "python", top=SOURCE),
+        "an output that gathers others": case("", (), top=SOURCE + "outputs:\n  - name: all"),
+        "the script is there": case("", top=NAMED.format("lib.sh"), files={"recipe/lib.sh": ""}),
+        "it may be a command": case("", top="build:\n  script: lib.sh", v1=True),
+        "Windows is only assumed": case(
+            "make", on="", top=NAMED.format("lib.bat  # [win]"), files={"recipe/bld.bat": "nmake"}
+        ),
+    },
+)
+def test_a_package_that_needs_no_other_script(tmp_path, given):
+    assert findings(tmp_path, RULE, given) == []

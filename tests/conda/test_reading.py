@@ -164,6 +164,8 @@ def test_a_unix_script_is_followed_while_only_windows_is_built(tmp_path):
         ('cd "$(dirname "$RECIPE_DIR/x")"; . ./more.sh; ./configure $MORE', ["--more"]),
         ("env ONE=--one bash -e $RECIPE_DIR/child.sh --two", ["--one", "--two"]),
         ("ONE=--unexported; cp $RECIPE_DIR/child.sh .; ./child.sh --two", ["--two"]),
+        ("env -u CC ./configure --a", ["--a"]),
+        ("sudo -u root ./configure --a", ["--a"]),
         ("python ./configure --a", ["--a"]),
         ("env CC=x ../contrib/configure-release --a", ["--a"]),
         ('run="cmake -D A=1"; $run -G Ninja', ["-DA=1", "-GNinja"]),
@@ -197,12 +199,41 @@ def test_an_undecided_test_puts_a_condition_on_its_flags(tmp_path):
     assert [name for name in when if build.label(when[name])] == ["--always"]
 
 
-@pytest.mark.parametrize("line", ["source upstream.sh", "./ci/build.sh", "$(cat cmd)", "exit 1"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "source upstream.sh",
+        "./ci/build.sh",
+        "$(cat cmd)",
+        "exit 1",
+        "cat steps | bash -e",
+        "$PYTHON $RECIPE_DIR/build.py",
+        "$RECIPE_DIR/build.pl",
+    ],
+)
 def test_what_cannot_be_followed_is_undecided_with_its_line(tmp_path, line):
     report = check(feedstock(tmp_path, f"make\n{line}\n"))
     assert [(u["rule"], u["path"], u["line"]) for u in report["undecided"]] == [
         ("not-read", "recipe/build.sh", 2)
     ]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "./configure\n$PYTHON $RECIPE_DIR/tidy.py",
+        "cp $RECIPE_DIR/setup.py .",
+        "$PYTHON setup.py install",
+        "bash --version",
+    ],
+)
+def test_what_hides_no_build_is_not_undecided(tmp_path, script):
+    assert check(feedstock(tmp_path, script))["undecided"] == []
+
+
+def test_a_file_that_conda_build_merges_in_is_undecided(tmp_path):
+    report = check(feedstock(tmp_path, "make", {"recipe/recipe_append.yaml": "build: {}"}))
+    assert [each["path"] for each in report["undecided"]] == ["recipe/recipe_append.yaml"]
 
 
 @pytest.mark.parametrize(

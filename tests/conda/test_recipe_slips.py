@@ -78,6 +78,8 @@ URL, SCRIPT = "source:\n  url: https://example.org/", "build:\n  script: make "
             meta(URL + "${{ tag }}"),
             "conda-build leaves the $ of ${{ tag }}",
         ),
+        "a dollar before a path": (meta(SCRIPT + "${{ PREFIX }}"), "leaves the $ of ${{ PREFIX }}"),
+        "any name in a requirement": (case(host=["python { least }"]), "{ least } is no template"),
         "in prose": (meta("about:\n  summary: Beam {tag}"), "warning:"),
     },
 )

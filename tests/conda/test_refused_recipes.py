@@ -125,6 +125,8 @@ WRONG = {
     "a comma": ("zlib, bzip2", False, "error: `zlib, bzip2` is no valid requirement: a pack"),
     "another alphabet": ("{{ compiler('\u0441') }}", False, "cannot hold '\\u0441'"),
     "two packages": ("zlib bzip-two", False, "its second word is taken for a version"),
+    "a line indented too far": ("zlib\n     - xz", False, "the next line has been joined to it"),
+    "a dash in front": ("-zlib", False, "cannot start with -"),
     "no comma": ("zlib >=1.2 <2", False, "no comma between them"),
     "nor a blank": ("zlib <2>=1", False, "no comma between them"),
     "cut short": ("zlib >=1.2,", False, "cut short"),
@@ -292,3 +294,35 @@ def test_a_misspelt_library_variable_in_a_batch_file(tmp_path):
 def test_a_selector_with_no_hash_above_a_list_is_no_list(tmp_path, indent):
     given = case(top=f"build:\n  rpaths: [linux]\n{indent}- lib [linux]")
     assert findings(tmp_path, "bad-selector", given) == []
+
+
+@cases(
+    ("given", "expected"),
+    {
+        "a second colon": (about("Beam: a solver"), "not valid YAML"),
+        "a misspelt filter": (case(top="{% set a = 'A'|lowr %}"), "did you mean lower?"),
+        "a method in recipe.yaml": (
+            case(top="source:\n  url: a-{{ '1.2'.split('.')[0] }}", v1=True),
+            "rattler-build has no methods such as .split()",
+        ),
+        "a method in its context": (
+            case(top="context:\n  a: {{ 'a'.upper() }}", v1=True),
+            "rattler-build has no methods such as .upper()",
+        ),
+    },
+)
+def test_recipe_syntax_fires(tmp_path, given, expected):
+    assert expected in said(tmp_path, "recipe-syntax", given)
+
+
+@cases(
+    "given",
+    {
+        "a colon in quotes": about("'Beam: a solver'"),
+        "a colon in a block": about("|\n    summary: Beam: a solver"),
+        "a method in meta.yaml": case(top="{% set a = '1.2'.split('.') %}"),
+        "a filter in recipe.yaml": case(top="context:\n  a: {{ 'a'|upper }}", v1=True),
+    },
+)
+def test_recipe_syntax_is_quiet(tmp_path, given):
+    assert findings(tmp_path, "recipe-syntax", given) == []

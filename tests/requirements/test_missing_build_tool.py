@@ -17,6 +17,7 @@ from tests.requirements.toys import (
 RULE = "missing-build-tool"
 CMAKE = (C, "cmake")
 CONFIGURE = "cmake $CMAKE_ARGS ."
+COPY_CONFIG = "cp $BUILD_PREFIX/share/gnuconfig/config.* ."
 YUM = "recipe/yum_requirements.txt"
 NEW_PYTHON, OLD_PYTHON = "3.13.* *_cp313", "3.12.* *_cpython"
 TWO_OUTPUTS = """
@@ -63,6 +64,18 @@ FIRES = {
         case("ninja", host="optics"),
         "warning: the build runs ninja",
     ),
+    "only under a file test": (case("[ -f a.c ] || bison a.y"), "note: the build runs bison"),
+    "under one, and then always": (case("[ -f a.c ] || bison a.y\nbison b.y"), "error: the build"),
+    "what autoreconf runs": (
+        case("autoreconf -i", (C, "autoconf")),
+        "warning: the build runs aclocal",
+    ),
+    "a file of gnuconfig's": (case(COPY_CONFIG), "error: the build needs config.guess"),
+    "a generator from script_env": (
+        case(CONFIGURE, CMAKE, top="build:\n  script_env:\n    - CMAKE_GENERATOR=Ninja"),
+        "error: the build runs ninja",
+    ),
+    "behind env's option": (case("env -u CC ninja"), "error: the build runs ninja"),
     "on macOS": (case("ninja", on="osx-64"), "warning: the build runs ninja"),
     "yum may bring it": (case("ninja", files={YUM: "mesa-libGL"}), "warning: the build runs ninja"),
     "the older image has it": (case("unzip a.zip"), "warning: the build runs unzip"),
@@ -171,6 +184,20 @@ QUIET = {
     "the script installs it": case("pip install ninja; ninja", host="python pip"),
     "the script installs its package": case("conda install automake; aclocal"),
     "the script asks for it": case("which ninja; ninja"),
+    "the script asks the shell for it": case("if command -v ninja; then ninja; fi"),
+    "the script installs a version of it": case("go install a.org/go-licenses@v1; go-licenses ."),
+    "corepack enables it": case("corepack enable; pnpm install", "nodejs"),
+    "gnuconfig is required": case(COPY_CONFIG, (C, "gnuconfig")),
+    "gnuconfig's files are the target": case("cp config.sub $BUILD_PREFIX/share/gnuconfig/"),
+    "gnuconfig on Windows": case(
+        "bash %RECIPE_DIR%/build.sh", on="win-64", files={"recipe/build.sh": COPY_CONFIG}
+    ),
+    "a numbered automake": case("autoreconf -i", "m2-autoconf m2-automake1.15"),
+    "the script drops the recipe's generator": case(
+        f"CMAKE_GENERATOR=\n{CONFIGURE}",
+        (*CMAKE, "make"),
+        top="build:\n  script_env:\n    - CMAKE_GENERATOR=Ninja",
+    ),
     "Python in the only environment": case("$PYTHON gen.py", "python"),
     "a backend that is not used": case(host="scikit-build-core"),
     "CMake configures nothing": case("cmake -E make_directory b", CMAKE),

@@ -36,7 +36,7 @@ FAULTY = {
     "error missing-build-tool": [
         case("cmake $CMAKE_ARGS ."),
         case("cmake $CMAKE_ARGS -G Ninja .", (C, "cmake")),
-        case("autoreconf -fi"),
+        case("autoconf"),
     ],
     "warning missing-build-tool": [
         case("make", (C,)),

@@ -12,6 +12,8 @@ from tests.shell.oracle import trace_of
         ("env -i X=1 python3 -m pip install .", ("env", "python3"), "pip", ["install", "."]),
         ("python setup.py build", (), "python", ["setup.py", "build"]),
         ("nice -n 5 bash ./autogen.sh", ("nice", "bash"), "autogen.sh", []),
+        ("sudo -u root make", ("sudo",), "make", []),
+        ("sudo -v", (), "sudo", ["-v"]),
         ("$(pick_tool) build", (), "", ["build"]),
     ],
 )

@@ -2,7 +2,13 @@ from collections.abc import Iterator
 
 from recipelint.checks.conda import rule
 from recipelint.knowledge import Knowledge
-from recipelint.model.conda import REQUIREMENT_FUNCTIONS, Braces, Builder, CondaRecipe
+from recipelint.model.conda import (
+    REQUIREMENT_FUNCTIONS,
+    TEMPLATE_PATHS,
+    Braces,
+    Builder,
+    CondaRecipe,
+)
 from recipelint.model.edits import Rewrite, unsafe
 from recipelint.model.findings import Finding, Severity
 
@@ -14,6 +20,8 @@ _CODE = frozenset(("script", "commands", "tests", "test", "script_env", "env", "
 def _is_meant_as_template(braces: Braces, recipe: CondaRecipe) -> bool:
     if braces.is_call:
         return braces.name in REQUIREMENT_FUNCTIONS
+    if "requirements" in braces.keys:
+        return True
     is_double = braces.opening.count("{") + braces.closing.count("}") > 2
     if is_double and braces.name.isupper():
         return braces.opening.count("{") == 2
@@ -31,8 +39,8 @@ def unrendered_template(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[F
         right = f"{'$' * is_v1}{{{{ {braces.inner} }}}}"
         message = f"{written} is no template tag, and stays in the recipe as it is"
         if not is_v1 and (braces.opening, braces.closing) == ("${{", "}}"):
-            # In a script, this expands the variable that the tag names.
-            if not _CODE.isdisjoint(braces.keys):
+            # In a script, this expands the variable that the tag names. A path names none.
+            if not _CODE.isdisjoint(braces.keys) and braces.inner not in TEMPLATE_PATHS:
                 continue
             message = f"conda-build leaves the $ of {written} in front of the value"
         is_prose = not _PROSE.isdisjoint(braces.keys)

@@ -47,12 +47,15 @@ def known(
 
 def makes_itself(setup: Setup, program: str, knowledge: Knowledge) -> bool:
     """Whether the script may install or link the program, or asks first if it is there."""
-    copiers = knowledge.build_tools.copiers
-    return any(
-        program in each.file_names
-        and (each.program in (*copiers, "which", "where") or "install" in each.operands)
-        for each in setup.invocations
-    )
+    tools = knowledge.build_tools
+    for each in setup.invocations:
+        if each.program in tools.enablers and program in tools.enablers.texts(each.program):
+            return True
+        may_make = each.program in (*tools.copiers, *tools.probes) or "install" in each.operands
+        # Go and npm put a version after the name.
+        if may_make and any(name.partition("@")[0] == program for name in each.file_names):
+            return True
+    return False
 
 
 def names_variable(setup: Setup, start: str) -> bool:

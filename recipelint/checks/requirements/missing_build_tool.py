@@ -16,9 +16,11 @@ from recipelint.knowledge.programs import Program, Use
 from recipelint.model.answers import Answer
 from recipelint.model.builds import Role
 from recipelint.model.chain import Ecosystem, Kind
+from recipelint.model.conditions import ALWAYS
 from recipelint.model.constraints import lowest, numbers
 from recipelint.model.findings import Finding, Related, Severity, Undecided
 from recipelint.model.flags import Tool
+from recipelint.model.invocations import Invocation
 from recipelint.model.setups import Setup
 
 
@@ -30,24 +32,37 @@ class _Use(NamedTuple):
     is_certain: bool = True
     #: Whether a requirement that the data does not know is likely to bring it, if it is common.
     may_be_brought: bool = True
+    #: Whether it stands under a test such as `[ -f configure ]`, which may always keep it away.
+    is_guarded: bool = False
+    verb: str = "runs"
 
 
-def _uses(setup: Setup, knowledge: Knowledge) -> Iterator[_Use]:
-    bootstraps = knowledge.build_tools.bootstraps
-    for each in setup.invocations:
-        if each.program in bootstraps and not each.command.is_tolerated:
-            yield _Use(bootstraps[each.program], Related(f"{each.program} runs it", each.at), False)
-        if each.command.is_tolerated or not each.is_from_requirements:
-            continue
+def _uses_in(each: Invocation, setup: Setup, knowledge: Knowledge) -> Iterator[_Use]:
+    tools = knowledge.build_tools
+    if each.is_from_requirements:
         cause = Related("it is run here", each.at)
         for program in (*each.command.launchers, each.program):
             yield _Use(program, cause)
-        if each.program in knowledge.build_tools.with_plugins and each.operands:
+        if each.program in tools.with_plugins and each.operands:
             yield _Use(f"{each.program}-{each.operands[0]}", cause)
         # CMake looks for its generator's program while it configures.
         is_configuring = each.program == Tool.CMAKE and each.command.call
         if is_configuring and (generated := generated_for(each, setup, knowledge)):
             yield _Use(*generated)
+    if each.program in tools.bootstraps:
+        cause = Related(f"{each.program} runs it", each.at)
+        yield _Use(tools.bootstraps[each.program], cause, is_certain=False)
+    # On Windows such a line is a leftover, in a script that goes on after a failure.
+    is_copy = each.program in tools.copiers and setup.system != "win"
+    for folder, program in tools.folders.items() if is_copy else ():
+        if any(word.startswith(folder) for word in each.operands[:-1]):
+            yield _Use(program, Related("it is copied here", each.at), verb="needs")
+
+
+def _uses(setup: Setup, knowledge: Knowledge) -> Iterator[_Use]:
+    for each in (each for each in setup.invocations if not each.command.is_tolerated):
+        for use in _uses_in(each, setup, knowledge):
+            yield use._replace(is_guarded=each.command.when is not ALWAYS)
     if any(building_wheels(setup)):
         for dependency, backend in known(setup.installed, knowledge):
             for program in backend.runs:
@@ -91,7 +106,8 @@ def missing_program(setup: Setup, knowledge: Knowledge) -> Iterator[Outcome]:
     if not setup.has_conventions:
         return
     anywhere, reported = Supplies(setup.installed, knowledge), set()
-    for use in (*_uses(setup, knowledge), *_lookups(setup, knowledge)):
+    uses = (*_uses(setup, knowledge), *_lookups(setup, knowledge))
+    for use in sorted(uses, key=lambda each: each.is_guarded):
         program = knowledge.programs.named(use.program)
         if not program or program.language or program.best.name in reported:
             continue
@@ -121,11 +137,11 @@ def missing_program(setup: Setup, knowledge: Knowledge) -> Iterator[Outcome]:
         names = {program.conda_requirement(each.build_platform) for each, _ in setup.recipe.runs}
         yield lacking(
             setup,
-            f"the build runs {program.name}, and no requirement supplies it",
+            f"the build {use.verb} {program.name}, and no requirement supplies it",
             requirement,
             Role.HOST if in_host else Role(program.conda_section),
             use.cause,
-            Severity.ERROR if fails else None,
+            Severity.NOTE if use.is_guarded else Severity.ERROR if fails else None,
             [requirement] if len(names) == 1 and _is_run_everywhere(program, setup) else (),
         )
 

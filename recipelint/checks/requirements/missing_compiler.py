@@ -22,6 +22,8 @@ class _Need(NamedTuple):
     languages: tuple[str, ...]
     reason: str
     cause: Related
+    #: What follows, where the build does not simply fail.
+    outcome: str = ""
 
 
 def _needs(setup: Setup, knowledge: Knowledge) -> Iterator[_Need]:
@@ -43,10 +45,11 @@ def _needs(setup: Setup, knowledge: Knowledge) -> Iterator[_Need]:
         is_optional = is_optional or setup.build.name in setup.recipe.sometimes_compiled
         if supplier.compiles and is_building and not is_optional:
             yield _Need(supplier.compiles, f"the package is built with {dependency.name}", cause)
-        if supplier.links_with and setup.invocations and setup.system != "win":
+        if supplier.links_with and setup.invocations and setup.system == "linux":
             reason = f"{supplier.language} links through another language's compiler"
+            outcome = ", so the package does not depend on that compiler's libraries"
             # A C project may want only the toolkit's headers and libraries.
-            yield _Need(tuple(dict.fromkeys((supplier.links_with, "c"))), reason, cause)
+            yield _Need(tuple(dict.fromkeys((supplier.links_with, "c"))), reason, cause, outcome)
 
 
 @rule("missing-compiler", Severity.WARNING)
@@ -72,7 +75,7 @@ def missing_compiler(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
 def _finding(setup: Setup, need: _Need, language: str, knowledge: Knowledge) -> Finding:
     wanted = f"{' or '.join(need.languages)} compiler".lstrip()
     requirement = as_written(knowledge.programs.compiler(language).name)
-    message = f"{need.reason}, and no {wanted} is required"
+    message = f"{need.reason}, and no {wanted} is required{need.outcome}"
     # conda-forge wants the C library's version stated beside any compiler.
     lacks_stdlib = setup.has_conventions and "stdlib:c" not in setup.in_build
     lines = [requirement + "\n- " + as_written("stdlib:c") if lacks_stdlib else requirement]

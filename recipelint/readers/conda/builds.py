@@ -9,8 +9,9 @@ from typing import NamedTuple
 from recipelint.model.axes import VERSION
 from recipelint.model.builds import Patch, Role
 from recipelint.model.conda import CondaBuild, Run
+from recipelint.model.conditions import ALWAYS
 from recipelint.model.places import Gap
-from recipelint.model.shell import Piece, Pieces
+from recipelint.model.shell import Field, Piece, Pieces, marked_of
 from recipelint.model.space import Domain, Space
 from recipelint.model.text import hole, is_literal
 from recipelint.readers.conda.environment import Environments
@@ -106,6 +107,7 @@ class Runner:
         urls = (scalars(child(source, key)) for source in step.sources for key in _URL_KEYS)
         allowed = (scalars(child(node, "build", *keys)) for node in nodes for keys in _ALLOWED)
         picked = [name.text for node in step.picked if (name := output_name(node))]
+        given = self._given(step)
         build = CondaBuild(
             step.name.text,
             self._folder.place(step.name),
@@ -122,9 +124,18 @@ class Runner:
             is_shared=step.is_shared,
             is_top_level=step.is_top_level,
             merge_build_host=step.merge_build_host,
+            given_variables=tuple(
+                (
+                    name,
+                    Field(marked_of(given[name]), self._folder.place(value), ALWAYS, given[name]),
+                )
+                for name, value in step.variables
+                if value
+            ),
+            absent_script=self._scripts.absent(step),
         )
         needs = frozenset(d.name for d in dependencies if d.role in _INSTALLED)
-        return _Plan(step, build, self._scripts.of(step, platform), self._given(step), needs)
+        return _Plan(step, build, self._scripts.of(step, platform), given, needs)
 
     def _patches(self, step: Step) -> Iterator[Patch]:
         for source in step.sources:

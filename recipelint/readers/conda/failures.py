@@ -1,18 +1,19 @@
 """A recipe that its builder could not read either, and the line to mend."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from jinja2 import TemplateSyntaxError
 
 from recipelint.model.places import InputError, Malformed
+from recipelint.model.spelling import nearest, suggesting
 
 _OPENING = re.compile(r"\{\{|\{%")
 _BLOCK = re.compile(r"\{%[-+]? *(end)?(if|for|macro|call|filter|raw)\b")
 
 
 def template_failure(
-    path: str, error: Exception, source: str, lines: Callable[[int], int]
+    path: str, error: Exception, source: str, lines: Callable[[int], int], filters: Iterable[str]
 ) -> InputError:
     """`lines` turns a line of the template's `source` into a line of the file."""
     line, frame = getattr(error, "lineno", None), error.__traceback__
@@ -20,6 +21,10 @@ def template_failure(
         line = frame.tb_lineno if frame.tb_frame.f_code.co_filename == "<template>" else line
         frame = frame.tb_next
     reason, line = f"the template cannot be rendered: {error}", line or 1
+    unknown = re.search(r"No filter named '(\w{4,})'", reason)
+    if unknown and (meant := nearest(unknown[1], filters, 1)):
+        reason = f"the template cannot be rendered: there is no filter {unknown[1]}"
+        return Malformed(path, reason + suggesting(meant), lines(line))
     # A limit, a filter or a value that we lack is no fault of the recipe.
     if not isinstance(error, TemplateSyntaxError) or re.search(
         "the limit of|No \\w+ named", reason

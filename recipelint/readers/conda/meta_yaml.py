@@ -37,6 +37,10 @@ _IF = re.compile(r"\{%-? *(?:el)?if ++([^%]{0,999}[^%\s-]) *+-?%\}")
 _BRANCH = re.compile(r"\{%-? *(if|elif|else|endif)\b *(.{0,999}?) *-?%\}")
 _DEFINITION = re.compile(r"\{%-? *(?:set|for|macro) ([^=%]*)")
 _ASSIGNMENT = re.compile(r"\{%-? *set (\w+) *=(.{0,9999}?)%\}")
+# A plain value cannot hold `: `, so the section that has one is worth parsing after all.
+_SECOND_COLON = re.compile(
+    r"""(?m)^ +(?:summary|description|license): +[^\s"'|>{#][^#{\n]*:(?: |$)"""
+)
 _ANCHOR = re.compile(r"[-:] +&\w")
 
 
@@ -76,7 +80,7 @@ class MetaYaml:
         self._lines = list(self._selected.lines)
         text = "\n".join(line.content for line in self._lines)
         in_tags = _rows_in_tags(text)
-        if not _ANCHOR.search(text):
+        if not (_ANCHOR.search(text) or _SECOND_COLON.search(text)):
             for row in set(_unread_rows(self._lines)) - in_tags:
                 self._lines[row] = Line("")
         # A selector on one of these rows changes the template's syntax, which is then compiled
@@ -171,7 +175,9 @@ class MetaYaml:
             lines, origins = self._template(kept).render(names)
         except TEMPLATE_ERRORS as error:
             source = "\n".join(line.content for line in self._lines)
-            raise template_failure(folder.main, error, source, lambda line: line) from None
+            raise template_failure(
+                folder.main, error, source, lambda n: n, self._sandbox.filters
+            ) from None
         text = "\n".join(lines)
         key = (text, tuple(origins))
         if key not in self._documents:

@@ -31,6 +31,8 @@ class Step:
     #: A file's name, or the lines of an inline script.
     script_file: Scalar | None = None
     script_lines: list[Scalar] = field(default_factory=list)
+    #: Whether that file's name is all that an inline script says.
+    script_may_be_command: bool = False
     interpreter: str = ""
     variables: list[Variable] = field(default_factory=list)
     #: The outputs that only pick from its files.
@@ -173,6 +175,6 @@ def _with_script(step: Step, owner: Node) -> Step:
             if isinstance(value, Scalar):
                 step.variables.append(Variable(name, value))
     if len(lines) == 1 and _SCRIPT_FILE.fullmatch(lines[0].text.strip()):
-        step.script_file = lines.pop()
+        step.script_file, step.script_may_be_command = lines.pop(), True
     step.script_lines = lines
     return step

@@ -38,9 +38,10 @@ from recipelint.readers.conda.requirements import Requirements
 from recipelint.readers.conda.scripts import Scripts
 from recipelint.readers.conda.template_lines import lines_with_braces
 from recipelint.readers.conda.variants import Variant, Variants, rendered_files
-from recipelint.readers.files import Files
+from recipelint.readers.files import Files, join
 
 _READS_SOURCE = re.compile(r"[^#]*?\b(load_(?:setup\w+|file_\w+|from_file|npm))\(")
+_MERGED_FILES = ("recipe_append.yaml", "recipe_clobber.yaml")
 _RUN_EXPORTS = re.compile(r"\brun_exports\b")
 # An item of `script_env` or a key of `env`, under whatever selector.
 _VARIABLE_ENTRY = re.compile(r"(?m)- [\"']?(\w+)=|- ([A-Z_]\w*) *(?:[#{]|$)|^ *([A-Z_]\w*):")
@@ -130,6 +131,9 @@ def read_conda_recipe(
             values[key].add(value)
     gaps = [gap for run in runs for gap in run.trace.gaps]
     gaps += [Gap(assumed, Place(path))] if assumed else []
+    for name in (name for name in _MERGED_FILES if name in scripts.names and not is_v1):
+        at = Place(join(folder.path, name))
+        gaps.append(Gap(f"conda-build merges {name} into the recipe, and it was not read", at))
     for number, line in enumerate(text.split("\n"), 1):
         if found := _READS_SOURCE.match(line):
             gaps.append(

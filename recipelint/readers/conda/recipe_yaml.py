@@ -1,14 +1,14 @@
 """Renders a recipe.yaml as rattler-build does: YAML, then `context`, `if` and `${{ }}`."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
 from recipelint.knowledge.conda import Conda
 from recipelint.model.conda import Selector, WrittenKey
-from recipelint.model.places import InputError
+from recipelint.model.places import InputError, Malformed
 from recipelint.readers.conda.failures import template_failure
 from recipelint.readers.conda.folder import RecipeFolder
 from recipelint.readers.conda.marks import Marked
@@ -145,12 +145,18 @@ class RecipeYaml:
         whole = _WHOLE.fullmatch(node.text.strip())
         if whole is None:
             return _typed(self._text(self._folder.main, node, names))
-        try:
+        with self._rendering(self._folder.main, node.text, lambda _: node.line):
             return self._expression(whole[1], names)
+
+    @contextmanager
+    def _rendering(self, path: str, text: str, line_of: Callable[[int], int]) -> Iterator[None]:
+        self._sandbox.refusal = ""
+        try:
+            yield
         except TEMPLATE_ERRORS as error:
-            raise template_failure(
-                self._folder.main, error, node.text, lambda _: node.line
-            ) from None
+            raise template_failure(path, error, text, line_of, self._sandbox.filters) from None
+        if refusal := self._sandbox.refusal:
+            raise Malformed(path, f"the template cannot be rendered: {refusal}", line_of(1))
 
     def _expression(self, source: str, names: Mapping[str, object]) -> object:
         source = source.strip()
@@ -181,13 +187,11 @@ class RecipeYaml:
         def line_of(row: int) -> int:
             return scalar.part(sum(len(line) + 1 for line in text.split("\n")[: row - 1])).line
 
-        try:
+        with self._rendering(path, text, line_of):
             if (False, text) not in self._compiled:
                 self._compiled[False, text] = self._sandbox.from_string(text)
             template = Marked(self._compiled[False, text], scalar.trail)
             lines, trails = template.render(_used(text, names))
-        except TEMPLATE_ERRORS as error:
-            raise template_failure(path, error, text, line_of) from None
         return joined(list(map(Scalar, lines, trails)))._replace(plain=scalar.plain)
 
     def _resolve(self, path: str, node: Node, names: Mapping[str, object]) -> Node:

@@ -2,10 +2,11 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 
 from recipelint.knowledge.conda import Conda
 from recipelint.model.conda import Builder
-from recipelint.model.places import Gap
+from recipelint.model.places import Gap, Place
 from recipelint.model.shell import Trace
 from recipelint.model.text import is_literal, show, symbol
 from recipelint.readers.batch.commands import follow_batch
@@ -20,6 +21,9 @@ from recipelint.readers.shell.syntax import Script
 
 _RECIPE_DIR = symbol("$RECIPE_DIR")
 _BATCH_SET = re.compile(r'(?i)\bset +"?(\w+)=')
+_INTERPRETER = re.compile(r"python[\d.]*|\$PYTHON|perl|powershell|pwsh|nu")
+_FILE_NAME = re.compile(r"\w[\w.-]*\.(sh|bat|py)")
+_OTHER_SCRIPTS = (".py", ".pl", ".ps1", ".nu")
 _SHELLS = ("bash", "sh", "brush")
 
 AnyScript = Script | Batch
@@ -68,6 +72,13 @@ class Scripts:
         inline = joined(lines)
         return (folder.batch if is_batch else folder.script)(folder.main, inline.text, inline.trail)
 
+    def absent(self, step: Step) -> tuple[str, Place] | None:
+        """To rattler-build a lone word may be a command, which can lie anywhere on the path."""
+        name = step.script_file
+        if not name or step.script_may_be_command or not _FILE_NAME.fullmatch(name.text):
+            return None
+        return (name.text, self._folder.place(name)) if self._folder.lacks(name.text) else None
+
     def _completed(self, stem: str, is_batch: bool) -> AnyScript | None:
         return self._batch(f"{stem}.bat") if is_batch else self._file(f"{stem}.sh")
 
@@ -100,8 +111,20 @@ class Scripts:
             trace = follow_batch(script, environment, loaders, self._budget, self._conda.cmd)
         else:
             trace = follow(script, environment, self._load, self._budget)
+        if not trace.calls:
+            trace.gaps += _other_languages(trace)
         earlier.setdefault(tuple(trace.inputs), {})[tuple(trace.inputs.values())] = trace
         return trace
+
+
+def _other_languages(trace: Trace) -> Iterator[Gap]:
+    """A script of the recipe's in another language may do all of the build."""
+    for command in trace.commands:
+        is_interpreter = _INTERPRETER.fullmatch(command.program)
+        for word in command.arguments if is_interpreter else command.words[:1]:
+            name = _in_recipe(word.marked.replace("\\", "/"))
+            if name.endswith(_OTHER_SCRIPTS):
+                yield Gap(f"{show(name)} is no shell script, so what it runs is not read", word.at)
 
 
 def _in_recipe(path: str) -> str:

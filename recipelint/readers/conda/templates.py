@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from recipelint.model.conda import TEMPLATE_PATHS
 from recipelint.model.text import symbol
 
 NAMING_FUNCTIONS = ("pin_subpackage", "pin_compatible", "cdt")
-_PATH_NAMES = ("PREFIX", "BUILD_PREFIX", "SRC_DIR", "RECIPE_DIR", "SP_DIR", "PYTHON", "CPU_COUNT")
 #: The builder's variables that a template may write into a script.
-PATHS = {name: symbol(f"${name}") for name in _PATH_NAMES}
+PATHS = {name: symbol(f"${name}") for name in (*TEMPLATE_PATHS, "CPU_COUNT")}
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,15 @@ from recipelint.readers.shell.state import State
 from recipelint.readers.shell.values import BLANKS, split_fields
 
 _WRAPPERS = re.compile(r"env|sudo|time|nice|nohup|stdbuf|xvfb-run|emconfigure|emcmake|arch")
+# The options of each that take a word of their own.
+_WITH_VALUE = {
+    "env": ("-u", "--unset", "-C"),
+    "sudo": ("-u", "-g"),
+    "time": ("-f", "-o"),
+    "xvfb-run": ("-s", "-e", "-f"),
+    "arch": ("-arch",),
+}
+_NO_PROGRAM = re.compile(r"-|\w+=|\d+$")
 _PYTHON = re.compile(r"python[\d.]*|\$PYTHON|perl|\$PERL")
 _CONFIGURE = re.compile(r"[cC]onfigure([-_.]\w+)?")
 _MAY_CONFIGURE = ("autogen.sh", "bootstrap", "bootstrap.sh")
@@ -35,11 +44,25 @@ def program_name(word: Field) -> str:
 
 def unwrapped(words: Sequence[Field]) -> Sequence[Field]:
     """The command that `env`, `time` and their kin go on to run."""
-    while len(words) > 1 and _WRAPPERS.fullmatch(program_name(words[0])):
-        words = words[1:]
-        while len(words) > 1 and re.match(r"-|\w+=|\d+$", words[0].marked):
-            words = words[1:]
+    while len(words) > 1 and _WRAPPERS.fullmatch(wrapper := program_name(words[0])):
+        rest = words[1:]
+        while rest and _NO_PROGRAM.match(rest[0].marked):
+            rest = rest[2 if rest[0].marked in _WITH_VALUE.get(wrapper, ()) else 1 :]
+        if not rest:
+            break
+        words = rest
     return words
+
+
+def launchers_in(words: Sequence[Field]) -> tuple[str, ...]:
+    """The programs among the words that stand before a launched command."""
+    values = {option for options in _WITH_VALUE.values() for option in options}
+    previous = ("", *(word.marked for word in words))
+    return tuple(
+        show(program_name(word))
+        for before, word in zip(previous, words, strict=False)
+        if not _NO_PROGRAM.match(word.marked) and before not in values
+    )
 
 
 def launched(words: Sequence[Field]) -> Sequence[Field]:

@@ -256,7 +256,11 @@ class Shell(Evaluator):
         if name in ("echo", "printf") and state.output is None:
             return ALWAYS
         inner = unwrapped(words)
-        by_shell = program_name(inner[0]) in _SHELLS and len(inner) > 1
+        asks_version = "--version" in (word.marked for word in inner[1:2])
+        by_shell = program_name(inner[0]) in _SHELLS and not asks_version
+        if by_shell and all(re.fullmatch(r"-\w*", word.marked) for word in inner[1:]):
+            state.gap("the commands that a shell gets on its input are not read", at)
+            return ALWAYS
         if by_shell:
             options = next((i for i, w in enumerate(inner) if i and w.marked[:1] != "-"), 0)
             if options and re.fullmatch(r"-\w*c\w*", inner[options - 1].marked):

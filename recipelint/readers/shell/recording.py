@@ -1,17 +1,15 @@
 """Writes a program's run into the trace, with a gap if it may hide a call."""
 
-import re
 from collections.abc import Sequence
 
 from recipelint.model.conditions import NEVER
 from recipelint.model.shell import Command, Field, text_of
 from recipelint.model.text import has_hole, show
-from recipelint.readers.shell.calls import launched, program_name, recognise
+from recipelint.readers.shell.calls import launched, launchers_in, program_name, recognise
 from recipelint.readers.shell.editing import splice
 from recipelint.readers.shell.state import State
 
 _LOG_HINT = "pass a build log with --log to see its flags"
-_NO_PROGRAM = re.compile(r"-|\w+=|\d+$")
 
 
 def record(
@@ -51,7 +49,7 @@ def record(
             names_variable,
             call,
             "" if has_hole(program) else show(program),
-            tuple(show(program_name(w)) for w in before if not _NO_PROGRAM.match(w.marked)),
+            launchers_in(before),
             tuple(working[1:]),
             {**state.exports(), **given} if given else state.exports(),
             state.tolerates_failure,
