@@ -10,6 +10,8 @@ from recipelint.knowledge.tables import Table
 class SpackApi(NamedTuple):
     spec_attributes: tuple[str, ...]
     shared_attributes: tuple[str, ...]
+    file_lists: tuple[str, ...]
+    file_list_attributes: tuple[str, ...]
     environment_setters: tuple[str, ...]
     through_self: tuple[str, ...]
     package_attributes: tuple[str, ...]

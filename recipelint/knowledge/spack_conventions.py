@@ -38,6 +38,8 @@ class SpackConventions:
             "binding_systems",
             "no_archives",
             "interchangeable",
+            "elsewhere",
+            "never_bundled",
             "keywords",
             "parameters",
             *tables,
@@ -58,6 +60,8 @@ class SpackConventions:
         self.used_to_build = data.pattern("used_to_build")
         self.written_in_c = data.pattern("written_in_c")
         self.interchangeable = _words(data.table("interchangeable"))
+        self.elsewhere = _words(data.table("elsewhere"))
+        self.never_bundled = data.texts("never_bundled")
         self.modules = _words(data.table("modules"))
         self.python_platforms = _words(data.table("python_platforms"))
         self.globals = _lists(data.table("globals"))

@@ -206,6 +206,14 @@ class Concatenation(Event[Node]):
 
 
 @dataclass(slots=True)
+class Addition(Event[Node]):
+    """Something that is no string is added to one."""
+
+    left: Text
+    right: Value
+
+
+@dataclass(slots=True)
 class Format(Event[Node]):
     """`name` is `%` or `format`."""
 

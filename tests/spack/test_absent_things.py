@@ -68,6 +68,12 @@ def test_only_the_first_ten_get_a_suggestion(text, expected):
             declaring('depends_on("wvae")', 'conflicts("^wvae@1")'),
             "error: ...",
         ),
+        "another system's name": (declaring('depends_on("make")'), "...did you mean gmake?..."),
+        "further down": (
+            declaring('depends_on("wave ^wvae")'),
+            "error: ...wvae; did you mean wave?...",
+        ),
+        "further down, and like no other": (declaring('depends_on("wave ^elsewhere")'), QUIET),
         "a virtual in a condition": (declaring('conflicts("^lapack")'), QUIET),
         "a misspelt compiler": (declaring('conflicts("%gccc")'), "warning: ...| Write %gcc"),
         "a compiler's old name after ^": (declaring('conflicts("^oneapi")'), "...^oneapi never..."),

@@ -56,6 +56,10 @@ def test_conflicting_default_in_a_recipe_with_no_version():
         'variant("gui", default=True, when="@2.1")\nconflicts("+gui", when="@2")', "+gui is ruled"
     ),
     "some versions": ('conflicts("+shared", when="@1")', QUIET),
+    "two that cover all": (
+        'conflicts("+shared", when="@:1")\nconflicts("+shared", when="@2:")\nconflicts("+shared")',
+        "+shared is ruled out",
+    ),
     "some values": ('conflicts("+shared std=14")', QUIET),
     "every value": (
         'variant("api", default="a", values=("a",))\nconflicts("+shared api=a")', "+shared is"
@@ -203,3 +207,21 @@ def test_exact_target(code, expected):
 
 def test_a_range_is_far_above_nothing_where_there_are_only_branches():
     assert_says("missed-version", package('version("main")\n' + bounds(("", "@5:"))), QUIET)
+
+
+def within(outer, inner):
+    return f'with when("{outer}"):\n  depends_on("wave", when="{inner}")'
+
+
+@table({
+    "other versions": (within("@2:", "@:1"), "warning: this depends_on never applies"),
+    "the switch is off": (within("+mpi", "~mpi"), "never applies"),
+    "some of its versions": (within("@2:", "@:2"), QUIET),
+    "another switch": (within("+mpi", "~shared"), QUIET),
+    "two values of a list": (within("libs=a", "libs=b"), QUIET),
+    "one round of a loop": (
+        'for v in ("@1", "@2"):\n  with when("@2:"):\n    depends_on("wave", when=v)', QUIET
+    ),
+})  # fmt: skip
+def test_a_when_against_its_block(code, expected):
+    assert_says("constant-condition", recipe(code), expected)

@@ -211,3 +211,34 @@ def in_environment(code):
 )
 def test_wrong_arguments(text, expected):
     assert_says("wrong-arguments", text, expected)
+
+
+@table(
+    {
+        "added to a string": (
+            recipe('args.append("-DZ=" + spec["zlib"].libs)'),
+            "error: ...libs is a list of single characters and files...",
+        ),
+        "joined first": (recipe('args.append("-DZ=" + spec["zlib"].libs.joined())'), QUIET),
+        "two lists": (recipe('f(spec["zlib"].libs + spec["zlib"].libs)'), QUIET),
+        "a string of that name": (recipe('f("-DZ=" + self.libs)', 'libs = "-lz"'), QUIET),
+        "a folder of that name": (recipe('f("-L" + spec["zlib"].prefix.libs)'), QUIET),
+        "an attribute is called": (
+            recipe('f(spec["zlib"].headers.cpp_flags())'),
+            "error: cpp_f...",
+        ),
+        "another object's method": (recipe('f(spec["zlib"].command.names())'), QUIET),
+        "a method is not called": (
+            recipe('args.append("-DZ={}".format(spec["zlib"].libs.joined))'),
+            "error: ...gets the method joined, which is not called | Add ()",
+        ),
+        "as flags": (
+            recipe('self.define("CMAKE_EXE_LINKER_FLAGS", spec["zlib"].libs)'),
+            "warning: CMAKE_EXE_LINKER_FLAGS is given a list of files...",
+        ),
+        "as libraries": (recipe('self.define("ZLIB_LIBRARIES", spec["zlib"].libs)'), QUIET),
+        "as a project's own list": (recipe('self.define("Z_FLAGS", spec["zlib"].libs)'), QUIET),
+    }
+)
+def test_file_list_misuse(text, expected):
+    assert_says("file-list-misuse", text, expected)

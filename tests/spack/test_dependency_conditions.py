@@ -42,12 +42,23 @@ def optional(*lines, when="+wave"):
     return declaring('variant("wave", default=False)', f'depends_on("wave", when="{when}")', *lines)
 
 
+CAP = 'depends_on("wave@:2", when="@2")'
 BOUND = 'depends_on("wave@2:", when="@2")'
 
 
 @table(
     {
         "for some versions": (optional(BOUND), "warning: ...| Add +wave to its when="),
+        "under a variant of another name": (
+            optional(CAP, when="+mpi"),
+            "...| Add +mpi to its when=",
+        ),
+        "which also asks something of it": (
+            declaring('depends_on("wave+mpi", when="+mpi")', CAP),
+            QUIET,
+        ),
+        "which adds it for some releases": (optional(CAP, when="@2 +mpi"), QUIET),
+        "which adds it, and all need it": (optional('depends_on("wave@:2")', when="+mpi"), QUIET),
         "for all": (optional('depends_on("wave@2:")'), "warning: ..."),
         "required where the variant is not offered": (optional(BOUND, when="@1 +wave"), QUIET),
         "the variant is on there anyway": (optional(BOUND, 'conflicts("~wave", when="@2")'), QUIET),

@@ -321,3 +321,18 @@ def test_any_python_is_read_without_a_fault_of_ours(statements):
     build = read(text).build
     assert build.space.preferred()[PLATFORM] == "linux"
     assert all(each.at.line for each in build.dependencies)
+
+
+def test_a_dependency_of_all_types_has_every_role():
+    build = read(package('depends_on("wave", type="all")')).build
+    assert {each.role for each in build.dependencies if each.name == "wave"} == {
+        "build",
+        "host",
+        "run",
+    }
+
+
+def test_a_generator_directive_replaces_those_of_the_base_classes():
+    base = 'class Base(CMakePackage):\n  if f():\n    generator("ninja", "make")\n'
+    recipe = read(package('generator("ninja")', "Base", top=base))
+    assert recipe.variants["generator"].values == ("ninja",)

@@ -118,3 +118,13 @@ def test_invalid_spec_in_a_loop_is_one_finding():
 
 def test_invalid_spec_stops_after_a_hundred_faults():
     assert len(reported("invalid-spec", package(hook('spec.satisfies(":2")\n' * 101)))) == 100
+
+
+@table({
+    "pip's spelling": ('depends_on("wave>=1.10")', 'the spec "wave>=1.10" does not parse'),
+    "said once": ('for v in (1, 2):\n  depends_on(f"wave>{v}")', "does not parse"),
+    "not read": ("depends_on(f())", QUIET),
+    "partly read": ('depends_on(f"wave@{f()}")', QUIET),
+})  # fmt: skip
+def test_invalid_spec_of_a_dependency(code, expected):
+    assert_says("invalid-spec", package(code), expected)

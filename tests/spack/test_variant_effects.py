@@ -219,6 +219,7 @@ IN_ENVIRONMENT = (
         "but only where five others do": (passing("tuner"), QUIET),
         "and not for a short word": (passing("mesh", siblings=5), QUIET),
         "no package": (passing("colours", siblings=5), QUIET),
+        "what no project bundles": (passing("mpi"), "warning: ...depends on mpi | ..."),
         "two letters": (passing("xz"), QUIET),
         "it passes no flag": (
             passing("tuner", IN_A_STEP, siblings=5, passed=""),

@@ -23,6 +23,8 @@ def package_meant(index: Index, name: str, knowledge: Knowledge) -> str | None:
     prefixed = (each for each in names if each.partition("-")[2] == plain or each == f"lib{plain}")
     if plain in names:
         return plain
+    if plain in knowledge.spack_conventions.elsewhere:
+        return knowledge.spack_conventions.elsewhere[plain]
     if (virtual := plain.removeprefix("lib")) in knowledge.spack_conventions.virtuals:
         return virtual
     close = nearest(plain, names, 1) if len(name) > 3 else None

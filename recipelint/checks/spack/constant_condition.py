@@ -1,20 +1,31 @@
 import ast
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from recipelint.checks.spack import rule
 from recipelint.checks.spack._comparisons import listed_values_tested
 from recipelint.checks.spack._faults import Fault, reported
 from recipelint.knowledge import Knowledge
 from recipelint.model.conditions import Condition
+from recipelint.model.directives import DirectiveKind
 from recipelint.model.edits import Replace, unsafe
 from recipelint.model.events import Branch, Call, Comparison, Truth, With
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.meanings import State, meaning_of
 from recipelint.model.places import Place
 from recipelint.model.spack import SpackRecipe
+from recipelint.model.specs import Spec
 from recipelint.model.text import PLACEHOLDER
 from recipelint.model.values import SEQUENCES, Kind, Value
+from recipelint.model.versions import overlap
 
+_CONDITIONAL = (
+    DirectiveKind.DEPENDS_ON,
+    DirectiveKind.CONFLICTS,
+    DirectiveKind.PATCH,
+    DirectiveKind.VARIANT,
+)
 _OBJECT = ("compares a spec or a compiler with a string", "Compare its .name", None)
 #: What never equals a string: the fault, its fix and its severity.
 _NEVER_EQUAL = {
@@ -165,3 +176,28 @@ def _when_in_a_method(recipe: SpackRecipe) -> Iterator[Fault]:
             line = Place(block.at.path, block.at.line)
             mend = unsafe(Replace(line, "with when(", "if self.spec.satisfies("))
             yield Fault(block, message, fix, mend=mend if is_of_a_spec else None)
+
+
+@rule("constant-condition", Severity.ERROR)
+def against_its_block(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """In a loop some rounds may be dead by design, so every round has to be."""
+    rounds = defaultdict(list)
+    for kind in _CONDITIONAL:
+        for each in recipe.directives.of(kind):
+            rounds[each.at].append(each)
+    for at, listed in rounds.items():
+        if all(_contradict(each.whens or ()) for each in listed):
+            message = f"this {listed[0].kind} never applies: its conditions contradict each other"
+            fix = "Correct its when=, or move it out of the `with when` block"
+            yield Finding(message, at, fix, severity=Severity.WARNING)
+
+
+def _contradict(whens: Sequence[Spec]) -> bool:
+    for one, other in combinations((each.root for each in whens), 2):
+        if one.versions and other.versions and not overlap(one.versions, other.versions):
+            return True
+        if any(
+            (name, not on) in other.settings for name, on in one.settings if on in (True, False)
+        ):
+            return True
+    return False

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from recipelint.checks.spack import rule
 from recipelint.knowledge import Knowledge
-from recipelint.model.conditions import NEVER
+from recipelint.model.conditions import NEVER, Condition
 from recipelint.model.directives import DirectiveKind
 from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.space import Space
@@ -13,6 +13,8 @@ from recipelint.model.spack import SpackRecipe
 def impossible_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """One that is off by default is often ruled out on purpose, until it can be supported."""
     directives = recipe.directives
+    # For each switch, the specs that have it on and that the conflicts so far allow.
+    allowed: dict[str, Condition] = {}
     for conflict in directives.of(DirectiveKind.CONFLICTS):
         specs = [*(conflict.specs or ()), *(conflict.whens or ())]
         names = {name for spec in specs for name, value in spec.root.settings if value is True}
@@ -23,7 +25,9 @@ def impossible_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fi
         on = directives.condition(f"+{name}")
         if not variant or on is NEVER:
             continue
-        if not Space(directives.space.axes).possible(on & ~(conflict.when & conflict.holds)):
+        space, left = Space(directives.space.axes), allowed.get(name, on)
+        allowed[name] = left & ~(conflict.when & conflict.holds)
+        if not space.possible(allowed[name]) and space.possible(left):
             yield Finding(
                 f"+{name} is ruled out for every spec",
                 conflict.place_of(name),

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
+from itertools import islice
 
 from recipelint.checks.spack import rule
 from recipelint.checks.spack._absent import package_meant
-from recipelint.checks.spack._directives import can_apply
+from recipelint.checks.spack._directives import can_apply, requirements
 from recipelint.checks.spack._faults import Fault, renaming, reported
 from recipelint.knowledge import Knowledge
 from recipelint.model.answers import Answer
@@ -96,6 +97,21 @@ def _in_conditions(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fault]
                     yield Fault(
                         use, message, "Correct the name, or remove the directive", Severity.NOTE
                     )
+
+
+@rule("no-such-package", Severity.ERROR)
+def further_down(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """A misspelt `^name` in what a `depends_on` asks for."""
+    nodes = (
+        (each, node)
+        for each in requirements(recipe)
+        for node in (each.spec.dependencies if each.spec else ())
+        if _is_missing(recipe, node, knowledge) and can_apply(recipe, each)
+    )
+    for each, node in islice(nodes, _MOST_SUGGESTIONS):
+        if _is_typo(node.name, meant := package_meant(recipe.index, node.name, knowledge)):
+            message = f"there is no package {node.name}{suggesting(meant)}"
+            yield Finding(message, each.place_of(node.name), f"Write {meant}")
 
 
 def _is_missing(recipe: SpackRecipe, node: SpecNode, knowledge: Knowledge) -> bool:

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from recipelint.checks.spack import rule
 from recipelint.knowledge import Knowledge
@@ -13,7 +13,10 @@ def unconditional_bound(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[F
     for name, listed in recipe.directives.requirements.items():
         guards = [_switches(each) for each in listed] if len(listed) > 1 else []
         named = ((each, on) for each, ons in zip(listed, guards, strict=False) for on in ons or ())
-        optional, switch = next((pair for pair in named if _is_namesake(pair[1], name)), (None, ""))
+        optional, switch = next(
+            (pair for pair in named if _is_namesake(pair[1], name) or _is_plain(pair[0], listed)),
+            (None, ""),
+        )
         if not optional or None in guards:
             continue
         # A program such as Python may be needed by every build, and by a variant as well.
@@ -44,6 +47,17 @@ def _switches(requirement: Requirement) -> list[str] | None:
         return None
     settings = [setting for spec in whens for setting in spec.root.settings]
     return [name for name, _ in settings] if all(on is True for _, on in settings) else None
+
+
+def _is_plain(optional: Requirement, listed: Sequence[Requirement]) -> bool:
+    """Whether it only adds the dependency, and the other lines cap it for some releases.
+
+    A lower bound may well say that later releases always need it.
+    """
+    others = [each for each in listed if each is not optional]
+    if optional.text != optional.name or any(spec.root.versions for spec in optional.whens or ()):
+        return False
+    return all(each.constraint.startswith(":") and each.whens for each in others)
 
 
 def _is_namesake(variant: str, package: str) -> bool:

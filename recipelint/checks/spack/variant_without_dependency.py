@@ -32,8 +32,9 @@ def variant_without_dependency(recipe: SpackRecipe, knowledge: Knowledge) -> Ite
     for variant in (each for each in switches if each.name not in guards and len(each.name) > 2):
         packages = [each for each in chain.named_by(variant.name) if each.spack]
         word = variant.name.lower().replace("_", "-")
-        is_external = _is_external(recipe, variant.name)
-        if not (packages or (is_external and _is_a_package(recipe, word))):
+        is_virtual = word in knowledge.spack_conventions.never_bundled
+        is_external = is_virtual or _is_external(recipe, variant.name)
+        if not (packages or is_virtual or (is_external and _is_a_package(recipe, word))):
             continue
         if _OWN_COPY.search(variant.description) or not directives.is_complete:
             continue
@@ -46,7 +47,9 @@ def variant_without_dependency(recipe: SpackRecipe, knowledge: Knowledge) -> Ite
             continue
         if chain.is_met(packages, declared, Ecosystem.SPACK) or not _is_free(recipe, variant.name):
             continue
-        is_supplied = recipe.surroundings.supplier(dict.fromkeys(declared, ""), name)
+        # A compiler's vendor may provide it too, but the build gets none through a language.
+        others = declared - knowledge.spack_conventions.languages.keys()
+        is_supplied = recipe.surroundings.supplier(dict.fromkeys(others, ""), name)
         if is_supplied or _is_a_dependent(recipe, name):
             continue
         is_passed = _sways_a_flag(recipe, variant.name)

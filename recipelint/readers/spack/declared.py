@@ -58,7 +58,8 @@ def roles(dependency: Declaration) -> tuple[Role, ...]:
 
 @lru_cache(maxsize=64)
 def _roles_in(types: str) -> tuple[Role, ...]:
-    return tuple(role for kind, role in _ROLES.items() if kind in (types or "build link"))
+    types = " ".join(_ROLES) if types == "all" else types or "build link"
+    return tuple(role for kind, role in _ROLES.items() if kind in types)
 
 
 class Declared:

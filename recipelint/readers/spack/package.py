@@ -8,6 +8,7 @@ from collections import defaultdict
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
+from recipelint.model.conditions import ALWAYS
 from recipelint.model.places import InputError
 from recipelint.model.text import is_literal
 from recipelint.model.versions import BRANCHES, version_key
@@ -65,7 +66,9 @@ class Package:
             self.complete = False
             return
         new = definition.declaration
-        earlier = self.variants.get(name, ())
+        # `generator()` rules out the generators that it does not name, whoever allowed them.
+        is_final = new.kind == "generator" and new.guard is ALWAYS
+        earlier = () if is_final else self.variants.get(name, ())
         kept = [
             d
             for d in earlier

@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, Sequence
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, any_of
-from recipelint.model.events import Concatenation, Iteration
+from recipelint.model.events import Addition, Concatenation, Iteration
 from recipelint.model.syntax import Node
 from recipelint.model.text import Text, has_hole, is_literal, literal_prefix
 from recipelint.readers.spack.python import strings
@@ -52,6 +52,8 @@ def binary(m: Machine, op: ast.operator, left: Value, right: Value, node: Node) 
     if kind is ast.Add and (isinstance(left, str) or isinstance(right, str)):
         if isinstance(left, str) and isinstance(right, str):
             m.record(Concatenation("", m.site(node), Text(left), Text(right)))
+        elif isinstance(left, str):
+            m.record(Addition("", m.site(node), Text(left), Seen(right)))
         sides = getattr(node, "left", node), getattr(node, "right", node)
         parts = [strings.text(m, left, sides[0]), strings.text(m, right, sides[1])]
         return strings.concatenate(m, parts, node)
