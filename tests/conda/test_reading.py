@@ -165,6 +165,8 @@ def test_a_unix_script_is_followed_while_only_windows_is_built(tmp_path):
         ("env ONE=--one bash -e $RECIPE_DIR/child.sh --two", ["--one", "--two"]),
         ("ONE=--unexported; cp $RECIPE_DIR/child.sh .; ./child.sh --two", ["--two"]),
         ("env -u CC ./configure --a", ["--a"]),
+        ("cmake -E env CC=x cmake -DA=1", ["-DA=1"]),
+        ("timeout 30m ./configure --a", ["--a"]),
         ("sudo -u root ./configure --a", ["--a"]),
         ("python ./configure --a", ["--a"]),
         ("env CC=x ../contrib/configure-release --a", ["--a"]),

@@ -6,6 +6,8 @@ from tests.requirements.toys import BLIND, CROSS, PIP, PYTHON, C, case, findings
 NINJA = "cmake -G Ninja -B build\n"
 #: Each command with a part of its message. tests/real runs them all.
 REFUSED = {
+    "python -m pip . -vv": "a folder and no command",
+    "cmake install": "takes install for the source folder",
     "pip install -vv --no-deps": "nothing to install",
     "pip install sub --no-deps": "a name with no slash",
     "cargo build --release --no-track": "options of cargo install",
@@ -396,3 +398,37 @@ def test_what_a_step_implies(tmp_path, rule, given, expected):
 )
 def test_what_a_step_does_not_imply(tmp_path, rule, given):
     assert findings(tmp_path, rule, given) == []
+
+
+def on_windows(configure="", build="", **more):
+    return case(f"cmake -B b {configure}\ncmake --build b {build}", on="win-64", **more)
+
+
+@cases("given", {"the default": on_windows(), "by name": on_windows('-G "Visual Studio 17 2022"')})
+def test_debug_by_default_fires(tmp_path, given):
+    assert "Visual Studio builds Debug" in said(tmp_path, "debug-by-default", given)
+
+
+@cases(
+    "given",
+    {
+        "a configuration": on_windows(build="--config Release"),
+        "joined to its option": on_windows(build="--config=Release"),
+        "given to MSBuild": on_windows(build="-- /p:Configuration=Release"),
+        "an argument that is not known": case(
+            "for /f %%a in (o) do set O=%%a\ncmake -B b\ncmake --build b %O%", on="win-64"
+        ),
+        "Ninja": on_windows("-G Ninja"),
+        "a generator from the environment": case(
+            "set CMAKE_GENERATOR=Ninja\ncmake -B b\ncmake --build b", on="win-64"
+        ),
+        "only one configuration": on_windows("-DCMAKE_CONFIGURATION_TYPES=Release"),
+        "a configuration from the environment": case(
+            "set CMAKE_CONFIG_TYPE=Release\ncmake -B b\ncmake --build b", on="win-64"
+        ),
+        "no compiler": case("cmake -B b\ncmake --build b", "cmake", on="win-64"),
+        "Linux": case("cmake -B b\ncmake --build b"),
+    },
+)
+def test_debug_by_default_is_quiet(tmp_path, given):
+    assert findings(tmp_path, "debug-by-default", given) == []

@@ -22,13 +22,13 @@ def generated_for(
         name = chosen.value.literal or ""
         program = generators.text(name, "")
         return (program, Related(f"CMake's generator is {name}", chosen.at)) if program else None
-    if setup.build_system != "win" and _takes_default_generator(each, setup):
+    if setup.build_system != "win" and takes_default_generator(each, setup):
         cause = Related("CMake writes makefiles unless -G says otherwise", each.at)
         return generators.text("Unix Makefiles"), cause
     return None
 
 
-def _takes_default_generator(each: Invocation, setup: Setup) -> bool:
+def takes_default_generator(each: Invocation, setup: Setup) -> bool:
     # A folder that is configured already, maybe for another output, keeps its generator.
     traces = setup.recipe.traces_in_variant[setup.build.variant]
     return not (

@@ -12,7 +12,7 @@ from recipelint.readers.shell.paths import both
 from recipelint.readers.shell.state import State
 from recipelint.readers.shell.values import BLANKS, split_fields
 
-_WRAPPERS = re.compile(r"env|sudo|time|nice|nohup|stdbuf|xvfb-run|emconfigure|emcmake|arch")
+_WRAPPERS = re.compile(r"env|sudo|time|timeout|nice|nohup|stdbuf|xvfb-run|emconfigure|emcmake|arch")
 # The options of each that take a word of their own.
 _WITH_VALUE = {
     "env": ("-u", "--unset", "-C"),
@@ -21,7 +21,7 @@ _WITH_VALUE = {
     "xvfb-run": ("-s", "-e", "-f"),
     "arch": ("-arch",),
 }
-_NO_PROGRAM = re.compile(r"-|\w+=|\d+$")
+_NO_PROGRAM = re.compile(r"-|\w+=|\d+[smh]?$")
 _PYTHON = re.compile(r"python[\d.]*|\$PYTHON|perl|\$PERL")
 _CONFIGURE = re.compile(r"[cC]onfigure([-_.]\w+)?")
 _MAY_CONFIGURE = ("autogen.sh", "bootstrap", "bootstrap.sh")
@@ -44,8 +44,11 @@ def program_name(word: Field) -> str:
 
 def unwrapped(words: Sequence[Field]) -> Sequence[Field]:
     """The command that `env`, `time` and their kin go on to run."""
-    while len(words) > 1 and _WRAPPERS.fullmatch(wrapper := program_name(words[0])):
-        rest = words[1:]
+    while len(words) > 1:
+        is_by_cmake = [word.marked for word in words[:3]] == ["cmake", "-E", "env"]
+        if not _WRAPPERS.fullmatch(wrapper := program_name(words[2 * is_by_cmake])):
+            break
+        rest = words[1 + 2 * is_by_cmake :]
         while rest and _NO_PROGRAM.match(rest[0].marked):
             rest = rest[2 if rest[0].marked in _WITH_VALUE.get(wrapper, ()) else 1 :]
         if not rest:

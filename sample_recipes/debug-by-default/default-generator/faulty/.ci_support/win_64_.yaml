@@ -1,0 +1,2 @@
+target_platform:
+- win-64

@@ -1,0 +1,7 @@
+package:
+  name: beam
+  version: "1.0"
+requirements:
+  build:
+    - {{ compiler('c') }}
+    - cmake
