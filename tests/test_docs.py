@@ -1,7 +1,7 @@
 """The examples in the README and the docs.
 
 A `console` block is run, in a folder that has the samples, and must print what it shows, with `...`
-for any text. `<!-- file: path -->` before a block writes that block there first. A `pycon` block is
+for any text. A path and a colon before a block write that block there first. A `pycon` block is
 a doctest. An `sh` block needs things that tests lack, so only its options are checked.
 """
 
@@ -27,7 +27,7 @@ from scripts import demo_picture
 from tests.helpers import ROOT, run, write
 
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))]
-BLOCK = re.compile(r"^(?:<!-- file: (\S+) -->\n)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^(?:`(\S+)`:\n\n)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 PARSERS = {"toml": tomllib.loads, "json": json.loads, "yaml": YAML(typ="safe").compose}
 
