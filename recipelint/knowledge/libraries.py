@@ -10,7 +10,7 @@ from fnmatch import translate
 from functools import cached_property
 
 from recipelint.knowledge.tables import Table
-from recipelint.model.binaries import library_stem
+from recipelint.model.binaries import is_anchored, library_stem
 from recipelint.model.chain import Feature as Feature
 from recipelint.model.spelling import did_you_mean
 
@@ -91,6 +91,12 @@ class Paths:
     stubs: re.Pattern[str]
     build_tree: re.Pattern[str]
     placeholder: re.Pattern[str]
+
+    def is_of_the_build(self, needed: str) -> bool:
+        """Whether a library is asked for by a path that worked only where it was linked."""
+        folder, slash, _ = needed.rpartition("/")
+        is_fixed = bool(slash) and not is_anchored(needed)
+        return is_fixed and (needed[0] != "/" or bool(self.build_tree.search(folder)))
 
 
 @dataclass(frozen=True)

@@ -180,9 +180,12 @@ class Built:
 
     def may_yet_be_found(self, member: Member) -> bool:
         """Whether a dependency that was not given may have the library where it is looked for."""
-        if member.is_path or not member.parent:
-            return False
         layout, paths = self.loader.layout, self.site.libraries.paths
+        if member.is_path or not member.parent:
+            # Plain files do not say which prefix they are for, and the path may lead into that.
+            is_plain = not (self.package.is_described or self.is_for_conda)
+            fits = member.binary is not None and member.name.endswith(f"/{member.binary.path}")
+            return is_plain and fits and not paths.is_of_the_build(member.name)
         searched = [f for f in member.parent.searched if not paths.build_tree.search(f)]
         if self.package.origin is not Origin.CONDA and not all(map(layout.is_given, searched)):
             return True

@@ -95,6 +95,6 @@ class Loader:
         for path in self.layout.elsewhere(file_name(name), self.trees, needer.location):
             entry = self.layout.entry(path)
             if isinstance(entry, Binary) and (found := entry.for_target(target)):
-                is_found = search.also_looks_in(path, found, needer)
+                is_found = search.also_looks_in(name, path, found, needer)
                 return Reach.FOUND if is_found else Reach.STRAY, found, search.opened_as(path)
         return Reach.ABSENT, None, ""

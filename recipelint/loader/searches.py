@@ -72,7 +72,7 @@ class Search(ABC):
     def is_from_system(self, name: str, needer: Member) -> bool:
         """Whether a machine has the library, if no package does."""
 
-    def also_looks_in(self, location: str, binary: Binary, needer: Member) -> bool:
+    def also_looks_in(self, name: str, location: str, binary: Binary, needer: Member) -> bool:
         """Whether a library outside the folders that are searched is found all the same."""
         return False
 
@@ -98,12 +98,17 @@ class Glibc(Search):
 
     def is_from_system(self, name: str, needer: Member) -> bool:
         library = self.known(name)
+        if self._libraries.paths.is_of_the_build(name):
+            return False
         if library and library.supplier is Supplier.TOOLCHAIN:
             return not self._own_toolchain
         return library is not None and library.supplier is not Supplier.PACKAGE
 
-    def also_looks_in(self, location: str, binary: Binary, needer: Member) -> bool:
+    def also_looks_in(self, name: str, location: str, binary: Binary, needer: Member) -> bool:
         """In a subfolder for the processor, the system's own folders or a staged copy of /usr."""
+        if "/" in name:
+            # A path is opened as it stands, so only a copy that is staged for that place will do.
+            return name == f"/{binary.path}" and not self._own_toolchain
         subfolders = self._systems.linux.subfolders
         if subfolders.sub("", folder_of(location)) in needer.searched:
             return True

@@ -100,6 +100,8 @@ def _is_excused(
     library = member.known
     if built.may_lack(member.name):
         return True
+    if knowledge.libraries.paths.is_of_the_build(member.name):
+        return False
     if library and library.supplier in (Supplier.LIBC, Supplier.DRIVER, Supplier.SYSTEM):
         return True
     if library and library.feature and library.is_for_gpu:

@@ -120,7 +120,8 @@ def _is_at_fault(built: Built, load: Load, member: Member, in_hosts: set[str]) -
     if needer is not load.root:
         return False
     # The loader reuses what a plugin's host has loaded already.
-    if built.is_plugin(needer) and (member.name in in_hosts or _is_own_host(built, target)):
+    is_host = _is_own_host(built, target) and not member.is_path
+    if built.is_plugin(needer) and (member.name in in_hosts or is_host):
         return False
     return not any(
         other.root.is_program or _has_found(other, member.name) for other in built.users_of(needer)
