@@ -21,6 +21,7 @@ class LibcPart(NamedTuple):
 
 class Linux(NamedTuple):
     subfolders: re.Pattern[str]
+    interpreter_folders: re.Pattern[str]
     lib: tuple[str, ...]
     platform: tuple[str, ...]
     pages: Mapping[str, list[int]]
@@ -107,6 +108,7 @@ class Systems:
         pages = table.table("pages")
         return Linux(
             table.pattern("subfolders"),
+            table.pattern("interpreter_folders"),
             table.texts("lib"),
             table.texts("platform"),
             {machine: _sizes(pages, machine) for machine in pages},

@@ -100,6 +100,8 @@ class Binary:
     is_program: bool = False
     #: The name that those who link it will ask for: a SONAME, an install name or a DLL's name.
     soname: str = ""
+    #: PT_INTERP: the loader that the kernel starts for it.
+    interpreter: str = ""
 
     #: The libraries that it links, as it spells them: `libz.so.1`, `@rpath/libz.1.dylib`.
     #: A DLL's name is always in lower case.

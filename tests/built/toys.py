@@ -30,6 +30,7 @@ def elf(
     rpath=None,
     runpath=None,
     program=False,
+    interpreter=None,
     target=X86_64,
     stack=6,
     sections=None,
@@ -81,8 +82,11 @@ def elf(
     dynamic_at = place(dynamic)
     spans = {key: (place(data), len(data)) for key, data in (sections or {}).items()}
 
+    loader = (
+        [(3, 4, place(f"{interpreter}\0".encode()), len(interpreter) + 1)] if interpreter else []
+    )
     segments = [(1, 4, 0, len(body)), (2, 6, dynamic_at, len(dynamic))]
-    segments += [(0x6474E551, stack, 0, 0)] * (stack is not None)
+    segments += [(0x6474E551, stack, 0, 0)] * (stack is not None) + loader
     headers = [
         pack("IIQQQQQQ", kind, flags, at, at, at, size, size, 8)
         if bits == 64

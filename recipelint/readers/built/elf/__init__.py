@@ -51,6 +51,7 @@ def read_elf(file: OpenFile, path: str, at: Place, marks: Sequence[str]) -> Entr
         target=image.target,
         is_program=is_program,
         soname=sonames[-1] if sonames else "",
+        interpreter=image.interpreter,
         needed=tuple(dict.fromkeys(filtered + auxiliary + needed)),
         optional=frozenset(auxiliary).difference(filtered, needed),
         reexported=frozenset(filtered + auxiliary),

@@ -27,6 +27,7 @@ _TAGS |= {0x7FFFFFFD: "DT_AUXILIARY", 0x7FFFFFFF: "DT_FILTER"}
 _SEGMENTS = {number: name for name, number in ENUM_P_TYPE_BASE.items() if isinstance(number, int)}
 _NO_BITS = 8
 _NAMES_AT_ONCE = 64
+_PATH_MAX = 4096
 
 
 class Segment(NamedTuple):
@@ -109,6 +110,13 @@ class Image:
         if count == MAX_DYNAMIC_ENTRIES:
             raise Malformed(f"more dynamic entries than the limit of {MAX_DYNAMIC_ENTRIES:,}")
         raise Malformed("the dynamic section has no end")
+
+    @property
+    def interpreter(self) -> str:
+        if not (segments := self.segments.get("PT_INTERP")):
+            return ""
+        path = self.file.peek(segments[0].p_offset, min(segments[0].p_filesz, _PATH_MAX))
+        return path.partition(b"\0")[0].decode(errors="replace")
 
     def value(self, tag: str) -> int:
         return self.dynamic.get(tag, [0])[-1]
