@@ -3,11 +3,12 @@
 import pytest
 
 from sample_recipes._src.foreign import macho, pe
-from tests.built.toys import elf, lint
+from tests.built.toys import elf, lint, undecided
 
 OLD, NEW = "manylinux_2_17_x86_64", "manylinux_2_34_x86_64"
 MUSL, MAC, WINDOWS = "musllinux_1_2_x86_64", "macosx_11_0_arm64", "win_amd64"
 CXX, WAVE, RENAMED = "libstdc++.so.6", "libwave.so.1", "libwave-0a1b2c3d.so.1"
+UDEV = "libudev.so.1"
 
 
 def found(folder, tags, files, requires=""):
@@ -58,6 +59,8 @@ KEPT = {
     "tagged for both C libraries": (f"{OLD}.{MUSL}", needing("libc.so.6")),
     "a helper for Linux in a wheel for macOS": (MAC, needing("libc.so.6")),
     "a library on the list": (OLD, needing("libz.so.1", CXX)),
+    "a desktop's library on the list": (OLD, needing("libX11.so.6", "libGL.so.1")),
+    "a desktop's library in the wheel": (OLD, needing(UDEV) | {f"beam/{UDEV}": elf()}),
     "the driver": (OLD, needing("libcuda.so.1")),
     "a library in the wheel": (OLD, needing(WAVE) | {f"beam/{WAVE}": elf()}),
     "a damaged library in the wheel": (OLD, needing(WAVE) | {f"beam/{WAVE}": elf()[:40]}),
@@ -87,9 +90,15 @@ def test_a_kept_promise(tmp_path, tags, files):
         (WAVE, "Requires-Dist: wave", []),
         (RENAMED, "Requires-Dist: wave", ["error"]),
         ("libcudart.so.12", "", ["warning"]),
+        (UDEV, "", ["warning"]),
     ],
-    ids=["a required wheel", "none has a renamed copy", "the user's toolkit"],
+    ids=["a required wheel", "none has a renamed copy", "the user's toolkit", "a desktop"],
 )
 def test_who_else_may_supply_a_library(tmp_path, library, requires, levels):
     findings = found(tmp_path, OLD, needing(library), requires)
     assert [each.partition(":")[0] for each in findings] == levels
+
+
+def test_a_desktop_s_library_may_be_in_a_required_wheel(tmp_path):
+    assert found(tmp_path, OLD, needing(UDEV), "Requires-Dist: wave") == []
+    assert f"does not promise {UDEV}" in undecided(lint(tmp_path, {}))

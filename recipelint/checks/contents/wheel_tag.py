@@ -1,6 +1,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from recipelint.checks import Outcome
 from recipelint.checks.contents import rule
 from recipelint.checks.link._blame import blamed, listing, needs_of, subject
 from recipelint.knowledge import Knowledge
@@ -10,14 +11,14 @@ from recipelint.loader.built import Built
 from recipelint.loader.loads import Member, Reach
 from recipelint.model.binaries import Binary, Format, file_name
 from recipelint.model.constraints import numbers
-from recipelint.model.findings import Finding, Related, Severity
+from recipelint.model.findings import Finding, Related, Severity, Undecided
 from recipelint.model.packages import WheelTag
 
 _REPAIR = "Copy it into the wheel with auditwheel, delocate or delvewheel"
 
 
 @rule("wheel-tag", Severity.ERROR)
-def wheel_tag(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
+def wheel_tag(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
     """A wheel needs more of a machine than its platform tag promises that there is."""
     tags = [tag for tag in built.package.wheel_tags if tag.subdirs and tag.kind != "linux"]
     if tags:
@@ -28,6 +29,7 @@ def wheel_tag(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
             *_too_new(built, oldest, wheels),
         ]
         yield from (blamed(built, finding) for finding in findings)
+        yield from _left_to_other_wheels(built, oldest, wheels)
 
 
 def _other_c_library(built: Built, tag: WheelTag, wheels: Wheels) -> Iterator[Finding]:
@@ -70,6 +72,8 @@ def _severity(built: Built, tag: WheelTag, member: Member, wheels: Wheels) -> Se
     name, library = file_name(member.name), member.known
     if member.is_optional or name in wheels.allowed.get(tag.kind, ()):
         return None
+    if _is_only_common(tag, member, wheels):
+        return None if built.package.python_requires else Severity.WARNING
     if member.binary or member.reach is Reach.CORRUPT:
         return None
     if member.reach is Reach.SYSTEM:
@@ -83,6 +87,24 @@ def _severity(built: Built, tag: WheelTag, member: Member, wheels: Wheels) -> Se
         return None
     # A library for a GPU is often left to the user's own toolkit, on purpose.
     return Severity.WARNING if library and library.is_for_gpu else Severity.ERROR
+
+
+def _is_only_common(tag: WheelTag, member: Member, wheels: Wheels) -> bool:
+    """Most desktops have such a library, and a slim container does not."""
+    is_common = member.known is not None and member.known.supplier is Supplier.SYSTEM
+    is_promised = file_name(member.name) in wheels.allowed.get(tag.kind, ())
+    is_needed = member.reach is Reach.SYSTEM and not member.is_optional
+    return is_common and is_needed and tag.kind in wheels.allowed and not is_promised
+
+
+def _left_to_other_wheels(built: Built, tag: WheelTag, wheels: Wheels) -> Iterator[Undecided]:
+    """Of any other library that is not at hand, missing-library says so."""
+    names = {m.name for _, m in built.direct_needs() if _is_only_common(tag, m, wheels)}
+    if names and built.package.python_requires:
+        reason = f"{tag.text} does not promise {listing(sorted(names))}"
+        yield Undecided(
+            f"{reason}, and the wheels that it requires are not known", built.package.at
+        )
 
 
 def _too_new(built: Built, tag: WheelTag, wheels: Wheels) -> Iterator[Finding]:
