@@ -5,6 +5,7 @@ from functools import cached_property
 
 from recipelint.loader.built import Built
 from recipelint.model.binaries import Binary
+from recipelint.model.constraints import allows
 from recipelint.model.flags import Flag
 
 
@@ -18,6 +19,13 @@ class Release:
         """The last release, as messages name it."""
         package = self.before.package
         return f"{package.name} {package.version}" if package.name else "the previous build"
+
+    @property
+    def is_shut_out(self) -> bool:
+        """Whether what was built against the last release is pinned away from this one."""
+        old, new = self.before.package, self.now.package
+        pins = (each for each in old.run_exports if each.name == old.name)
+        return any(not allows(pin.constraint, new.version, new.build_id) for pin in pins)
 
     @cached_property
     def binaries(self) -> list[Binary]:
