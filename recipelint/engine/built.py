@@ -13,7 +13,7 @@ from recipelint.engine.pairing import candidates, makes, pair
 from recipelint.engine.parallel import map_in_forks
 from recipelint.engine.previous import last_releases
 from recipelint.engine.shelf import Shelf
-from recipelint.engine.unread import gaps_in, unusable
+from recipelint.engine.unread import gaps_in, gaps_in_earlier, unusable
 from recipelint.loader.built import Built, Pairing
 from recipelint.loader.releases import Release
 from recipelint.loader.site import Site
@@ -120,6 +120,7 @@ def _lint_package(
     if before:
         report.add(context.check(releases.CHECKS, Release(built, before), built.pairing.sources))
         report.summary.update(previous_packages=1)
+        report.undecided += [Undecided(*gap, NOT_READ) for gap in gaps_in_earlier(before)]
     elif context.options.previous and package.has_code and not package.installed:
         reason = "no --previous is an earlier build of this package"
         report.undecided.append(Undecided(reason, package.at, NOT_READ))

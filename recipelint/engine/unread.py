@@ -19,6 +19,7 @@ from recipelint.model.binaries import (
 from recipelint.model.findings import Failure
 from recipelint.model.packages import Origin, Package
 from recipelint.model.places import Gap
+from recipelint.readers.built.sources import is_package
 
 _NOTHING = "nothing to lint: no recipe, package, program or library"
 _UNPACK = "an archive of a kind that is not read; unpack it and give the folder"
@@ -32,7 +33,7 @@ def unusable(
     """The paths that hold nothing to check, and files named outright that cannot be read."""
     failures = [failure for package in packages for failure in _named_in_vain(package)]
     used = [failure.path for failure in (*failed, *failures)]
-    for package in filter(_is_of_use, packages):
+    for package in filter(is_of_use, packages):
         used += filter(None, (package.tree.shown, package.tree.view))
     folders = {os.path.realpath(path) + os.sep for path in used}
     for path in paths:
@@ -45,7 +46,7 @@ def unusable(
     return failures
 
 
-def _is_of_use(package: Package) -> bool:
+def is_of_use(package: Package) -> bool:
     entries = (entry for _, entry in package.entries())
     return package.is_described or any(entry not in (Other.DATA, Other.PACKED) for entry in entries)
 
@@ -65,7 +66,7 @@ def gaps_in(built: Built) -> Iterator[Gap]:
     passed_over = built.site.libraries.paths.passed_over
     foreign = [p for p, e in package.entries() if e is Other.FOREIGN and not passed_over.search(p)]
     yield from _gap(package, foreign, "is code in a format other than ELF, Mach-O and PE")
-    if package.origin is Origin.LOOSE and _is_of_use(package):
+    if package.origin is Origin.LOOSE and is_of_use(package):
         others = [path for path, entry in package.entries() if entry is Other.DATA]
         yield from _gap(package, others, "is no program or library; leave it out")
     if package.is_described or package.installed:
@@ -78,6 +79,15 @@ def gaps_in(built: Built) -> Iterator[Gap]:
         yield from _nothing_loaded(built)
 
 
+def gaps_in_earlier(before: Built) -> Iterator[Gap]:
+    """No rule looks at the last release by itself, so its damage would go untold."""
+    package, passed_over = before.package, before.site.libraries.paths.passed_over
+    yield from gaps_in(before)
+    damaged = (path for path, entry in package.entries() if isinstance(entry, Corrupt))
+    paths = [path for path in damaged if not passed_over.search(path)]
+    yield from _gap(package, paths, "cannot be read in the last release, so it is not compared")
+
+
 def _gap(package: Package, paths: list[str], problem: str) -> Iterator[Gap]:
     if paths:
         others = f", like {len(paths) - 1:,} more," if len(paths) > 1 else ""
@@ -85,13 +95,13 @@ def _gap(package: Package, paths: list[str], problem: str) -> Iterator[Gap]:
 
 
 def _archives(built: Built) -> Iterator[str]:
-    """Deeper in a prefix, an archive is one of its data files."""
+    """Deeper in a prefix, an archive that is no package is one of its data files."""
     installers = built.site.systems.contents.installers
     passed_over = built.site.libraries.paths.passed_over
     for path, entry in built.package.entries():
         if entry in (Other.PACKED, Other.DATA) and not passed_over.search(path):
             is_installer = installers.search(path) and (entry is Other.PACKED or "/" not in path)
-            if is_installer or ("/" not in path and _ARCHIVE.search(path)):
+            if is_installer or is_package(path) or ("/" not in path and _ARCHIVE.search(path)):
                 yield path
 
 

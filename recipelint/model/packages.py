@@ -120,6 +120,7 @@ class Package:
     version: str = ""
     #: conda's build string, or Spack's hash.
     build_id: str = ""
+    build_number: int = 0
     #: conda's subdir, such as `linux-64`.
     platform: str = ""
     requires: tuple[Requirement, ...] = ()

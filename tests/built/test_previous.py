@@ -126,3 +126,42 @@ def test_what_cannot_be_compared_does_not_pass(tmp_path):
     assert "holds no earlier build" in run(tmp_path, "check", "a", "--previous=b")[2]
     assert "name those with --built" in run(tmp_path, "check", "recipe", "--previous=b")[2]
     assert "no --previous" in undecided(lint(tmp_path, {}, "a", "b", "--previous=b"))
+
+
+def test_a_library_with_no_soname_goes_by_its_name(tmp_path):
+    assert compared(tmp_path, {LIB: elf(["beam", "gone"])}, CORE) == ["warning lost-symbols"]
+
+
+@pytest.mark.parametrize("previous", ["empty", "notes.txt", "newer"])
+def test_a_previous_with_no_earlier_build_is_an_error(tmp_path, previous):
+    (tmp_path / "empty").mkdir()
+    files = below("new", package(CORE)) | below("newer", package(CORE, version="1.1"))
+    lay_out(tmp_path, files | {"notes.txt": "hello"})
+    code, _, err = run(tmp_path, "check", "new", "--previous", previous)
+    assert code == 2 and "holds no earlier build" in err
+
+
+def test_a_damaged_last_release_is_undecided(tmp_path):
+    files = below("old", package({LIB: elf(["beam"])[:200]})) | below("new", package(CORE))
+    assert "cannot be read in the last" in undecided(lint(tmp_path, files, "new", "--previous=old"))
+
+
+@pytest.mark.parametrize("one_by_one", [False, True])
+@pytest.mark.parametrize(
+    ("others", "last"),
+    [
+        ([("1.9", 0), ("1.2", 7), ("2.1", 0)], ("1.10", 0)),
+        ([("1.9", 2), ("1.9", 9)], ("1.9", 10)),
+        ([("1.9", 0), ("2.0", 4)], ("2.0", 2)),
+        ([("1.9", 0)], ("2.0a1", 0)),
+    ],
+)
+def test_the_newest_that_is_not_newer_counts(tmp_path, others, last, one_by_one):
+    files = below("all/new", package(CORE, version="2.0", build_number=3))
+    builds = {"a": others[0], "b": last} | dict(zip("cd", others[1:], strict=False))
+    for name, (version, number) in builds.items():
+        old = package({LIB: elf(["beam", f"of_{name}"])}, version=version, build_number=number)
+        files |= below(f"all/{name}", old)
+    paths = [f"all/{name}" for name in builds] if one_by_one else ["all"]
+    report = lint(tmp_path, files, "all/new", *(f"--previous={path}" for path in paths))
+    assert ["lost of_b since" in each["message"] for each in report["findings"]] == [True]

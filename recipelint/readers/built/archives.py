@@ -23,7 +23,7 @@ from recipelint.readers.built.entries import (
     read_entry,
 )
 from recipelint.readers.built.packages import package_of
-from recipelint.readers.built.records import SPACK_FOLDER, Records, is_record
+from recipelint.readers.built.records import SPACK_FOLDER, SPACK_SPEC, Records, is_record
 from recipelint.readers.built.spack import is_log, read_carried_log
 from recipelint.readers.built.wheel import installed_path, is_wheel_record
 from recipelint.readers.built.written import (
@@ -163,7 +163,11 @@ class _Contents:
         written = {name.removeprefix(top): paths for name, paths in self._written.items() if paths}
         tree = Tree(self._path, roots, entries, links, tuple(self._logs), written.get)
         package = package_of(tree, self._records)
-        if self._room_for_paths > 0:
-            return package
-        reason = f"the paths in its scripts pass the limit of {MAX_KEPT_PATH_BYTES >> 20} MiB"
-        return replace(package, gaps=(*package.gaps, Gap(reason, package.at)))
+        gaps = (Gap(reason, package.at) for reason in self._left_out(top))
+        return replace(package, gaps=(*package.gaps, *gaps))
+
+    def _left_out(self, top: str) -> Iterator[str]:
+        if self._room_for_paths <= 0:
+            yield f"the paths in its scripts pass the limit of {MAX_KEPT_PATH_BYTES >> 20} MiB"
+        if any(not n.startswith(top) and n.endswith(f"/{SPACK_SPEC}") for n in self._entries):
+            yield "only the first of its Spack prefixes is read; unpack it and give the folder"

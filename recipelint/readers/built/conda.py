@@ -6,16 +6,20 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from recipelint.model.binaries import file_name, is_named_shared
+from recipelint.model.constraints import numbers
 from recipelint.model.packages import Origin, Package, Requirement, Tree
 from recipelint.model.places import Gap, InputError, Place
+from recipelint.readers.built.entries import is_stray
 from recipelint.readers.built.records import (
     CONDA_EXPORTS,
     CONDA_INDEX,
+    CONDA_PATHS,
     CONDA_RECIPE,
     CONDA_VARIANT,
     Fields,
     parsed,
 )
+from recipelint.readers.built.sources import SKIPPED_FOLDERS
 
 _MATCH_SPEC = re.compile(r"\s*(?:\S+::)?([\w.+-]*)\s*(.*)", re.DOTALL)
 # The recipe as its author wrote it comes before the rendered one.
@@ -33,7 +37,26 @@ def conda_package(tree: Tree, records: Mapping[str, bytes]) -> Package:
         run_exports=_run_exports(shown, parsed(shown, records.get(CONDA_EXPORTS, b"{}"))),
         settings={key: value for key, value in variant.data.items() if isinstance(value, str)},
         records={path: data for path, data in records.items() if path.startswith(CONDA_RECIPE)},
+        gaps=_listed_in_vain(tree, records.get(CONDA_PATHS, b"{}")),
     )
+
+
+def _listed_in_vain(tree: Tree, content: bytes) -> tuple[Gap, ...]:
+    """An installer refuses a package that lacks one of the files that it lists."""
+    at = tree.place(CONDA_PATHS)
+    items = Fields.parse(at.path, content).children("paths")
+    listed = (each.text("_path") for each in items if each.text("path_type") != "directory")
+    gone = [
+        path
+        for path in (each.replace("\\", "/") for each in listed)
+        if path not in tree.entries
+        and not is_stray(path)
+        and SKIPPED_FOLDERS.isdisjoint(path.split("/"))
+    ]
+    if not gone:
+        return ()
+    others = f", like {len(gone) - 1:,} more," if len(gone) > 1 else ""
+    return (Gap(f"{gone[0]}{others} is listed here, and is not in the package", at),)
 
 
 def installed_package(tree: Tree, shown: str, content: bytes) -> Package:
@@ -73,6 +96,7 @@ def _package(tree: Tree, index: Fields, files: Iterable[str]) -> Package:
         name=index.text("name"),
         version=index.text("version"),
         build_id=index.text("build"),
+        build_number=(*numbers(index.text("build_number")), 0)[0],
         platform=index.text("subdir"),
         requires=_requirements(index.items("depends")),
         optional=_requirements(index.items("constrains")),

@@ -16,6 +16,7 @@ MAX_RECORDS_BYTES = 64 << 20
 CONDA_INDEX = "info/index.json"
 CONDA_VARIANT = "info/hash_input.json"
 CONDA_EXPORTS = "info/run_exports.json"
+CONDA_PATHS = "info/paths.json"
 CONDA_RECIPE = "info/recipe/"
 CONDA_ENVIRONMENT = "conda-meta"
 SPACK_FOLDER = ".spack/"
@@ -29,6 +30,8 @@ def is_record(path: str, size: int) -> bool:
     """Whether to keep a file's content. A recipe's folder may also hold large test data."""
     if path.startswith((CONDA_RECIPE, SPACK_RECIPES)):
         return size <= MAX_TEXT_BYTES
+    if path == CONDA_PATHS:
+        return size <= MAX_METADATA_BYTES
     return is_wheel_record(path) or path in (
         CONDA_INDEX,
         CONDA_VARIANT,

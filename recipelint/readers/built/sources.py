@@ -13,12 +13,12 @@ from recipelint.readers.files import join
 from recipelint.readers.tar import COMPRESSIONS, ZIP_MAGIC, is_tar
 
 MAX_FILES = 2_000_000
+SKIPPED_FOLDERS = frozenset({".git", ".spack-db", "__pycache__"})
 
 _PACKAGE_SUFFIXES = (".conda", ".tar.bz2", ".spack", ".whl")
 # The wheels that Python itself carries, to install pip from.
 _CARRIED = re.compile(r"(^|/)(lib|Lib|share)/.*\.whl$")
 _MARKERS = (records.CONDA_ENVIRONMENT, records.CONDA_INDEX, records.SPACK_SPEC)
-_SKIPPED_FOLDERS = (".git", ".spack-db", "__pycache__")
 # Where a base environment keeps its cache and the other environments.
 _BESIDE_ENVIRONMENT = ("pkgs", "envs", "conda-bld", records.CONDA_ENVIRONMENT)
 
@@ -86,6 +86,11 @@ def _form_of_file(path: str) -> Form:
     return Form.ARCHIVE if packed or path.endswith(_PACKAGE_SUFFIXES) else Form.FILE
 
 
+def is_package(path: str) -> bool:
+    """By its path among other built files."""
+    return path.endswith(_PACKAGE_SUFFIXES) and not _CARRIED.search(path)
+
+
 def _is_marked(folder: str) -> bool:
     return any(os.path.exists(f"{folder}/{marker}") for marker in _MARKERS)
 
@@ -106,7 +111,7 @@ def _list_folder(root: str, nested: list[str]) -> Source:
             if entry.is_symlink():
                 links.append((path, os.readlink(entry.path)))
             elif entry.is_dir():
-                if entry.name in _SKIPPED_FOLDERS or (
+                if entry.name in SKIPPED_FOLDERS or (
                     is_environment and path in _BESIDE_ENVIRONMENT
                 ):
                     continue
@@ -114,7 +119,7 @@ def _list_folder(root: str, nested: list[str]) -> Source:
                     nested.append(join(root, path))
                 else:
                     pending.append(path + "/")
-            elif may_nest and path.endswith(_PACKAGE_SUFFIXES) and not _CARRIED.search(path):
+            elif may_nest and is_package(path):
                 nested.append(join(root, path))
             elif entry.is_file():
                 files.append(path)
