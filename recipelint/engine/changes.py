@@ -1,7 +1,7 @@
 """Works out which recipes a set of changed files can affect."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from recipelint.engine.inputs import (
@@ -14,6 +14,7 @@ from recipelint.engine.inputs import (
     owners,
     search,
 )
+from recipelint.engine.settings import matches
 from recipelint.model.findings import NOT_READ, Undecided
 from recipelint.model.places import Place
 from recipelint.readers.files import Files, join
@@ -42,6 +43,21 @@ def may_source(paths: Collection[str], root: str, files: Files) -> set[Input]:
     if not any(not owners(path, files) for path in shared):
         return set()
     return {found for found in search(root) if found.kind is Kind.CONDA}
+
+
+def pinned_by(paths: Collection[str], pinning: Collection[str], root: str) -> set[Input]:
+    """A channel's variant file counts for every conda recipe, whatever its name and place."""
+    if not pinning or set(map(os.path.realpath, pinning)).isdisjoint(map(os.path.realpath, paths)):
+        return set()
+    return {found for found in search(root) if found.kind is Kind.CONDA}
+
+
+def unread_submodules(files: "GitFiles", root: str, exclude: Sequence[str]) -> Iterator[Undecided]:
+    for path, problem in files.repository.unread.items():
+        is_wanted = files.is_inside(path, root) and _is_in_view(os.path.relpath(path, root))
+        if is_wanted and not matches(path, exclude):
+            reason = f"this submodule has changed, and {problem}"
+            yield Undecided(reason, Place(os.path.relpath(path)), NOT_READ)
 
 
 def _is_in_view(path: str) -> bool:

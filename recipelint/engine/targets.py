@@ -8,10 +8,18 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from recipelint.engine.changes import affected_by, may_source, not_checked_out
+from recipelint.engine.borrowers import borrowers
+from recipelint.engine.changes import (
+    affected_by,
+    may_source,
+    not_checked_out,
+    pinned_by,
+    unread_submodules,
+)
 from recipelint.engine.context import Context, Options, failures_into
 from recipelint.engine.inputs import (
     BASE_CLASS_FOLDER,
+    SPACK_RECIPE,
     VARIANT_FOLDER,
     Input,
     Kind,
@@ -116,8 +124,18 @@ def _all_in(path: str, context: Context) -> Iterable[Input]:
 
 
 def _touched(paths: list[str], context: Context) -> set[Input]:
-    found = affected_by(paths, context.files) | may_source(paths, os.curdir, context.files)
+    found = _with_users(affected_by(paths, context.files), paths, os.curdir, [context])
     return {each for each in found if each.path[:2] == ".." or is_reached(each.path, os.curdir)}
+
+
+def _with_users(own: set[Input], paths: list[str], root: str, sides: list[Context]) -> set[Input]:
+    """With the conda recipes that use one of the files from outside their folders."""
+    context = sides[0]
+    found = own | may_source(paths, root, context.files)
+    found |= pinned_by(paths, context.options.variant_configs, root)
+    # No conda recipe reads these, and a Spack repository is slow to list.
+    others = [p for p in paths if os.path.basename(p) != SPACK_RECIPE and not is_base_class(p)]
+    return found | borrowers(others, root, found, sides)
 
 
 class _Side(NamedTuple):
@@ -159,12 +177,14 @@ class _Bases:
 
         files, earlier, affected = self._side_of(path)
         changed = [os.path.relpath(each) for each in files.changed]
-        now = affected | may_source(changed, path if has_recipes else os.curdir, context.files)
+        root = path if has_recipes else os.curdir
+        now = _with_users(affected, changed, root, [context, earlier.context])
         if context.options.has_evidence and not in_scope(now):
             # What was built is held against its recipe, whether or not that has changed.
             now = set(_all_in(path, context))
         now = in_scope(now)
         self._report.undecided += not_checked_out(files, now, path)
+        self._report.undecided += unread_submodules(files, path, context.options.exclude)
         gone = (each for each in changed if not os.path.lexists(each))
         earlier.recipes |= {found for found in now if files.is_file(found.path)}
         earlier.recipes |= in_scope({found for each in gone for found in owners(each, files)})
@@ -181,9 +201,15 @@ class _Bases:
             for some in repository.changes_since(repository.merge_base(context.options.base or "")):
                 changed |= some
                 affected |= affected_by([os.path.relpath(each) for each in some], context.files)
+            # A pinning that was fetched for the run is no change, and serves both sides.
+            pinning = context.options.variant_configs
+            for each in map(os.path.realpath, pinning):
+                if changed.get(each, True) is None and not repository.is_tracked(each):
+                    del changed[each]
             files = self._stack.enter_context(closing(GitFiles(repository, changed, context.files)))
             # The variants may have had other names then, and a log tells only of today's recipe.
-            options = replace(context.options, variant=None)
+            pinning = tuple(filter(files.is_file, pinning))
+            options = replace(context.options, variant=None, variant_configs=pinning)
             earlier = Earlier(replace(context, options=options, files=files, shared={}, logs=()))
             self._by_top[repository.top] = _Side(files, earlier, affected)
         return self._by_top[repository.top]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import subprocess
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -12,17 +12,28 @@ from recipelint.model.places import InputError
 from recipelint.readers.files import MAX_TEXT_BYTES, Files, join
 
 MAX_LINKS_FOLLOWED = 40
-_LINK_MODE = "120000"
+_LINK_MODE, _SUBMODULE_MODE = "120000", "160000"
+# A repository's settings may hide its submodules' changes.
+_CHANGES = ("-z", "--no-renames", "--ignore-submodules=none")
 _DEEPEN = "run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
 
 
 class Blob(NamedTuple):
     id: str
     is_link: bool
+    #: The top of the repository or submodule that stores it.
+    top: str
 
 
 #: What each file was, by its absolute path; None for one that did not exist.
 Changes = dict[str, Blob | None]
+
+
+class _Entry(NamedTuple):
+    """A path in a commit. A submodule that was added since has a mode and no id."""
+
+    mode: str = ""
+    id: str = ""
 
 
 class Repository:
@@ -35,6 +46,8 @@ class Repository:
         patterns, _, top = answer.removesuffix("\n").partition("\n")
         self._may_be_sparse = os.path.exists(os.path.join(self.top, patterns))
         self.top = join(top)
+        #: The changed submodules that `changes_since` could not look into, each with the reason.
+        self.unread: dict[str, str] = {}
 
     def start(self, *args: str) -> subprocess.Popen[bytes]:
         command = ["git", "--no-optional-locks", "--literal-pathspecs", "-C", self.top, *args]
@@ -85,33 +98,62 @@ class Repository:
     def changes_since(self, commit: str) -> Iterator[Changes]:
         """The committed changes, then the rest, which git looks for while the caller works."""
         # `git diff` would answer in one call, but it rewrites the index on the way.
-        with self.start("status", "--porcelain", "-z", "-uall", "--no-renames") as status:
+        with self.start("status", "--porcelain", "-uall", *_CHANGES) as status:
             changed = dict(self._committed_changes(commit))
-            yield {join(self.top, path): blob for path, blob in changed.items()}
+            yield self._files(changed)
             edited = [entry[3:] for entry in self._answer(status).split("\0") if entry]
         # A name that ends with a slash is another repository, kept inside this one.
         if unlisted := {path for path in edited if path not in changed and path[-1] != "/"}:
-            blobs = dict(self._blobs(commit, unlisted))
-            yield {join(self.top, path): blobs.get(path) for path in sorted(unlisted)}
+            then = dict(self._entries(commit, unlisted))
+            yield self._files({path: then.get(path, _Entry()) for path in sorted(unlisted)})
 
-    def _committed_changes(self, commit: str) -> Iterator[tuple[str, Blob | None]]:
-        fields = self._ask("diff-tree", "-r", "-z", "--no-renames", commit, "HEAD").split("\0")
+    def is_tracked(self, path: str) -> bool:
+        return bool(self._try("ls-files", "--", path))
+
+    def _committed_changes(self, commit: str) -> Iterator[tuple[str, _Entry]]:
+        fields = self._ask("diff-tree", "-r", *_CHANGES, commit, "HEAD").split("\0")
         for header, path in zip(fields[::2], fields[1::2], strict=False):
-            mode, _, blob_id, *_ = header.removeprefix(":").split()
-            yield path, _blob(mode, blob_id)
+            mode, mode_now, object_id, *_ = header.removeprefix(":").split()
+            is_added = mode_now == _SUBMODULE_MODE and not int(mode)
+            yield path, _Entry(mode_now) if is_added else _Entry(mode, object_id)
 
-    def _blobs(self, commit: str, paths: set[str]) -> Iterator[tuple[str, Blob | None]]:
+    def _entries(self, commit: str, paths: set[str]) -> Iterator[tuple[str, _Entry]]:
         few = sorted(paths) if len(paths) < 100 else []
         for entry in self._ask("ls-tree", "-r", "-z", commit, "--", *few).split("\0"):
             header, _, path = entry.partition("\t")
             if path in paths:
-                mode, _, blob_id = header.split()
-                yield path, _blob(mode, blob_id)
+                mode, _, object_id = header.split()
+                yield path, _Entry(mode, object_id)
 
+    def _files(self, entries: Mapping[str, _Entry]) -> Changes:
+        """A submodule stands for the files that changed in it."""
+        changes: Changes = {}
+        for name, (mode, object_id) in entries.items():
+            path, is_link = join(self.top, name), mode == _LINK_MODE
+            if is_link or mode.startswith("100"):
+                changes[path] = Blob(object_id, is_link, self.top)
+            elif not os.path.isdir(path) or os.path.islink(path):
+                changes[path] = None
+            elif os.path.exists(join(path, ".git")):
+                changes |= self._in_submodule(path, object_id)
+            elif mode == _SUBMODULE_MODE and not os.listdir(path):
+                self.unread[path] = "is not checked out; run `git submodule update --init`"
+        return changes
 
-def _blob(mode: str, blob_id: str) -> Blob | None:
-    is_link = mode == _LINK_MODE
-    return Blob(blob_id, is_link) if is_link or mode.startswith("100") else None
+    def _in_submodule(self, path: str, commit: str) -> Changes:
+        """With no commit it is new, and is compared with the empty tree."""
+        changes: Changes = {}
+        try:
+            inner = Repository(path)
+            if commit and not inner.commit(commit):
+                raise InputError(path, f"it lacks its earlier commit; {_DEEPEN}")
+            since = commit or inner._ask("hash-object", "-t", "tree", "--stdin").strip()
+            for some in inner.changes_since(since):
+                changes |= some
+            self.unread |= inner.unread
+        except InputError as error:
+            self.unread[path] = f"cannot be compared: {error.message}"
+        return changes
 
 
 def _identity(path: str) -> tuple[int, int] | None:
@@ -141,7 +183,7 @@ class GitFiles:
             os.path.islink(path) or (blob and blob.is_link) for path, blob in changed.items()
         )
         self._resolved: dict[str, str] = {}
-        self._readers: dict[int, subprocess.Popen[bytes]] = {}
+        self._readers: dict[tuple[int, str], subprocess.Popen[bytes]] = {}
 
     def __reduce__(self) -> tuple[type[GitFiles], tuple[object, ...]]:
         return GitFiles, (self.repository, self.changed, self._disk)
@@ -205,9 +247,9 @@ class GitFiles:
 
     def _content(self, blob: Blob, path: str) -> bytes:
         # A forked worker must not share its parent's pipe.
-        if os.getpid() not in self._readers:
-            self._readers[os.getpid()] = self.repository.start("cat-file", "--batch")
-        reader = self._readers[os.getpid()]
+        if (key := (os.getpid(), blob.top)) not in self._readers:
+            self._readers[key] = self.repository.start("-C", blob.top, "cat-file", "--batch")
+        reader = self._readers[key]
         assert reader.stdin and reader.stdout
         reader.stdin.write(f"{blob.id}\n".encode())
         reader.stdin.flush()
