@@ -12,6 +12,7 @@ WINDOWS = {"win": {"target_platform": "win-64", "cuda_compiler_version": "None",
 FOLLOWED = [
     ('set "A=-DX=1"\ncmake %A% .', "-DX=1"),
     ("set A=-DX=1\ncmake %a% ^\n  -DY=2 .", "-DX=1 -DY=2"),
+    ('set ^"A=^\n  -DX=1 ^\n  -DY=2 ^\n ^"\ncmake %A% .', "-DX=1 -DY=2"),
     ('set "A=1" junk\ncmake -DX=%A% .', "-DX=1"),
     ("set A=1\nif 1==1 (\n  set A=2\n  cmake -DX=%A% .\n)", "-DX=1"),
     ("setlocal EnableDelayedExpansion\nset A=1\nif 1==1 (\nset A=2\ncmake -DX=!A! .\n)", "-DX=2"),
@@ -89,6 +90,7 @@ def test_a_slip_is_reported_once(tmp_path, script, expected):
     [
         'bash -c "make PREFIX=$PREFIX"',
         "echo $PREFIX 100%",
+        'set ^"OPTIONS=^\n  --prefix="%LIBRARY_PREFIX%" ^\n  -Da=b ^\n ^"\nmeson setup %OPTIONS%',
         "copy a$b c",
         "set CFLAGS=/O2 \nnmake",
         'set "GOOS=windows" && go build',

@@ -88,6 +88,11 @@ class Lexer:
         start = self.position
         if _BLANK_AFTER_CARET.match(self.text, start):
             self.fault(Slip.BLANK_AFTER_CARET, "", start, 1)
+        if self.text.startswith('"', start + 1):
+            # It opens no quotation, so the carets after it still count.
+            self.position += 2
+            self._add(parts, '"', start + 1)
+            return
         self.position += 2 if self.text.startswith("\n", start + 1) else 1
         # Variables are expanded before carets count, and a blank line ends the command anyway.
         if (char := self.text[self.position : self.position + 1]) not in ("", "\n", "%", '"'):

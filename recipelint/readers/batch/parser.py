@@ -31,7 +31,7 @@ _BINARY = _pattern(r"[ \t]*(==|(?:equ|neq|lss|leq|gtr|geq)(?=[ \t]))[ \t]*")
 _ELSE = _pattern(r"(?:[ \t]|\^\n)*else(?=[\s(])")
 _FOR = _pattern(r"for[ \t]+(?:/([dflr])[ \t]+.{0,300}?)?%%?([^\s%])[ \t]+in[ \t]*\(")
 _DO = _pattern(r"\)[ \t]*do(?=[\s(@])")
-_ASSIGNED = _pattern(r'set[ \t]+(/[ap][ \t]*)?("?)([\w.-]+)([ \t]*)=(.*)')
+_ASSIGNED = _pattern(r'set[ \t]+(/[ap][ \t]*)?(\^?"|)([\w.-]+)([ \t]*)=(.*)')
 _COMMAND = _pattern(r"[^\s&|)]")
 
 
