@@ -14,11 +14,17 @@ class Cmd(NamedTuple):
     probes: tuple[str, ...]
     bash_wrappers: tuple[str, ...]
     sets_up_toolchain: re.Pattern[str]
+    hides_build: re.Pattern[str]
     batch_programs: tuple[str, ...]
     other_languages: tuple[str, ...]
+    native_programs: tuple[str, ...]
+    substituted: tuple[str, ...]
     build_steps: re.Pattern[str]
     folders: re.Pattern[str]
+    search_roots: re.Pattern[str]
+    for_python: re.Pattern[str]
     own_words: tuple[str, ...]
+    builtins: tuple[str, ...]
     for_bash: dict[str, str]
 
     @classmethod
@@ -29,10 +35,16 @@ class Cmd(NamedTuple):
             table.texts("probes"),
             table.texts("bash_wrappers"),
             table.pattern("sets_up_toolchain"),
+            table.pattern("hides_build"),
             table.texts("batch_programs"),
             table.texts("other_languages"),
+            table.texts("native_programs"),
+            table.texts("substituted"),
             table.pattern("build_steps"),
             table.pattern("folders"),
+            table.pattern("search_roots"),
+            table.pattern("for_python"),
             table.texts("own_words"),
+            table.texts("builtins"),
             {word: for_bash.text(word) for word in for_bash},
         )

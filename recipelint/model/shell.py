@@ -77,6 +77,15 @@ class Slip(Enum):
     OPEN_VARIABLE = "%name"
     BLANK_IN_NAME = "blank before ="
     BLANK_IN_VALUE = "blank beside a value of one word"
+    JOINED_COMMENT = "a comment after a caret"
+    JOINED_TEST = "a test of the status after a caret"
+    SINGLE_QUOTES = "'two words'"
+    SUBSTITUTION = "$(command)"
+    NULL_DEVICE = "> /dev/null"
+    SEMICOLON = "; word"
+    LATE_COMMENT = "a comment after a command"
+    SLASHED_PROGRAM = "./program"
+    TEMPLATE = "{{ name }}"
 
 
 class Fault(NamedTuple):
@@ -228,6 +237,12 @@ class Trace:
     #: The commands that were run with `call`, and those whose status was looked at.
     called: set[Place] = field(default_factory=set)
     status_read: set[Place] = field(default_factory=set)
+    #: For a command, the `%errorlevel%` that was expanded before it ran.
+    status_stale: dict[Place, Place] = field(default_factory=dict)
+    #: For a command, the `exit 0` that its failure leads to.
+    status_excused: dict[Place, Place] = field(default_factory=dict)
+    #: The recipe's batch files that were started without `call`, with work left to do.
+    uncalled: list[tuple[str, Place]] = field(default_factory=list)
     #: Each `exit 0` that is certainly reached.
     forced_success: list[Place] = field(default_factory=list)
     #: Each `%name%` that gave the value from before its block, and `!name!` that gave none.

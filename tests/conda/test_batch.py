@@ -25,6 +25,9 @@ FOLLOWED = [
     ('call :run "7"\ngoto :eof\n:run\ncmake -DX=%~1 .', "-DX=7"),
     ("set A=1\nsetlocal\nset A=2\nendlocal\ncmake -DX=%A% .", "-DX=1"),
     ("setlocal\nset A=2\nendlocal & set B=%A%\ncmake -DX=%B% .", "-DX=2"),
+    ('cmd /c "cmake -DX=1 . && cmake -DY=2 ."', "-DX=1 -DY=2"),
+    ("call cmd /d /c cmake -DX=1 .", "-DX=1"),
+    ('set A=1\ncmd /c "set A=2"\ncmd /c exit 1\ncmake -DX=%A% .', "-DX=1"),
     ("for %%v in (1 2) do cmake -DX=%%v .", "-DX=1 -DX=2"),
     ("rem cmake -DA=1 .\n:: cmake -DB=1 .\ncmake -DX=1 . && cmake -DY=1 .", "-DX=1 -DY=1"),
     ("cmake -DX=1 .\nif errorlevel 1 cmake -DY=1 .\nexit /b 0\ncmake -DZ=1 .", "-DX=1"),
@@ -53,6 +56,36 @@ def test_another_batch_file_and_a_shell_script_are_followed(tmp_path):
     assert passed(tmp_path) == "-DX=1"
 
 
+@pytest.mark.parametrize(
+    "start",
+    [
+        "start /wait cmake",
+        'start "a title" /d build /b /wait "cmake"',
+        "%BUILD_PREFIX%\\python.exe %BUILD_PREFIX%\\Scripts\\meson setup",
+        "%PYTHON% %PREFIX%\\Scripts\\meson-script.py setup",
+        "python tools\\meson.py setup",
+    ],
+)
+def test_a_program_that_another_starts_is_followed(tmp_path, start):
+    assert passed(on_windows(tmp_path, f"{start} -DX=1 .")) == "-DX=1"
+
+
+@pytest.mark.parametrize(
+    ("script", "gaps"),
+    [
+        ('cmd /c "cmake -G "NMake Makefiles" ."', ["what cmd runs here is not known"]),
+        ('cmd /c "if a"', ["what cmd runs here is not known"]),
+        ("powershell -File build.ps1", ["what powershell runs here is not read"]),
+        ('pwsh -c "cmake -S ."', ["what pwsh runs here is not read"]),
+        ('powershell -Command "Get-Content a.cmake"', []),
+        ("cmd /c\nstart /wait", []),
+    ],
+)
+def test_what_may_hide_a_call_is_a_gap(tmp_path, script, gaps):
+    (trace,) = (each for each in read(on_windows(tmp_path, script)).traces if each.is_batch)
+    assert [gap.reason for gap in trace.gaps] == gaps
+
+
 def found(folder, script):
     report = check(on_windows(folder, script), *SCRIPT_ONLY)
     return [f"{f['severity']} {f['rule']}" for f in report["findings"]]
@@ -76,6 +109,18 @@ def found(folder, script):
         ("npm pack\ncopy a b", "warning batch-syntax"),
         ("# build it\nnmake", "note batch-syntax"),
         ("nmake install\ncopy a b", "warning status-lost"),
+        ("nmake ^\n  install ^\nif errorlevel 1 exit 1", "warning broken-continuation"),
+        ("nmake ^\nif %ERRORLEVEL% neq 0 exit 1", "warning broken-continuation"),
+        ("nmake ^\n  REM A=1 ^\n  install", "warning broken-continuation"),
+        ("nmake ^\n  :: A=1 ^\n  install", "warning broken-continuation"),
+        ("nmake ^\n  # A=1 ^\n  install", "warning broken-continuation"),
+        ("cmake %CMAKE_ARGS% ^\n  -DA=ON\n  ..", "error broken-continuation"),
+        ("cmake %CMAKE_ARGS% ^\n  -DA=ON\n  %SRC_DIR%", "error broken-continuation"),
+        ("nmake install\nif errorlevel 1 exit 0", "warning status-lost"),
+        ("nmake install\nif %errorlevel% neq 0 (exit /b 0)", "warning status-lost"),
+        ("nmake install || exit /b 0", "warning status-lost"),
+        ("(\nnmake\nif %errorlevel% neq 0 exit 1\n)\ncopy a b || exit 1", "warning status-lost"),
+        ("nmake & if %errorlevel% neq 0 exit 1\ncopy a b", "warning status-lost"),
         ("nmake install\nexit 0", "warning status-lost"),
         ("nmake install\ncopy a b || exit 1", "note status-lost"),
         ("cmake %CMAKE_ARGS% -DA=ON-DB=ON .", "error malformed-flag"),
@@ -102,6 +147,18 @@ def test_a_slip_is_reported_once(tmp_path, script, expected):
         "nmake install || exit 1\ncopy a b",
         "nmake install\nif %ERRORLEVEL% neq 0 exit 1\ncopy a b",
         "nmake\nnmake install",
+        "nmake ^\n  remake ^\n  if",
+        "nmake && ^\nif errorlevel 1 exit 1",
+        "..\\tools\\generate.exe -v",
+        "robocopy a b\nif errorlevel 1 exit 0",
+        "nmake install\nif not errorlevel 1 exit 0",
+        "nmake install\nif errorlevel 1 (\n  echo it is optional\n  exit 0\n)",
+        'nmake install\nif "%mpi%" == "nompi" exit 0',
+        "(\nnmake\nif %errorlevel% neq 0 exit 1\n)",
+        "(\nnmake\nif %errorlevel% neq 0 exit 1\n)\nif errorlevel 1 exit 1\ncopy a b",
+        "setlocal EnableDelayedExpansion\n(\nnmake\nif !errorlevel! neq 0 exit 1\n)\ncopy a b",
+        "(\ncall :make\ncopy a b\n)\ngoto :eof\n:make\nnmake\nif %errorlevel% neq 0 exit 1",
+        "cmd /c npm pack\ncopy a b",
         "copy a %PREFIX%\\bin",
     ],
 )

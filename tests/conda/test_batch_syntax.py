@@ -26,6 +26,16 @@ WRONG = {
     "no delayed expansion": ("set A=1\nnmake !A!", "2 warning: !A! is not expanded"),
     "folder and name": ("copy a %PREFIX%bin", "between %PREFIX% and bin. Write %PREFIX%\\bin"),
     "quoted folder and name": ('copy a "%SRC_DIR%"bin', "between %SRC_DIR% and bin"),
+    "single quotes": ("cmake -G 'NMake Makefiles' .", "so 'NMake Makefiles' is split"),
+    "a slash": ("./configure", "error: cmd ends a command's name at a slash"),
+    "substitution": ("cmake -DV=$(python -V) .", "error: cmd does not run $(python -V)"),
+    "substitution of one word": ("set HERE=$(pwd)", "cmd does not run $(pwd)"),
+    "null device": ("where cl 2> /dev/null", "error: Windows has no /dev/null"),
+    "semicolon": ("mkdir b; cd b", "so cd is taken for an argument"),
+    "hash after a command": ("cmake . # configure", "warning: # starts no comment here"),
+    "colons after a command": ("cmake . :: configure", "warning: :: starts no comment here"),
+    "template": ("{{ PYTHON }} -m pip install .", "so {{ PYTHON }} stays as it is"),
+    "errorlevel compared": ("nmake\nif errorlevel neq 0 exit 1", "errorlevel takes a number"),
     "npm": ("npm pack\nnpm install\ncopy a b", "1 warning: npm is a batch file"),
     "a project's batch file": ("tools\\generate.bat\nnmake", "generate.bat is a batch file"),
 }
@@ -48,6 +58,17 @@ SOUND = {
     "no folder": "nmake /j%CPU_COUNT%x",
     "a folder's name as text": "set KIND=SCRIPTS\ncopy %KIND%list.txt docs",
     "folder in an unread branch": UNREAD % "copy a %PREFIX%bin",
+    "single quotes that CMake takes off": "cmake -DA='1' -DB='2' .",
+    "single quotes for a program from MSYS2": "cp 'a b' c",
+    "bash's syntax within quotes": "cmake \"-DA='a b' $(b c); cd d # e > /dev/null {{ f }}\" .",
+    "the same within escaped quotes": 'cmake ^"-DA=a # b; cd c^" .',
+    "the same for another language": "sed -i s/$(a b)/c/; cd # d",
+    "a variable of make": "set FLAGS=$(prefix) $(Configuration)",
+    "a list": "set PATH=a; b",
+    "a comment after an operator": "nmake & :: build",
+    "a slash in quotes": '"./generate.exe" ./a',
+    "a template of Go": "go-licenses report {{ .Name }}",
+    "errorlevel with equals signs": "nmake\nif errorlevel == 1 exit 1",
     "call": "call npm pack\ncopy a b",
     "npm last": "copy a b\nnpm pack",
     "started by another program": "%PYTHON% -m yarn build\ncopy a b",
@@ -61,6 +82,7 @@ MENDED = {
     "unset": ("unset A=", None),
     "no set": ("GOBIN=x", "set GOBIN=x"),
     "no set, with quotes": ('GOBIN="x"', None),
+    "null device": ("where cl >/dev/null", "where cl >nul"),
     "no call": ("npm pack\nnmake", "call npm pack\nnmake"),
 }
 FOR_BASH = "npm pack; cp a ${PREFIX}bin; ls"
@@ -85,6 +107,38 @@ def test_a_sound_line(tmp_path, script):
 def test_only_a_plain_slip_is_mended(tmp_path, script, after):
     (finding,) = report_on(tmp_path, RULE, files=batch(script), variants=WINDOWS)["findings"]
     assert mended(tmp_path, finding) == after
+
+
+@cases(
+    ("script", "count"),
+    {
+        "work is left": ("%s\nif errorlevel 1 exit 1\nnmake", 1),
+        "with call": ("call %s\nnmake", 0),
+        "in a cmd of its own": ("cmd /c %s\nnmake", 0),
+        "last": ("%s\nif errorlevel 1 exit 1\necho done\nexit 0\nnmake", 0),
+        "before a label": ("%s\n:other\nnmake", 0),
+        "in place of the rest": ("if 1==1 %s\nnmake", 0),
+    },
+)
+def test_a_batch_file_of_the_recipe_needs_call(tmp_path, script, count):
+    files = batch(script % "%RECIPE_DIR%\\env.bat") | {"recipe/env.bat": "set A=1"}
+    lines = told(tmp_path, RULE, files=files, variants=WINDOWS)
+    assert ["1 warning: env.bat is a batch file" in line for line in lines] == [True] * count
+
+
+@cases(
+    ("script", "said"),
+    {
+        "a variable": ("%PYTHON% -m pip install .", ["bash does not expand %PYTHON%"]),
+        "a command": ("copy a $PREFIX/bin", ["copy is cmd's"]),
+        "under a test": ("if command -v cmd; then copy a b; %PYTHON% a; fi", []),
+        "tolerated": ("copy a b || cp a b", []),
+        "a function": ("copy() { cp $1 $2; }\ncopy a b", []),
+    },
+)
+def test_cmd_in_a_shell_script(tmp_path, script, said):
+    lines = told(tmp_path, "shell-syntax", script, variants=LINUX)
+    assert all(text in line for text, line in zip(said, lines, strict=True))
 
 
 def test_a_variable_may_be_set_in_another_batch_file(tmp_path):

@@ -1,7 +1,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from recipelint.checks.conda import rule
 from recipelint.knowledge import Knowledge
@@ -11,10 +11,10 @@ from recipelint.model.edits import Insert, Replace, Rewrite, unsafe
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.invocations import file_name
 from recipelint.model.places import Place
-from recipelint.model.shell import Fault, Slip, Written
+from recipelint.model.shell import Fault, Slip, Trace, Written
 
 _HOLDS_WORDS = re.compile(r"(?i)flags|args|opt|^_?cl_?$")
-_SYMPTOMS = ["broken-continuation", "malformed-flag", "undefined-variable"]
+_SYMPTOMS = ["broken-continuation", "malformed-flag", "undefined-variable", "bad-option-value"]
 
 
 def _known_names(recipe: CondaRecipe, knowledge: Knowledge) -> set[str]:
@@ -49,6 +49,36 @@ def _in_text(fault: Fault, is_code: bool, known: Collection[str]) -> Finding | N
         )
     if slip is Slip.OPEN_VARIABLE:
         return Finding(f"%{name} has no closing %, so it is not expanded", at, f"Write %{name}%")
+    return None
+
+
+def _habit(fault: Fault, program: str, is_code: bool, knowledge: Knowledge) -> Finding | None:
+    slip, text, at = fault
+    cmd = knowledge.conda.cmd
+    if slip is Slip.NULL_DEVICE:
+        message = "Windows has no /dev/null, so cmd does not run this command"
+        return Finding(message, at, "Write nul", mend=unsafe(Rewrite(at, "nul")))
+    if slip is Slip.SLASHED_PROGRAM:
+        message = f"cmd ends a command's name at a slash, so it does not find {text}"
+        return Finding(message, at, "Write backslashes, and start a shell script with bash")
+    if is_code:
+        return None
+    if slip is Slip.SINGLE_QUOTES and program in cmd.native_programs:
+        message = f"single quotes hold nothing together in cmd, so {text} is split at its blanks"
+        return Finding(message, at, "Write double quotes")
+    if slip is Slip.SUBSTITUTION and (" " in text or text[2:-1] in cmd.substituted):
+        return Finding(f"cmd does not run {text}", at, "Put its output in a variable with for /f")
+    if slip is Slip.SEMICOLON and text in knowledge.conda.common_programs:
+        message = f"a semicolon ends no command in cmd, so {text} is taken for an argument"
+        return Finding(message, at, "Write &&, or start a new line")
+    if slip is Slip.LATE_COMMENT:
+        message = f"{text} starts no comment here, so the rest of the line is part of the command"
+        fix = "Put the comment on a line of its own, after ::"
+        return Finding(message, at, fix, severity=Severity.WARNING)
+    # In the recipe itself, that is for unrendered-template to judge.
+    if slip is Slip.TEMPLATE and not at.path.endswith(".yaml"):
+        message = f"script files are not templates, so {text} stays as it is"
+        return Finding(message, at, "Use a variable, such as %PYTHON%")
     return None
 
 
@@ -92,6 +122,8 @@ def batch_syntax(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]
             is_code = not programs.isdisjoint(knowledge.conda.cmd.other_languages)
             is_code |= line.words[0].lower().startswith(("echo", "#"))
             found += [_in_text(fault, is_code, known) for fault in faults]
+            program = file_name(line.words[0].strip('"').lower())
+            found += [_habit(fault, program, is_code, knowledge) for fault in faults]
             found.append(_of_the_shell(line, knowledge.conda.cmd.for_bash))
         yield from (replace(each, variants=variants) for each in found if each)
 
@@ -136,21 +168,25 @@ def folder_without_backslash(recipe: CondaRecipe, knowledge: Knowledge) -> Itera
                     yield Finding(message, rest.at, f"Write %{name}%\\{text}", variants=variants)
 
 
+def _uncalled(trace: Trace, knowledge: Knowledge) -> Iterator[tuple[str, Place]]:
+    for command in trace.commands[:-1] if trace.is_batch else ():
+        name = command.program
+        is_batch = name in knowledge.conda.cmd.batch_programs or name.endswith((".bat", ".cmd"))
+        is_own = not command.at.path.endswith(".sh") and not command.launchers
+        if is_batch and is_own and command.at not in trace.called and is_reached(command.when):
+            yield name, command.at
+    yield from trace.uncalled
+
+
 @rule("batch-syntax", Severity.WARNING)
 def missing_call(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """cmd does not come back from a batch file that is started without `call`."""
     for trace, variants in recipe.traces.items():
-        for command in trace.commands[:-1] if trace.is_batch else ():
-            name = command.program
-            is_batch = name in knowledge.conda.cmd.batch_programs or name.endswith((".bat", ".cmd"))
-            is_own = not command.at.path.endswith(".sh") and not command.launchers
-            if is_batch and is_own and command.at not in trace.called and is_reached(command.when):
-                message = f"{name} is a batch file, and without call the script ends with it"
-                yield Finding(
-                    message,
-                    command.at,
-                    "Put call before it",
-                    variants=variants,
-                    mend=unsafe(Insert(command.at, "call ", before=True)),
-                )
-                break
+        for name, at in islice(_uncalled(trace, knowledge), 1):
+            yield Finding(
+                f"{name} is a batch file, and without call the script ends with it",
+                at,
+                "Put call before it",
+                variants=variants,
+                mend=unsafe(Insert(at, "call ", before=True)),
+            )

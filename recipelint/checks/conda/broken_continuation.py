@@ -14,6 +14,7 @@ from recipelint.model.shell import Command, Slip, Written
 # These are batch-syntax's to report.
 _IN_BATCH = (Slip.BLANK_AFTER_CARET, Slip.BACKSLASH_CONTINUATION)
 _OPTION = re.compile(r"\s*--?\w|\$(CMAKE|MESON)_ARGS$")
+_FOLDER = re.compile(r"(\.\.?|\$SRC_DIR)(/\.\.)*/?")
 _TAKES_VALUE = re.compile(r"-[A-Z]|(?!--(with|enable|disable))-[a-z-]+")
 _ARGUMENT = re.compile(r"""["']?(-|\$\{?\w+(\[@\]|:-)?\}?["']?$|\.\.|\.$|\$\{?SRC_DIR).*""")
 
@@ -53,7 +54,9 @@ def _folded(command: Command, programs: tuple[str, ...], recipe: CondaRecipe) ->
 
 def _ends_early(command: Command, before: Command | None, mark: str) -> Iterator[Finding]:
     text = str(command.words[0].text)
-    if not _OPTION.match(text):
+    has_only_options = all(word.text.startswith("-") for word in command.arguments)
+    is_folder = mark == "caret" and _FOLDER.fullmatch(text) and has_only_options
+    if not (_OPTION.match(text) or is_folder):
         return
     if command.assigned:
         name = command.assigned[-1]
@@ -111,3 +114,19 @@ def broken_continuation(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[F
                 yield _stray(
                     written.at, written.continues, "backslash", recipe.variants_running(script)
                 )
+
+
+@rule("broken-continuation", Severity.WARNING)
+def joined_by_caret(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """CMake only warns of words that it has no use for, so such a script may well build."""
+    for script in recipe.scripts:
+        for slip, text, at in script.faults:
+            if slip is Slip.JOINED_TEST:
+                message = "this test is taken for arguments: the line before ends in a caret"
+                fix = "Remove the last caret"
+            elif slip is Slip.JOINED_COMMENT:
+                message = f"after a caret {text} starts no comment, so this line is passed as well"
+                fix = "Move the comment above the command"
+            else:
+                continue
+            yield Finding(message, at, fix, variants=recipe.variants_running(script))

@@ -5,11 +5,13 @@ from itertools import zip_longest
 from recipelint.checks.conda import rule
 from recipelint.knowledge import Knowledge
 from recipelint.model.conda import CondaRecipe
+from recipelint.model.conditions import ALWAYS
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.shell import Slip, Written
 from recipelint.model.spelling import edit_distance
 
 _FOREIGN_KEYWORD = re.compile(r"(else|then|fi|do|done):|else?if|end(if|for)")
+_CMD_VARIABLE = re.compile(r"%([A-Za-z_]\w+)%")
 _SETTING = re.compile(r'"?(\w+)=')
 
 
@@ -79,7 +81,14 @@ def command_of_cmd(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Findin
     """A function of the script's own is not among the commands that ran."""
     for trace, variants in recipe.traces.items():
         for command in () if trace.is_batch or trace.blind else trace.commands:
-            if (name := str(command.words[0].text)).lower() in knowledge.conda.cmd.own_words:
+            name, cmd = str(command.words[0].text), knowledge.conda.cmd
+            # A test that could not be decided may be the one for Windows.
+            is_sure = command.when is ALWAYS and not command.is_tolerated
+            if is_sure and (found := _CMD_VARIABLE.match(name)):
+                message = f"bash does not expand {found[0]}, so there is no such command"
+                fix = f"Write ${found[1]}, or run this line only on Windows"
+                yield Finding(message, command.at, fix, variants=variants)
+            elif name.lower() in cmd.own_words or (is_sure and name.lower() in cmd.builtins):
                 message = f"{name} is cmd's, and bash has no such command"
                 yield Finding(
                     message, command.at, "Remove it, or write it for bash", variants=variants

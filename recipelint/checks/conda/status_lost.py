@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from recipelint.checks.conda import rule
 from recipelint.knowledge import Knowledge
+from recipelint.model.circumstances import is_reached
 from recipelint.model.conda import Builder, CondaRecipe
 from recipelint.model.conditions import ALWAYS
 from recipelint.model.edits import AddLine, unsafe
@@ -30,10 +31,17 @@ def status_lost(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
         # rattler-build tests the status after each item of a list.
         if recipe.builder is Builder.RATTLER_BUILD and step.at.path == recipe.path:
             continue
+        # A test that is there, and does not work, is the line to mend.
+        stale = trace.status_stale.get(step.at)
         later = [c.at for c in commands[last + 1 :] if c.when is ALWAYS] + trace.forced_success
         if later and step.when is ALWAYS and step.at not in trace.status_read:
             # A later command may well fail for want of what the step makes.
             is_sure = trace.status_read.isdisjoint(later)
+            if stale:
+                message = f"%errorlevel% was expanded before {step.program} ran, with its block"
+                message += " or line, so a failure is missed"
+                yield Finding(message, stale, f"Write `{_TEST}`", variants=variants)
+                continue
             line = lines_of(recipe.sources[step.at.path])[(step.at.line or 1) - 1]
             is_alone = step.at.path != recipe.path and set(line).isdisjoint("^&|()")
             yield Finding(
@@ -45,3 +53,14 @@ def status_lost(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
                 severity=None if is_sure else Severity.NOTE,
                 mend=unsafe(AddLine(step.at, _TEST)) if is_alone else None,
             )
+
+
+@rule("status-lost", Severity.WARNING)
+def failure_excused(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    for trace, variants in recipe.traces.items():
+        for step in (c for c in trace.commands if c.at in trace.status_excused):
+            is_step = step.call or knowledge.conda.cmd.build_steps.fullmatch(_text(step))
+            if is_step and is_reached(step.when):
+                message = f"if {step.program} fails, the script ends here as a success"
+                at = trace.status_excused[step.at]
+                yield Finding(message, at, "Write exit 1", variants=variants)

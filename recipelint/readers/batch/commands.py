@@ -5,19 +5,22 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from recipelint.knowledge.windows import Cmd
-from recipelint.model.circumstances import circumstance
+from recipelint.model.circumstances import circumstance, is_reached
 from recipelint.model.conditions import ALWAYS, Condition
-from recipelint.model.shell import Field, Piece, Pieces, Trace, marked_of
+from recipelint.model.shell import Contents, Field, Piece, Pieces, Trace, marked_of
 from recipelint.model.text import is_literal, show, symbol
 from recipelint.readers.batch import syntax as bat
 from recipelint.readers.batch.evaluator import Evaluator
 from recipelint.readers.batch.expansion import between, words_of
+from recipelint.readers.batch.parser import parse_batch
 from recipelint.readers.shell.commands import Shell, within_limits
 from recipelint.readers.shell.folders import Loader
+from recipelint.readers.shell.source import Source
 from recipelint.readers.shell.state import Budget, Environment, State, unknown
 
 _ASSIGNMENT = re.compile(r'\s*set\s+(/[ap]\s*)?("?)([^="]+)=', re.IGNORECASE)
 _SILENT = re.compile(r"\s*(echo|(title|chcp|cls|color|pause|ver|set|path)(?!\S)|$)", re.IGNORECASE)
+_ENTRY_POINT = re.compile(r"[\\/]Scripts[\\/]|\.py$")
 _MOVES = {"cd": "cd", "chdir": "cd", "pushd": "pushd", "popd": "popd"}
 #: Finds a batch file by the path that a command gives for it, if it is part of the recipe.
 BatchLoader = Callable[[str], bat.Batch | None]
@@ -108,20 +111,33 @@ class _Cmd(Evaluator):
         self.shell.leave("return" if "/b" in texts else "exit", ())
 
     def _program(self, words: Sequence[Field], is_called: bool) -> Condition:
-        state, shell, cmd = self.state, self.shell, self._cmd
+        state, shell, cmd, at = self.state, self.shell, self._cmd, self.state.at
         first = _slashed(words[0])
         folder, slash, file = first.marked.rpartition("/")
         name = file.lower().removesuffix(".exe")
         state.trace.called.update([state.at] * (is_called or self.blocks > 0))
         if script := self._load(shell.folders.resolve(first.marked)):
             self.call(script, 0, words[1:])
+            if not is_called and is_reached(state.when):
+                self.handed_over = file, at
             return ALWAYS if is_called else shell.leave("return", ())
+        if name in ("cmd", "start") and words[1:]:
+            return self._start(words[1:]) if name == "start" else self._child_cmd(words[1:])
         if name in cmd.bash_wrappers:
             return self._through_wrapper(words)
         if name.endswith((".bat", ".cmd")) and not cmd.sets_up_toolchain.fullmatch(name):
             state.has_unknown_exports = True
             state.gap(f"{show(first.marked)} is not in the recipe", state.at)
         arguments = list(words[1:])
+        if cmd.hides_build.match(" ".join([name, *(show(word.marked) for word in arguments)])):
+            state.gap(f"what {name} runs here is not read", at)
+        if (
+            arguments
+            and _ENTRY_POINT.search(arguments[0].marked)
+            and "python" in show(name).lower()
+        ):
+            script_path = _slashed(arguments[0]).marked.removesuffix("-script.py")
+            arguments[0] = arguments[0]._replace(marked=script_path)
         if name in ("bash", "sh", "copy", "cp"):
             arguments = list(map(_slashed, arguments))
             shell.folders.note_copies(arguments[:-1])
@@ -129,6 +145,48 @@ class _Cmd(Evaluator):
         is_probe = name in cmd.probes
         status = circumstance(f"{name} on line {state.at.line} succeeds") if is_probe else ALWAYS
         self.expander.failed = ~status
+        return status
+
+    def _start(self, words: Sequence[Field]) -> Condition:
+        """`start ["title"] /wait program`. Of its switches, only /d takes a word."""
+        is_titled = False
+        while words:
+            text = words[0].marked.lower()
+            is_title = not is_titled and any(piece.quoted for piece in words[0].pieces)
+            if not (is_title or text.startswith("/")):
+                return self._child(partial(self._invoke, words, is_called=True))
+            is_titled |= is_title
+            words = words[2 if text == "/d" else 1 :]
+        return ALWAYS
+
+    def _child_cmd(self, words: Sequence[Field]) -> Condition:
+        """`cmd /c program`, or `cmd /c "a line"`."""
+        state = self.state
+        while words and words[0].marked.startswith("/"):
+            words = words[1:]
+        if not words:
+            return ALWAYS
+        if " " not in words[0].marked:
+            return self._child(partial(self._invoke, words, is_called=True))
+        text, statements = words[0].marked, None
+        state.use(tuple(piece for word in words for piece in word.pieces))
+        if len(words) == 1 and words[0].when is ALWAYS:
+            state.spend(len(text))
+            statements = parse_batch(Source(state.at.path, text, (state.at.line or 1,))).statements
+        if statements is None:
+            state.gap("what cmd runs here is not known", state.at)
+            return ALWAYS
+        # Its text was written, and is judged, on the line that holds it.
+        line = bat.Batch(statements, {}, Contents(is_batch=True), state.at.path)
+        return self._child(partial(self.call, line, 0, ()))
+
+    def _child(self, action: Callable[[], Condition]) -> Condition:
+        """Another process, which always comes back and whose variables end with it."""
+        before = dict(self.expander.before)
+        self.blocks += 1
+        status = self.shell.in_subshell(action)
+        self.blocks -= 1
+        self.expander.before, self.handed_over = before, None
         return status
 
     def _through_wrapper(self, words: Sequence[Field]) -> Condition:

@@ -6,8 +6,10 @@ from functools import partial
 
 from recipelint.model.circumstances import circumstance
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
+from recipelint.model.places import Place
 from recipelint.model.shell import Field, Pieces, Skip
 from recipelint.model.text import has_hole, show
+from recipelint.readers.batch import statuses
 from recipelint.readers.batch import syntax as bat
 from recipelint.readers.batch.deciding import decide
 from recipelint.readers.batch.expansion import Expander, requoted, words_of
@@ -27,6 +29,8 @@ class Evaluator:
         self.script: bat.Batch | None = None
         #: How many blocks are open, which cmd has read whole and runs to their end.
         self.blocks = 0
+        #: The last of the recipe's batch files that was started without `call`, and where.
+        self.handed_over: tuple[str, Place] | None = None
         #: The paths that have jumped to each label, and wait for the reader to get there.
         self._waiting: dict[int, Condition] = {}
         #: What each `setlocal` has saved.
@@ -43,13 +47,15 @@ class Evaluator:
         if script.statements is None:
             state.gap("the script does not parse", script.contents.faults[-1].at, True)
             return ALWAYS
-        outer = self.script, self._waiting, expander.arguments, expander.before
+        outer = self.script, self._waiting, expander.arguments
+        read = expander.before, expander.ran_before
         self.script, self._waiting, expander.arguments = script, {}, arguments
         depth = len(self._locals)
         self.shell.returning("return", partial(self._run_from, script.statements, start))
         while len(self._locals) > depth:
             self.end_local()
-        self.script, self._waiting, expander.arguments, expander.before = outer
+        self.script, self._waiting, expander.arguments = outer
+        expander.before, expander.ran_before = read
         return ALWAYS
 
     def _run_from(self, statements: Sequence[bat.Statement], start: int) -> Condition:
@@ -58,8 +64,13 @@ class Evaluator:
             state.spend(len(statements) // 10)
             for position in range(start, len(statements)):
                 state.when = either(state.when, self._waiting.pop(position, NEVER))
-                self.expander.before = {}
+                self.expander.before, self.expander.ran_before = {}, len(state.trace.commands)
                 self._run(statements[position])
+                started, self.handed_over = self.handed_over, None
+                # Under an `if`, it may be meant to take the place of the rest.
+                is_plain = isinstance(statements[position], bat.Simple)
+                if started and is_plain and statuses.has_work(statements[position + 1 :]):
+                    state.trace.uncalled.append(started)
             # A loop that may or may not go round again has shown all that it does.
             if state.when is not NEVER or not self._waiting or self.shell.has_left():
                 for when in self._waiting.values():
@@ -114,14 +125,20 @@ class Evaluator:
     def _chain(self, chain: bat.Chain) -> Condition:
         state, right = self.state, partial(self._run, chain.right)
         outer = state.tolerates_failure
-        state.tolerates_failure |= chain.operator == "||" and not _leaves(chain.right)
+        state.tolerates_failure |= chain.operator == "||" and not statuses.leaves(chain.right)
         status = self._run(chain.left)
         state.tolerates_failure = outer
         if chain.operator in ("||", "&&"):
             self.expander.note_status_read()
         if chain.operator == "||":
+            self._note_excuse(chain.right)
             return either(status, self.shell.under(~status, right))
         return self.shell.under(status if chain.operator == "&&" else ALWAYS, right)
+
+    def _note_excuse(self, on_failure: bat.Statement) -> None:
+        trace = self.state.trace
+        if trace.commands and (at := statuses.success(on_failure)):
+            trace.status_excused[trace.commands[-1].at] = at
 
     def _if(self, test: bat.If) -> None:
         shell, trace = self.shell, self.state.trace
@@ -132,6 +149,8 @@ class Evaluator:
         for arm, condition in ((test.then, holds), (test.otherwise, ~holds)):
             if arm and condition is NEVER:
                 trace.skips.append(Skip(deciding, arm.mentions))
+                if statuses.asks_for_status(test):
+                    self._note_excuse(arm)
             elif arm:
                 shell.branches += bool(deciding)
                 shell.under(condition, partial(self._run, arm))
@@ -158,12 +177,3 @@ class Evaluator:
             for word in words:
                 self.shell.under(word.when, partial(once, requoted(word)))
         self.expander.loop_values.pop(loop.name, None)
-
-
-def _leaves(statement: bat.Statement) -> bool:
-    if isinstance(statement, bat.Block):
-        return any(map(_leaves, statement.statements))
-    if isinstance(statement, bat.Chain):
-        return _leaves(statement.right)
-    first = statement.parts[0] if isinstance(statement, bat.Simple) and statement.parts else None
-    return isinstance(first, bat.Literal) and first.text.lower().startswith(("exit", "goto"))

@@ -26,6 +26,8 @@ class Expander:
         self.loop_values: dict[str, Pieces] = {}
         #: The values that variables had when cmd read the present line or block.
         self.before: dict[str, Variable] = {}
+        #: How many programs had run by then.
+        self.ran_before = 0
         self._names: dict[str, str] = {}
 
     def name_of(self, name: str) -> str:
@@ -57,7 +59,11 @@ class Expander:
             return unknown(part.source, part.at)
         state.trace.expanded.add(part.at)
         if name.upper() == "ERRORLEVEL":
-            self.note_status_read()
+            since = state.trace.commands[self.ran_before :]
+            if since and not is_late:
+                state.trace.status_stale.setdefault(since[-1].at, part.at)
+            else:
+                self.note_status_read()
             codes = only(self.failed, [Piece("1", part.at)])
             return codes + only(~self.failed, [Piece("0", part.at)])
         variable = state.get("PWD" if name.upper() == "CD" else name)

@@ -9,6 +9,7 @@ import re
 from recipelint.model.places import InputError
 from recipelint.model.shell import Contents, Fault, Mention, Slip, Written
 from recipelint.readers.batch import syntax as bat
+from recipelint.readers.batch.habits import habits
 from recipelint.readers.batch.lexer import Lexer
 from recipelint.readers.shell.source import Source
 from recipelint.readers.shell.syntax import ShellSyntaxError
@@ -111,6 +112,8 @@ class _Parser(Lexer):
 
     def _if(self, start: int, is_negated: bool, ignores_case: bool) -> bat.If:
         if found := self.take(_UNARY):
+            if found[1].lower() == "errorlevel" and _BINARY.match(self.text, self.position):
+                raise self._error("if errorlevel takes a number, and no comparison", start)
             operands = [self.parts(" \t")]
         else:
             operands = [self.parts(" \t=")]
@@ -143,6 +146,8 @@ class _Parser(Lexer):
         parts, at = self.parts(), self.source.place(start)
         written = self.text[start : self.position]
         name = self._assigned(written, start)
+        for slip, text, offset in habits(written):
+            self.fault(slip, text, start + offset, len(text))
         line = Written((), tuple(written.replace("^\n", " ").split()), at, None)
         self.contents.lines.append((line, self.contents.faults[faults:]))
         for part in parts[1:] if written[:4].lower() != "echo" else ():

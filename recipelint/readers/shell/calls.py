@@ -23,6 +23,7 @@ _WITH_VALUE = {
 }
 _NO_PROGRAM = re.compile(r"-|\w+=|\d+[smh]?$")
 _PYTHON = re.compile(r"python[\d.]*|\$PYTHON|perl|\$PERL")
+_ENTRY_POINT = re.compile(r"\$(BUILD_)?PREFIX/Scripts/[\w-]+")
 _CONFIGURE = re.compile(r"[cC]onfigure([-_.]\w+)?")
 _MAY_CONFIGURE = ("autogen.sh", "bootstrap", "bootstrap.sh")
 _CMAKE_MODES = ("--build", "--install", "-E", "-P", "--version", "-version", "--help", "--workflow")
@@ -72,6 +73,8 @@ def launched(words: Sequence[Field]) -> Sequence[Field]:
     """The command that does the work: after any wrapper, and after `python -m`."""
     words = unwrapped(words)
     is_python = _PYTHON.fullmatch(show(program_name(words[0])))
+    if is_python and len(words) > 1 and _ENTRY_POINT.fullmatch(show(words[1].marked)):
+        return words[1:]
     return words[2:] if is_python and len(words) > 2 and words[1].marked == "-m" else words
 
 
