@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from recipelint.knowledge.conventions import Conventions
     from recipelint.knowledge.libraries import Libraries
     from recipelint.knowledge.logs import LogWords
-    from recipelint.knowledge.platforms import Lack
+    from recipelint.knowledge.platforms import Platforms
     from recipelint.knowledge.programs import Programs
     from recipelint.knowledge.projects import Projects
     from recipelint.knowledge.recipe_keys import RecipeKeys
@@ -101,10 +101,10 @@ class Knowledge:
         return Conda.load(*map(self.ecosystem, ("conda", "builders", "windows")))
 
     @cached_property
-    def lacks(self) -> tuple[Lack, ...]:
-        from recipelint.knowledge.platforms import load_lacks
+    def platforms(self) -> Platforms:
+        from recipelint.knowledge.platforms import Platforms
 
-        return load_lacks(self.ecosystem("platforms"))
+        return Platforms.load(self.ecosystem("platforms"))
 
     @cached_property
     def conventions(self) -> Conventions:

@@ -12,20 +12,34 @@ class Lack(NamedTuple):
     systems: tuple[str, ...]
     words: re.Pattern[str] | None
     command: re.Pattern[str] | None
+    handles: re.Pattern[str] | None
+    variables: tuple[str, ...]
     unless: str
+    beside: str
     reason: str
     fix: str
 
 
-def load_lacks(table: Table) -> tuple[Lack, ...]:
-    return tuple(
-        Lack(
-            each.texts("systems"),
-            each.pattern("words") if "words" in each else None,
-            each.pattern("command") if "command" in each else None,
-            each.text("unless", ""),
-            each.text("reason"),
-            each.text("fix", ""),
-        )
-        for each in (lack.allow(*Lack._fields) for lack in table.tables("lacks"))
+class Platforms(NamedTuple):
+    telling_paths: re.Pattern[str]
+    lacks: tuple[Lack, ...]
+
+    @classmethod
+    def load(cls, table: Table) -> "Platforms":
+        table.allow(*cls._fields)
+        return cls(table.pattern("telling_paths"), tuple(map(_lack, table.tables("lacks"))))
+
+
+def _lack(table: Table) -> Lack:
+    table.allow(*Lack._fields)
+    return Lack(
+        table.texts("systems"),
+        table.pattern("words") if "words" in table else None,
+        table.pattern("command") if "command" in table else None,
+        table.pattern("handles") if "handles" in table else None,
+        table.texts("variables"),
+        table.text("unless", ""),
+        table.text("beside", ""),
+        table.text("reason"),
+        table.text("fix", ""),
     )

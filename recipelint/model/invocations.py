@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from recipelint.model.circumstances import is_reached
+from recipelint.model.conditions import Condition
 from recipelint.model.places import Place
 from recipelint.model.shell import Command, Field
 from recipelint.model.text import PLACEHOLDER, Text, has_hole
@@ -15,6 +16,8 @@ from recipelint.model.text import PLACEHOLDER, Text, has_hole
 _SETTING = re.compile(r"([^=:]+)(?::[A-Za-z]+)?=(.*)", re.DOTALL)
 _VARIABLE = re.compile(r"\$\w+")
 _ENVIRONMENT_FOLDER = re.compile(r"\$(BUILD_|LIBRARY_)?PREFIX/(Library/)?(bin|Scripts)/?|\$PATH|")
+
+Holds = Callable[[Condition], bool]
 
 
 class Setting(NamedTuple):
@@ -25,11 +28,13 @@ class Setting(NamedTuple):
     at: Place
 
 
-def _matches(pattern: re.Pattern[str], words: Iterable[Field]) -> Iterator[tuple[str, Place]]:
+def _matches(
+    pattern: re.Pattern[str], words: Iterable[Field], holds: Holds
+) -> Iterator[tuple[str, Place]]:
     for word in words:
         for piece in word.pieces:
             found = pattern.search(piece.marked)
-            if found and is_reached(word.when) and is_reached(piece.when):
+            if found and holds(word.when) and holds(piece.when):
                 yield found[0], piece.at
 
 
@@ -38,17 +43,17 @@ class _Exported:
 
     def __init__(self, fields: Mapping[str, Field]) -> None:
         self._fields = fields
-        self._found: dict[re.Pattern[str], list[tuple[str, Place]]] = {}
+        self._found: dict[tuple[re.Pattern[str], Holds], list[tuple[str, Place]]] = {}
 
     @cached_property
     def settings(self) -> tuple[Setting, ...]:
         fields = self._fields.items()
         return tuple(Setting(n, f.text, f.at) for n, f in fields if is_reached(f.when))
 
-    def find(self, pattern: re.Pattern[str]) -> list[tuple[str, Place]]:
-        if pattern not in self._found:
-            self._found[pattern] = list(_matches(pattern, self._fields.values()))
-        return self._found[pattern]
+    def find(self, pattern: re.Pattern[str], holds: Holds) -> list[tuple[str, Place]]:
+        if (pattern, holds) not in self._found:
+            self._found[pattern, holds] = list(_matches(pattern, self._fields.values(), holds))
+        return self._found[pattern, holds]
 
 
 def invocations_of(
@@ -121,10 +126,12 @@ class Invocation:
     def variables(self) -> tuple[Setting, ...]:
         return self._exported.settings
 
-    def find(self, pattern: re.Pattern[str]) -> Iterator[tuple[str, Place]]:
+    def find(
+        self, pattern: re.Pattern[str], holds: Holds = is_reached
+    ) -> Iterator[tuple[str, Place]]:
         """Each match among the arguments and exported variables, with where it was written."""
-        yield from _matches(pattern, self.command.arguments)
-        yield from self._exported.find(pattern)
+        yield from _matches(pattern, self.command.arguments, holds)
+        yield from self._exported.find(pattern, holds)
 
     def variable(self, names: Collection[str]) -> Setting | None:
         return next((each for each in self.variables if each.name in names), None)

@@ -149,7 +149,7 @@ SOUND = [
     case("cmake -DCMAKE_INSTALL_PREFIX=%LIBRARY_PREFIX% .", (C, "cmake"), platform="win-64"),
     case("make LIBS=-lrt"),
     case("cargo install --root $PREFIX --path .; rm $PREFIX/.crates*", (C, RUST)),
-    case("rm $PREFIX/lib/libz.so; otool -L beam", platform="osx-64"),
+    case("rm -f $PREFIX/lib/libz.so; otool -L beam", platform="osx-64"),
     case("sed -i s/a/b/ Makefile", (C, "sed"), platform="osx-64"),
     case("ldd beam || true", platform="osx-64"),
 ]

@@ -1,12 +1,30 @@
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from recipelint.checks.requirements import rule
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.platforms import Lack
+from recipelint.model.circumstances import is_reached, path_asked
+from recipelint.model.conditions import Condition
 from recipelint.model.findings import Finding, Severity
-from recipelint.model.invocations import Invocation
+from recipelint.model.invocations import Invocation, file_name
 from recipelint.model.places import Place
 from recipelint.model.setups import Setup
+from recipelint.model.text import hole
+
+Use = tuple[str, Place]
+
+
+@dataclass(frozen=True)
+class _Unguarded:
+    """An undecided test may be the very one for the system, unless it asks for a plain file."""
+
+    telling_paths: re.Pattern[str]
+
+    def __call__(self, when: Condition) -> bool:
+        paths = map(path_asked, when.axes)
+        return is_reached(when) and all(p and not self.telling_paths.search(p) for p in paths)
 
 
 def _is_idle(each: Invocation, knowledge: Knowledge) -> bool:
@@ -15,15 +33,46 @@ def _is_idle(each: Invocation, knowledge: Knowledge) -> bool:
     return is_for_builder or each.program in (*knowledge.build_tools.text_tools, "rm", "ln")
 
 
-def _uses(
-    each: Invocation, lack: Lack, setup: Setup, knowledge: Knowledge
-) -> Iterator[tuple[str, Place]]:
-    if lack.words and setup.system in lack.systems:
-        yield from (use for use in each.find(lack.words) if not _is_idle(each, knowledge))
-    is_supplied = lack.unless in setup.installed or not each.is_from_requirements
-    if lack.command and setup.build_system in lack.systems and not is_supplied:
-        found = lack.command.search(" ".join((each.program, *each.words)))
-        yield from [(found[0], each.at)] if found else ()
+def _in_line(each: Invocation, pattern: re.Pattern[str], holds: _Unguarded) -> Iterator[Use]:
+    found = pattern.search(" ".join((each.program, *each.words)))
+    if found and all(holds(word.when) for word in each.command.arguments):
+        yield found[found.lastindex or 0], each.at
+
+
+def _for_target(
+    each: Invocation, lack: Lack, holds: _Unguarded, knowledge: Knowledge
+) -> Iterator[Use]:
+    if lack.words:
+        yield from (use for use in each.find(lack.words, holds) if not _is_idle(each, knowledge))
+    if lack.handles:
+        yield from _in_line(each, lack.handles, holds)
+    is_used = lack.variables and not _is_idle(each, knowledge)
+    for word in each.command.arguments if is_used else ():
+        for name in (f"${name}" for name in lack.variables):
+            # What the recipe has set has a value, and what has a default has a condition.
+            if any(p.marked == hole(name) and holds(word.when & p.when) for p in word.pieces):
+                yield name, word.at
+
+
+def _uses(setup: Setup, lack: Lack, knowledge: Knowledge) -> Iterator[tuple[str, str, Place]]:
+    holds = _Unguarded(knowledge.platforms.telling_paths)
+    # Which processors a recipe is built for is never assumed.
+    targets = [setup.system, *[setup.build.target_platform] * setup.recipe.variants_known]
+    target = next((name for name in targets if name in lack.systems), None)
+    command = lack.command if setup.build_system in lack.systems else None
+    for each in setup.invocations if target or command else ():
+        if each.command.is_tolerated or not holds(each.command.when):
+            continue
+        if target and not (lack.beside and re.search(lack.beside, each.line)):
+            yield from ((target, *use) for use in _for_target(each, lack, holds, knowledge))
+        if command and lack.unless not in setup.installed and each.is_from_requirements:
+            yield from ((setup.build_system, *use) for use in _in_line(each, command, holds))
+
+
+def _is_made(name: str, setup: Setup) -> bool:
+    """A file that the script links itself has the same name on any system."""
+    outputs = (output for each in setup.invocations for output in each.every(["-o"]))
+    return any(file_name(str(output.value)) == name for output in outputs)
 
 
 @rule("wrong-platform", Severity.WARNING)
@@ -32,14 +81,12 @@ def wrong_platform(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     is_built = setup.recipe.variants_known or setup.has_conventions or setup.system == "linux"
     if setup.build.noarch or not is_built:
         return
-    running = [each for each in setup.invocations if not each.command.is_tolerated]
-    systems = {setup.system, setup.build_system}
-    for lack in (lack for lack in knowledge.lacks if not systems.isdisjoint(lack.systems)):
-        found = (use for each in running for use in _uses(each, lack, setup, knowledge))
-        for text, at in dict.fromkeys(found):
-            yield Finding(
-                f"{text} cannot work on {lack.systems[0]}: {lack.reason}",
-                at,
-                lack.fix or "Use it only under a test of $target_platform",
-                variants=setup.variants,
-            )
+    for lack in knowledge.platforms.lacks:
+        for system, text, at in dict.fromkeys(_uses(setup, lack, knowledge)):
+            if not _is_made(text, setup):
+                yield Finding(
+                    f"{text} cannot work on {system}: {lack.reason}",
+                    at,
+                    lack.fix or "Use it only under a test of $target_platform",
+                    variants=setup.variants,
+                )
