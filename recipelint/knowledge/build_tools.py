@@ -96,10 +96,13 @@ def _installer(table: Table) -> Installer:
         table.texts("verbs"),
         table.texts("prefix"),
         table.texts("variables"),
+        table.texts("presets"),
         table.text("default", ""),
         table.texts("libdir"),
         table.get("library", bool, False),
         table.get("names_folder", bool, False),
         table.text("records", ""),
         table.text("no_records", ""),
+        table.text("into_home", ""),
+        table.text("home_variable", ""),
     )

@@ -8,7 +8,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from recipelint.model.invocations import Invocation, Setting, slashed
-from recipelint.model.text import Text
+from recipelint.model.text import Text, symbol
 
 
 class Root(Enum):
@@ -46,12 +46,15 @@ class Installer(NamedTuple):
     verbs: tuple[str, ...]
     prefix: tuple[str, ...]
     variables: tuple[str, ...]
+    presets: tuple[str, ...]
     default: str
     libdir: tuple[str, ...]
     is_for_libraries: bool
     names_folder: bool
     records: str
     no_records: str
+    into_home: str
+    home_variable: str
 
 
 class Install(NamedTuple):
@@ -69,6 +72,15 @@ class Install(NamedTuple):
         return Folder.of(self.prefix.value if self.prefix else Text(""))
 
 
+def _home(each: Invocation, installer: Installer) -> Setting | None:
+    option = installer.into_home
+    is_moved = not {"HOME", installer.home_variable}.isdisjoint(each.command.variables)
+    if not option or option not in each.words or is_moved:
+        return None
+    at = next(word.at for word in each.command.arguments if word.marked == option)
+    return Setting(option, Text(symbol("$HOME")), at)
+
+
 def installs(
     invocations: Sequence[Invocation], installers: Mapping[str, Installer]
 ) -> Iterator[Install]:
@@ -76,9 +88,14 @@ def installs(
         installer = installers.get(each.program)
         if not installer or (installer.verbs and set(installer.verbs).isdisjoint(each.words)):
             continue
+        if home := _home(each, installer):
+            yield Install(each, installer, home, False)
+            continue
         is_open = each.has_unknown_options or each.mentions(installer.prefix)
         prefix = each.option(installer.prefix) if is_open else each.variable(installer.variables)
-        is_set = is_open or any(name in each.command.variables for name in installer.variables)
+        names = (*installer.variables, *installer.presets)
+        is_set = is_open or any(name in each.command.variables for name in names)
+        is_set = is_set or each.mentions(installer.presets)
         # A project may have an option of its own for it.
         is_set = is_set or any(s.name.lower().endswith("install_prefix") for s in each.settings)
         chooses = installer.verbs or each.command.call

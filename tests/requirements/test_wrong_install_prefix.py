@@ -55,6 +55,37 @@ FIRES = {
         on_windows("cargo install --no-track --root %PREFIX%"),
         "note: cargo installs into PREFIX",
     ),
+    "go builds into the build prefix": (
+        case("go build -o $BUILD_PREFIX/bin/a"),
+        "go installs into",
+    ),
+    "a last copy into the build prefix": (case("make; cp a $BUILD_PREFIX/bin"), "files are put"),
+    "a last copy into the home folder": (case("install a ~/bin"), "files are put into"),
+    "a later prefix overrides": (
+        case("cmake $CMAKE_ARGS -B b; cmake --install b --prefix /opt/a"),
+        "error: cmake installs into /opt/a",
+    ),
+    "pip for the user": (case("$PYTHON -m pip install --user ."), "pip installs into $HOME"),
+    "single quotes": (configured("--prefix='$PREFIX'"), "is given the text $PREFIX"),
+    "nmake": (on_windows("nmake install PREFIX=%PREFIX%"), "warning: nmake installs into PREFIX"),
+    "a DLL beside Library": (on_windows("copy a.dll %PREFIX%\\lib\\"), "warning: files are put"),
+    "a header beside Library": (on_windows("copy a.h %PREFIX%\\include"), "warning: files are put"),
+    "perhaps a header for Python": (
+        on_windows("copy a.h %PREFIX%\\include", host="python"),
+        "note: files are put",
+    ),
+    "a library is sought beside Library": (
+        on_windows("cmake %CMAKE_ARGS% -DZ=%PREFIX%\\lib\\z.lib .", host="python"),
+        "warning: -DZ leads to",
+    ),
+    "headers are sought beside Library": (
+        on_windows("cmake %CMAKE_ARGS% -DZ=%PREFIX%\\include ."),
+        "warning: -DZ leads to",
+    ),
+    "a search that goes on elsewhere": (
+        on_windows("cmake %CMAKE_ARGS% -DCMAKE_PREFIX_PATH=%PREFIX% ."),
+        "note: -DCMAKE_PREFIX_PATH leads to $PREFIX",
+    ),
     "cargo's records": (
         case(CARGO),
         "cargo leaves its .crates files in PREFIX, to be packaged. Add --no-track",
@@ -84,6 +115,30 @@ QUIET = {
     "DESTDIR in place of a prefix": configured("--prefix=/", "DESTDIR=$PREFIX"),
     "go names the very folder": case("go build -o $PREFIX/bin"),
     "LIBRARY_PREFIX on Windows": on_windows("cmake -DCMAKE_INSTALL_PREFIX=%LIBRARY_PREFIX% ."),
+    "go has a default": case("go install ."),
+    "go builds a tool": case("go build -o $BUILD_PREFIX/bin/a; a"),
+    "go installs a tool": case("GOBIN=$BUILD_PREFIX/bin go install a; go build -o $PREFIX/bin/b"),
+    "cargo installs a tool": case("cargo install --root $BUILD_PREFIX a; cargo a --prefix $PREFIX"),
+    "pip installs a tool": case("pip install --user a; make install"),
+    "a tool is copied": case("cp a $BUILD_PREFIX/bin; make"),
+    "a copy after the install": case("make install; cp a $BUILD_PREFIX/bin"),
+    "a copy after the unpacking": case("tar xf a -C $PREFIX; cp a $BUILD_PREFIX/bin"),
+    "a copy in one environment": case("cp a $BUILD_PREFIX/bin", build=(C,), top=MERGED),
+    "a later prefix for one of two": case(
+        "cmake $CMAKE_ARGS -B b; cmake --install b; cmake --install b --prefix $BUILD_PREFIX"
+    ),
+    "a prefix for an earlier build": case(
+        "cmake --install a --prefix $BUILD_PREFIX; cmake $CMAKE_ARGS .; ninja install/strip"
+    ),
+    "the user's folder is moved": case("PYTHONUSERBASE=$PREFIX pip install --user ."),
+    "a file of settings": case("cmake -C init.cmake .; make install"),
+    "a site file": case("CONFIG_SITE=site ./configure; make install"),
+    "make expands it": case("make install PREFIX='${PREFIX}'"),
+    "a module beside Library": on_windows("copy a.py %PREFIX%\\Lib"),
+    "a DLL for a module": on_windows("copy a.dll %PREFIX%\\Lib\\site-packages"),
+    "Python's headers": on_windows("cmake %CMAKE_ARGS% -DPython_INCLUDE_DIR=%PREFIX%\\include ."),
+    "Python is sought": on_windows("cmake %CMAKE_ARGS% -DA_ROOT=%PREFIX% .", host="python"),
+    "both are searched": on_windows("cmake %CMAKE_ARGS% -DA_ROOT=%PREFIX%;%LIBRARY_PREFIX% ."),
     "cargo keeps no records": case(f"{CARGO} --no-track"),
     "its records are removed": case(f"{CARGO}; rm -f $PREFIX/.crates*"),
     "its records are in a stage": case("cargo install --root stage --path ."),

@@ -1,13 +1,18 @@
 from collections.abc import Iterator, Sequence
 
 from recipelint.checks.requirements import rule
+from recipelint.checks.requirements._library_prefix import (
+    copied_beside_library,
+    searched_beside_library,
+)
 from recipelint.checks.requirements._supplies import Supplies, building_wheels, names_variable
 from recipelint.knowledge import Knowledge
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.installs import Folder, Install, Root, copy_target, installs
-from recipelint.model.invocations import Setting
+from recipelint.model.invocations import Invocation, Setting
 from recipelint.model.places import Place
 from recipelint.model.setups import Setup
+from recipelint.model.text import Text
 
 _STAGING = ("DESTDIR", "--destdir")
 
@@ -35,26 +40,67 @@ def _copies(setup: Setup, knowledge: Knowledge) -> list[Setting]:
 
 def _fills_prefix(setup: Setup, found: Sequence[Install], knowledge: Knowledge) -> bool:
     """Whether anything may put files into the prefix, so that another folder is only a stage."""
+    placed = [install.by for install in found if install.prefix]
+    others = [each for each in setup.invocations if each not in placed]
     return (
         bool(setup.trace.gaps or _staging(setup))
         or any(install.folder.is_packaged for install in found)
         or any(not install.prefix and not install.takes_default for install in found)
         or any(Folder.of(target.value).is_packaged for target in _copies(setup, knowledge))
-        or any(each.command.launchers or each.program == "pip" for each in setup.invocations)
+        or any(each.command.launchers or each.program == "pip" for each in others)
         or any("setup.py" in each.file_names for each in setup.invocations)
     )
 
 
-def _installs_anything(setup: Setup) -> bool:
-    return any(not {"install", "--install"}.isdisjoint(each.words) for each in setup.invocations)
+def _installing(setup: Setup) -> list[Invocation]:
+    return [each for each in setup.invocations if {"install", "--install"} & set(each.words)]
+
+
+def _in_effect(setup: Setup, found: Sequence[Install]) -> Sequence[Install]:
+    """A prefix that a program is given to install with overrides the one that it configured."""
+    installing = _installing(setup)
+    late = [install for install in found if install.prefix and install.by in installing]
+    if len(late) < len(installing):
+        return found
+    return [
+        install
+        for n, install in enumerate(found)
+        if install in late
+        or install.installer.verbs
+        or not any(each in late and each.installer is install.installer for each in found[n:])
+    ]
+
+
+def _steps_after(step: Invocation, setup: Setup, knowledge: Knowledge) -> list[Invocation]:
+    later = setup.invocations[setup.invocations.index(step) + 1 :]
+    return [each for each in later if each.program not in knowledge.build_tools.bystanders]
+
+
+def _is_for_package(install: Install, setup: Setup, knowledge: Knowledge) -> bool:
+    """Whether something is installed, and it is not a tool for a later step."""
+    if not install.installer.verbs:
+        return bool(_installing(setup))
+    later = _steps_after(install.by, setup, knowledge)
+    if install.folder.root in (Root.BUILD, Root.ACTIVE, Root.HOME):
+        return not later
+    return not later or bool(_installing(setup))
+
+
+def _elsewhere(setup: Setup) -> list[Root]:
+    separate = [] if setup.build.merges_build_host else [Root.BUILD, Root.ACTIVE]
+    return [Root.SYSTEM, Root.HOME, *separate]
 
 
 @rule("wrong-install-prefix", Severity.WARNING)
 def installed_wrongly(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     found = list(installs(setup.invocations, knowledge.build_tools.installers))
-    yield from _outside_the_prefix(setup, found, knowledge)
+    yield from _outside_the_prefix(setup, _in_effect(setup, found), knowledge)
+    yield from _copied_last(setup, found, knowledge)
     yield from _wrong_folder_in_prefix(setup, found)
     yield from _records_in_prefix(setup, found)
+    if setup.system == "win" and not setup.build.noarch:
+        yield from copied_beside_library(setup, knowledge)
+        yield from searched_beside_library(setup, knowledge)
 
 
 def _outside_the_prefix(
@@ -62,11 +108,9 @@ def _outside_the_prefix(
 ) -> Iterator[Finding]:
     if not found or setup.trace.blind or _fills_prefix(setup, found, knowledge):
         return
-    elsewhere = [Root.SYSTEM, Root.HOME]
-    elsewhere += [] if setup.build.merges_build_host else [Root.BUILD, Root.ACTIVE]
-    for install in found if _installs_anything(setup) else ():
+    for install in (each for each in found if _is_for_package(each, setup, knowledge)):
         program, option = install.by.program, install.installer.prefix[0]
-        if install.prefix and install.folder.root in elsewhere:
+        if install.prefix and install.folder.root in _elsewhere(setup):
             yield _finding(
                 setup,
                 f"{program} installs into {install.prefix.value}, and only PREFIX is packaged",
@@ -84,6 +128,27 @@ def _outside_the_prefix(
             )
 
 
+def _copied_last(setup: Setup, found: Sequence[Install], knowledge: Knowledge) -> Iterator[Finding]:
+    """Tools are put there on purpose, so only if that is all that the script achieves."""
+    tools = knowledge.build_tools
+    steps = [each for each in setup.invocations if each.program not in tools.bystanders]
+    if not steps or steps[-1].program not in tools.copiers:
+        return
+    # Any other step that names the prefix may fill it.
+    named = (
+        word for each in steps[:-1] for word in each.words if Folder.of(Text(word)).is_packaged
+    )
+    if any(named) or any(each is not steps[-1] for each in _installing(setup)):
+        return
+    target = copy_target(steps[-1], tools.copy_targets)
+    # copied_outside has the system's folders, whatever else the script does.
+    roots = [root for root in _elsewhere(setup) if root is not Root.SYSTEM]
+    is_astray = target and Folder.of(target.value).root in roots
+    if target and is_astray and not _fills_prefix(setup, found, knowledge):
+        message = f"files are put into {target.value}, and only PREFIX is packaged"
+        yield _finding(setup, message, target.at, f"Put them under {_prefix(setup)}")
+
+
 @rule("wrong-install-prefix", Severity.WARNING)
 def copied_outside(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     for target in _copies(setup, knowledge):
@@ -99,6 +164,10 @@ def _wrong_folder_in_prefix(setup: Setup, found: Sequence[Install]) -> Iterator[
         if libdir and libdir.value.endswith("lib64") and setup.system == "linux":
             message = f"{program} installs libraries into lib64, where nothing looks for them"
             yield _finding(setup, message, libdir.at, "Name lib")
+        # In a batch file, that is for batch-syntax to report.
+        if given and given.value.literal and folder.is_packaged and not setup.trace.is_batch:
+            message = f"{program} is given the text {given.value}, which the shell has not expanded"
+            yield _finding(setup, message, given.at, "Put it in double quotes")
         if not given or not folder.is_packaged or install.installer.names_folder:
             continue
         staged = [each for each in _staging(setup) if Folder.of(each.value).is_packaged]
