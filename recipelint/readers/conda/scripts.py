@@ -21,9 +21,9 @@ from recipelint.readers.shell.syntax import Script
 
 _RECIPE_DIR = symbol("$RECIPE_DIR")
 _BATCH_SET = re.compile(r'(?i)\bset +"?(\w+)=')
-_INTERPRETER = re.compile(r"python[\d.]*|\$PYTHON|perl|powershell|pwsh|nu")
+_INTERPRETER = re.compile(r"python[\d.]*|\$PYTHON|perl|nu")
 _FILE_NAME = re.compile(r"\w[\w.-]*\.(sh|bat|py)")
-_OTHER_SCRIPTS = (".py", ".pl", ".ps1", ".nu")
+_OTHER_SCRIPTS = (".py", ".pl", ".nu")
 _SHELLS = ("bash", "sh", "brush")
 
 AnyScript = Script | Batch
