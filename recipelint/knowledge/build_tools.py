@@ -5,9 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from recipelint.knowledge.tables import Table
+from recipelint.model.flags import Call
+
+if TYPE_CHECKING:
+    from recipelint.model.invocations import Invocation
 from recipelint.model.installs import Installer
 
 
@@ -58,6 +62,19 @@ class BuildTools:
     probes: tuple[str, ...]
     enablers: Table
     folders: Mapping[str, str]
+    handwritten: Table
+
+    def may_be_autoconfs(self, call: Call, project: str) -> bool:
+        options = self.handwritten.pattern("options")
+        return not (
+            call.is_handwritten
+            or self.handwritten.pattern("projects").fullmatch(project)
+            or any(options.fullmatch(str(flag)) for flag in call.flags)
+        )
+
+    def edits_text(self, each: Invocation) -> bool:
+        """By itself, or through find or xargs."""
+        return not {each.program, *each.words}.isdisjoint(self.text_tools)
 
     def downloads(self, program: str, arguments: str) -> bool:
         known = self.downloaders
@@ -87,6 +104,7 @@ class BuildTools:
             table.texts("probes"),
             table.table("enablers"),
             {name: folders.text(name) for name in folders},
+            table.table("handwritten"),
         )
 
 

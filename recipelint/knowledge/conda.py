@@ -57,6 +57,8 @@ class Conda:
     toolchain_variables: tuple[str, ...]
     read_by_tools: re.Pattern[str]
     common_programs: tuple[str, ...]
+    other_systems: tuple[str, ...]
+    other_machines: tuple[str, ...]
     features: tuple[Feature, ...]
     provided_by: Table
     mistaken_for: Table
@@ -77,6 +79,8 @@ class Conda:
             table.texts("toolchain_variables"),
             table.pattern("read_by_tools"),
             table.texts("common_programs"),
+            table.texts("other_systems"),
+            table.texts("other_machines"),
             variant_features(table),
             table.table("provided_by"),
             table.table("mistaken_for"),

@@ -58,6 +58,8 @@ class Patch:
     text: str | None = None
     #: Whether it should lie beside the recipe, and certainly does not.
     is_missing: bool = False
+    #: The name of a file there that differs from it only in case.
+    namesake: str = ""
 
 
 @dataclass(frozen=True)

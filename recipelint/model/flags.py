@@ -83,6 +83,8 @@ class Call:
     flags: tuple[Flag, ...]
     when: Condition = ALWAYS
     environment: tuple[Flag, ...] = ()
+    #: Whether it is a `Configure`, or is given to Perl or Python, and so none of Autoconf's.
+    is_handwritten: bool = False
 
     @cached_property
     def unknown_flags(self) -> tuple[Flag, ...]:

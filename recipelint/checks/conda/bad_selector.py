@@ -125,8 +125,18 @@ def _holds(node: ast.expr, platform: str, names: Mapping[str, bool]) -> bool | N
     return None
 
 
+def _outcomes(node: ast.expr, conda: Conda) -> set[bool | None]:
+    return {_holds(node, name, conda.selectors(name)) for name in conda.platforms}
+
+
+def _still_selects(tree: ast.expr, conda: Conda) -> bool:
+    """Whether the whole has a use, whatever its dead parts."""
+    is_composite = sum(isinstance(node, ast.BoolOp) for node in ast.walk(tree)) > 1
+    return is_composite and _outcomes(tree, conda) not in ({True}, {False})
+
+
 def _constant(node: ast.BoolOp, conda: Conda) -> Problem | None:
-    outcomes = {_holds(node, name, conda.selectors(name)) for name in conda.platforms}
+    outcomes = _outcomes(node, conda)
     if outcomes == {False}:
         return f"no platform is `{ast.unparse(node)}`", "Join alternatives with `or`"
     if outcomes == {True} and all(isinstance(part, ast.UnaryOp) for part in node.values):
@@ -147,7 +157,9 @@ def _problems(selector: Selector, recipe: CondaRecipe, conda: Conda) -> Iterator
     for node in ast.walk(tree):
         yield _accident(node, platform_names) or _unknown_system(node, conda)
         if isinstance(node, ast.BoolOp):
-            yield _constant(node, conda) or _two_values(node)
+            yield (None if _still_selects(tree, conda) else _constant(node, conda)) or _two_values(
+                node
+            )
         if isinstance(node, ast.Name) and node.id not in known:
             if node.id not in defined:
                 yield _unknown_name(node.id, known, conda)
@@ -176,6 +188,17 @@ def bad_selector(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]
         if problem := problems[key]:
             message = f"the selector `{selector.text}` cannot work: {problem[0]}"
             yield Finding(message, selector.at, problem[1])
+
+
+@rule("bad-selector", Severity.ERROR)
+def dead_part(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    for selector in recipe.selectors:
+        if not (selector.tree and _still_selects(selector.tree, knowledge.conda)):
+            continue
+        parts = (node for node in ast.walk(selector.tree) if isinstance(node, ast.BoolOp))
+        if problem := next(filter(None, (_constant(p, knowledge.conda) for p in parts)), None):
+            message = f"a part of the selector `{selector.text}` cannot work: {problem[0]}"
+            yield Finding(message, selector.at, problem[1], severity=Severity.WARNING)
 
 
 @rule("bad-selector", Severity.ERROR)

@@ -21,7 +21,6 @@ from recipelint.model.text import is_literal
 _EQUALITY = ("=", "==", "!=")
 _FILE_TESTS = ("-a", "-d", "-e", "-f", "-h", "-L", "-r", "-s", "-v", "-w", "-x")
 _DEFAULT = re.compile(r"-[^}]+\}")
-_OTHER_SYSTEMS = ("MINGW64_NT", "MSYS_NT", "CYGWIN_NT", "FreeBSD")
 
 
 class Verdict(NamedTuple):
@@ -34,11 +33,11 @@ def _domains(conda: Conda) -> dict[str, set[str]]:
     """Every value that the builders' own variables can have."""
     platforms = conda.platforms.values()
     names = {*conda.platforms, "noarch"}
-    systems = {*(platform.system.uname for platform in platforms), *_OTHER_SYSTEMS} - {""}
+    systems = {*(platform.system.uname for platform in platforms), *conda.other_systems} - {""}
     return {
         **dict.fromkeys(("target_platform", "build_platform", "host_platform", "SUBDIR"), names),
         **dict.fromkeys(("uname", "uname -s"), systems),
-        "uname -m": {platform.machine for platform in platforms},
+        "uname -m": {*(platform.machine for platform in platforms), *conda.other_machines},
         "ARCH": {name.partition("-")[2] for name in conda.platforms},
         "SHLIB_EXT": {platform.system.library_suffix for platform in platforms},
         "CONDA_BUILD_CROSS_COMPILATION": {"1", "0", ""},
@@ -55,7 +54,8 @@ def _malformed(test: Test, variables: Collection[str]) -> Verdict | None:
         return Verdict("unquoted and empty it leaves `[ -n ]`, which is true", "Quote the variable")
     for operand in test.operands:
         found = re.search(r"\$\{?([A-Za-z_]\w*)", operand.quoted)
-        if found and "'" in operand.source:
+        # `$ORIGIN` is the loader's word, and meant as it stands.
+        if found and "'" in operand.source and found[1] != "ORIGIN":
             return Verdict(f"single quotes keep ${found[1]} unexpanded", "Use double quotes")
     if not all(operand.is_literal for operand in test.operands):
         return None

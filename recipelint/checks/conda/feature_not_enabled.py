@@ -67,8 +67,22 @@ def _hidden(trace: Trace, feature: Feature) -> Place | None:
     return trace.gaps[0].at if trace.gaps else next(iter(unread), None)
 
 
+def _main_switches(trace: Trace, feature: Feature, chain: Chain) -> list[Mention]:
+    """Where a compiler wrapper brings the feature in, `--enable-mpi-f08` is about a part of it."""
+    held = _held(trace, feature, chain)
+    values = (text_of(each.new).literal or "" for each in trace.assignments)
+    if not any(value.isalpha() and value.startswith(feature.name) for value in values):
+        return held
+    subjects = (chain.names.words.core(meaning_of(_as_switch(m)).option).subject for m in held)
+    return [
+        mention
+        for mention, subject in zip(held, subjects, strict=True)
+        if subject == feature.name or feature.name not in subject
+    ]
+
+
 def _missed(trace: Trace, feature: Feature, variant: str, chain: Chain) -> Iterator[Outcome]:
-    if held := _held(trace, feature, chain):
+    if held := _main_switches(trace, feature, chain):
         switch = _as_switch(held[0]).rstrip("=")
         if hidden := _hidden(trace, feature):
             yield Undecided(

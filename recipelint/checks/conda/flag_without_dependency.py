@@ -10,6 +10,9 @@ from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.flags import Call, Flag, last_by_key
 from recipelint.model.text import Text, has_hole
 
+# Such a switch is there for the variants that lack the feature.
+_STAND_IN = re.compile(r"(?i)serial|stub|dummy|fake|uni$")
+
 
 def _suppliers(
     flag: Flag, required: Collection[str], knowledge: Knowledge
@@ -39,6 +42,7 @@ def _lacks(build: Build, flag: Flag, suppliers: re.Pattern[str]) -> bool:
 def flag_without_dependency(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """Only a host dependency is linked against, and passes its run requirement on."""
     required = {d.name for build in recipe.builds for d in build.dependencies}
+    required -= recipe.rendered.output_names
     suppliers: dict[Text, re.Pattern[str] | None] = {}
     for build in recipe.builds:
         for flag in build.flags:
@@ -68,7 +72,7 @@ def enabled_without_feature(recipe: CondaRecipe, knowledge: Knowledge) -> Iterat
             if build.variant in variants or any(map(feature.words.search, needs)):
                 continue
             for flag in (flag for call in build.calls for flag in _last_words(call)):
-                named = feature.name in flag.option.lower()
+                named = feature.name in flag.option.lower() and not _STAND_IN.search(flag.option)
                 if (
                     named
                     and knowledge.chain.turns_on(flag.meaning, feature)

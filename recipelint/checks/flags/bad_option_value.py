@@ -27,6 +27,10 @@ def bad_option_value(build: Build, knowledge: Knowledge) -> Iterator[Finding]:
             if not value or not flag.text.startswith("-") or " -" in value:
                 continue
             problem = _problem(call, flag, value, knowledge)
+            if problem and call.tool is Tool.CONFIGURE:
+                problem = (
+                    problem if knowledge.build_tools.may_be_autoconfs(call, build.name) else None
+                )
             if problem and (label := build.label_if_reached(flag)):
                 message, expected, severity = problem
                 fix = f"Use {expected}"

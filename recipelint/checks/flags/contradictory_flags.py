@@ -29,6 +29,8 @@ def _overruled(call: Call, build: Build) -> Iterator[tuple[Flag, Flag]]:
                 for later in flags[index + 1 :]
                 if {later.state, flag.state} == {State.ON, State.OFF}
                 and later.at != flag.at
+                # A Spack recipe may override what the recipe that it inherits passes.
+                and (build.variant or later.at.path == flag.at.path)
                 and (flag.when & later.when) is not NEVER
             ]
             uncovered = flag.when & ~any_of(later.when for later in opposites)

@@ -26,9 +26,10 @@ _PLAINLY_RIGHT = {
     Tool.CMAKE: re.compile(r"-D\w+(:[A-Z]+)?=\w+", re.ASCII),
     Tool.CONFIGURE: re.compile(r"--((with|enable)(-\w+)+(=\w+)?|(without|disable)(-\w+)+)", re.A),
 }
+_TAKES_NO_VALUE = "takes no value, and configure stops", "Drop the value, or use --with or --enable"
 _TAKES_NEXT_WORD = re.compile(r"-[A-Za-z]|--[a-z-]+")
 _BATCH_VARIABLE = re.compile(r"(?:^|[=:;,]|^-[IL])(%[A-Z][A-Z_]{2,}%)")
-_LOST_DOLLAR = re.compile(r"(?<![$@{\\])\{([A-Z][A-Z_0-9]{2,})(?![\w,.])")
+_LOST_DOLLAR = re.compile(r"(?<![$@{\\])(?<!\$ENV)(?<!\$CACHE)\{([A-Z][A-Z_0-9]{2,})(?![\w,.])")
 _WITHOUT_D = re.compile(r"([A-Za-z_][\w-]*|-(d|(?!D))[A-Z]\w*_\w+|-[a-z]\w\w+)(:[A-Za-z]+)?=")
 #: For CMake and Meson, then for configure: the text at fault as the first group, and its cure.
 _CURES = [
@@ -62,10 +63,7 @@ def _prefix_problem(tool: Tool, text: str) -> Problem | None:
         if found := re.match(r"--(with|without|enable|disable)(_|(?<=e)d-)", text):
             return "is not spelt as an option, and configure stops", f"Start it with --{found[1]}-"
         if re.match(r"--(without|disable)-[\w.+-]+=", text):
-            return (
-                "takes no value, and configure stops",
-                "Drop the value, or use --with or --enable",
-            )
+            return _TAKES_NO_VALUE
         return None
     if re.match(r"-D\s*-D|--D[A-Z_]+.*=", text):
         return "has more than one - or -D", "Write -D once; Spack's define() adds it"
@@ -177,6 +175,10 @@ def malformed_flag(build: Build, knowledge: Knowledge) -> Iterator[Finding]:
             if before and before.text.endswith("=") and re.fullmatch(BOOLEAN, flag.text.marked):
                 problem = f"is cut off from {before} by a blank", "Remove the blank"
             if not problem or (flag.at, problem) in reported:
+                continue
+            if problem is _TAKES_NO_VALUE and not knowledge.build_tools.may_be_autoconfs(
+                call, build.name
+            ):
                 continue
             is_value = before and (
                 _TAKES_NEXT_WORD.fullmatch(before.text.marked) or before.is_unknown

@@ -41,7 +41,9 @@ def runtime_by_name(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     compilers = Supplies((n for n, d in setup.in_build.items() if d.function), knowledge).languages
     for dependency in setup.build.dependencies if not setup.build.noarch else ():
         language = knowledge.conventions.language_of_runtime(dependency.name)
-        if language in compilers and not dependency.constraint:
+        # With no host section, conda-build would install the compilers into the prefix.
+        is_placeholder = [dependency] == list(setup.in_host.values())
+        if language in compilers and not (dependency.constraint or is_placeholder):
             function = setup.spell(as_written(knowledge.programs.compiler(language).name))
             yield Finding(
                 f"{dependency.name} is required by its name, and {function} brings the right one",

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from recipelint.checks import Outcome
@@ -72,7 +72,8 @@ def _uses(setup: Setup, knowledge: Knowledge) -> Iterator[_Use]:
 def _lookups(setup: Setup, knowledge: Knowledge) -> Iterator[_Use]:
     """Only where the script runs the tool: under pip, libraries are often found by other means."""
     users = knowledge.build_tools.pkg_config_users
-    is_used = setup.system != "win" and any(each.program in users for each in setup.invocations)
+    configuring = (each.program for each in setup.invocations if each.command.call)
+    is_used = setup.system != "win" and any(program in users for program in configuring)
     for name, dependency in setup.in_host.items() if is_used else ():
         package = knowledge.chain.package(name, Ecosystem.CONDA)
         if package and package.kind is Kind.LIBRARY:
@@ -81,11 +82,12 @@ def _lookups(setup: Setup, knowledge: Knowledge) -> Iterator[_Use]:
 
 
 def _is_excused(
-    program: Program, listed: Iterable[str], setup: Setup, knowledge: Knowledge
+    program: Program, listed: Collection[str], setup: Setup, knowledge: Knowledge
 ) -> bool:
     own = {setup.build.name, *setup.build.outputs, *setup.recipe.system_packages}
     return (
         knowledge.conventions.image_has(setup.build_system, program.name)
+        or program.name in listed
         or not own.isdisjoint((program.name, *program.conda))
         or any(makes_itself(setup, name, knowledge) for name in (program.name, *program.conda))
         or Supplies.in_full(listed, knowledge).has(program.name) is Answer.YES

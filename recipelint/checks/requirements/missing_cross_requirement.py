@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from recipelint.checks.requirements import rule
-from recipelint.checks.requirements._supplies import Supplies, lacking
+from recipelint.checks.requirements._supplies import Supplies, building_wheels, lacking
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Role
 from recipelint.model.findings import Finding, Related, Severity
@@ -20,6 +20,11 @@ def _installs_modules(setup: Setup, interpreter: str, knowledge: Knowledge) -> b
     return interpreter in programs.with_dependencies(
         each for each in suppliers if each.name == interpreter or each.conda_section == Role.HOST
     )
+
+
+def _only_installs_wheels(setup: Setup) -> bool:
+    has_wheel = any(word.endswith(".whl") for each in setup.invocations for word in each.operands)
+    return has_wheel and not (any(building_wheels(setup)) or setup.trace.calls)
 
 
 @rule("missing-cross-requirement", Severity.WARNING)
@@ -43,7 +48,7 @@ def missing_cross_requirement(setup: Setup, knowledge: Knowledge) -> Iterator[Fi
                 yield lacking(setup, message, requirement, Role.BUILD, cause, Severity.NOTE)
         elif crossing.needs not in in_build.packages:
             yield lacking(setup, message, requirement, Role.BUILD, cause)
-        else:
+        elif not _only_installs_wheels(setup):
             for name in crossing.also:
                 if name in setup.in_host and name not in setup.in_build:
                     yield lacking(

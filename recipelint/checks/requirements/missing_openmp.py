@@ -13,7 +13,7 @@ from recipelint.model.setups import Setup
 
 def _signs(setup: Setup, openmp: OpenMP, knowledge: Knowledge) -> Iterator[Related]:
     for each in setup.invocations:
-        if each.program not in knowledge.build_tools.text_tools:
+        if not knowledge.build_tools.edits_text(each):
             yield from (Related(f"{text} is passed", at) for text, at in each.find(openmp.flag))
     for flag in last_by_key(setup.build.flags).values():
         if (

@@ -25,7 +25,7 @@ def _native(each: Invocation, tools: BuildTools) -> Iterator[tuple[str, Place]]:
 @rule("native-cpu", Severity.WARNING)
 def native_cpu(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     tools = knowledge.build_tools
-    running = (each for each in setup.invocations if each.program not in tools.text_tools)
+    running = (each for each in setup.invocations if not tools.edits_text(each))
     for text, at in dict.fromkeys(found for each in running for found in _native(each, tools)):
         yield Finding(
             f"{text} compiles for the build machine's processor, and the package fails on others",

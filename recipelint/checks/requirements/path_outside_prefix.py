@@ -28,7 +28,7 @@ def _has_only_tools(supplies: Supplies) -> bool:
 def _building(setup: Setup, knowledge: Knowledge) -> Iterator[Invocation]:
     """Not what edits text, by itself or through find, nor what builds a tool for this machine."""
     for each in setup.invocations:
-        edits = not {each.program, *each.words}.isdisjoint(knowledge.build_tools.text_tools)
+        edits = knowledge.build_tools.edits_text(each)
         if not (edits or any("_FOR_BUILD" in str(word.text) for word in each.command.words)):
             yield each
 

@@ -73,6 +73,8 @@ def tool_in_host(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
             continue
         if dependency.function in ("compiler", "stdlib"):
             yield _move(setup, dependency, "part of the toolchain", Role.BUILD)
+        elif supplier.name.startswith("stdlib:"):
+            continue  # A cross-compiler is built against its own target's sysroot.
         elif not (supplier.language or setup.build.noarch or dependency.name in setup.in_run):
             yield _move(setup, dependency, "a build tool", Role.BUILD)
 

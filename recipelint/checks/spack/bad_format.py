@@ -14,6 +14,7 @@ from recipelint.model.text import Text
 
 _FIELD = re.compile(r"(?<==)%s\b|(?<![$\w])\{\d?\}")
 _FIELD_IN_PATH = re.compile(r"%s\b|(?<!\$)\{\d?\}")
+_TAKES_BRACES = re.compile(r"format|^filter(_file)?$")
 _FILL = "Give the string its value, with % or format()"
 
 
@@ -60,8 +61,12 @@ def _is_filled_later(recipe: SpackRecipe, template: Template) -> bool:
         if call.name == "replace" and call.receiver:
             if any(text in each.text.marked for _, each in call.receiver.options() if each.text):
                 return True
-        # As in spec.format("{name}").
-        elif call.name.endswith("format") and (first := call.argument(0)) and first.literal == text:
+        # As in spec.format("{name}"), or the text that filter_file() looks for.
+        elif (
+            _TAKES_BRACES.search(call.name)
+            and (first := call.argument(0))
+            and first.literal == text
+        ):
             return True
     return False
 

@@ -21,7 +21,7 @@ def dropped_result(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findin
 def _thrown_away(recipe: SpackRecipe) -> Iterator[Fault]:
     for statement in recipe.events(Discard):
         node, value = statement.node, statement.value
-        if value.kind is Kind.UNKNOWN:
+        if value.kind is Kind.UNKNOWN or _is_docstring(statement):
             continue
         if isinstance(node, ast.Name) and value.kind in (Kind.BUILTIN, Kind.PROGRAM):
             message = f"{node.id} stands alone as a statement, which does nothing"
@@ -31,6 +31,12 @@ def _thrown_away(recipe: SpackRecipe) -> Iterator[Fault]:
         if first or (isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq)):
             message = f"{first[0] if first else statement.code} is computed and never used"
             yield Fault(statement, message, "Add it to the list of arguments, or assign it")
+
+
+def _is_docstring(statement: Discard) -> bool:
+    function = statement.site.function.node if statement.site.function else None
+    first = function.body[0] if isinstance(function, ast.FunctionDef) else None
+    return isinstance(statement.node, ast.Constant) and getattr(first, "value", 0) is statement.node
 
 
 def _never_used(recipe: SpackRecipe) -> Iterator[Finding]:

@@ -31,6 +31,8 @@ def inverted_flag(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding
             # `WITH_X=ON` beside `BUILD_X=OFF` uses a library and leaves out its bundled copy.
             if (switch, flag.key) in said or any(p.agrees and p.on == on for p in others):
                 continue
+            if _builds_own_copy(recipe, flag, switch):
+                continue
             swapped = any(p.flag.key == flag.key and p.on != on and not p.agrees for p in others)
             if not swapped and _has_other_reason(recipe, flag, switch):
                 continue
@@ -59,6 +61,14 @@ def _pairings(recipe: SpackRecipe, call: Call, words: SwitchWords) -> Iterator[_
             # A path or a choice may be given for the bundled copy that `~x` falls back on.
             if agrees or meaning.is_boolean:
                 yield _Pairing(flag, switch, on, agrees)
+
+
+def _builds_own_copy(recipe: SpackRecipe, flag: Flag, switch: str) -> bool:
+    """`BUILD_ZLIB` is rightly off where `+zlib` brings a dependency of that name."""
+    names = recipe.directives.requirements
+    return "BUILD" in flag.option.upper().split("_") and any(
+        each.removeprefix("lib").startswith(switch.lower()) for each in names
+    )
 
 
 def _has_other_reason(recipe: SpackRecipe, flag: Flag, switch: str) -> bool:

@@ -16,7 +16,7 @@ _WORD = re.compile(r"[A-Za-z0-9][\w./+-]{0,40}")
 #: The end of a literal that the next one is meant to go on from.
 _OPEN_END = re.compile(r"[\s=,;:/(|]$|\\[nt]$|^$")
 _LAST_FLAG = re.compile(rf"(?:^|[\s=])(-[A-Za-z]\S*[\w{END}])\Z")
-_NEXT_FLAG = re.compile(r"-(?:[DILO]|W[a-z]|[fl][a-z\d]{2}|-\w)\S*")
+_NEXT_FLAG = re.compile(r"-(?!linux|freebsd)(?:[DILO]|W[a-z]|[fl][a-z\d]{2}|-\w)\S*")
 
 
 @rule("missing-comma", Severity.ERROR, supersedes=["malformed-flag"])

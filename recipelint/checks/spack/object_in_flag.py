@@ -38,6 +38,8 @@ def _printed(recipe: SpackRecipe) -> Iterator[Fault]:
     for event in recipe.events(Printing):
         value, _, source, node = event.printed
         # A string that was reported may go on to be part of a longer one.
+        if value.kind is Kind.LIST and _takes_lists(recipe, event):
+            continue
         if starts_as_option(event.before) and not event.before.endswith(tuple(said[node])):
             said[node].append(str(event.before))
             kind = _PRINTS_AS.get(value.kind, value.kind)
@@ -51,6 +53,12 @@ def _printed(recipe: SpackRecipe) -> Iterator[Fault]:
             mend = unsafe(joined) if is_for_cmake and is_plain and not has_numbers else None
             severity = Severity.WARNING if kind is Kind.SPEC else None
             yield Fault(event, message, _FIXES.get(kind, _JOIN), severity, mend=mend)
+
+
+def _takes_lists(recipe: SpackRecipe, event: Printing) -> bool:
+    """Meson writes an array as Python does."""
+    is_meson = all(builder.system == "meson" for builder in recipe.builders)
+    return is_meson and event.before.startswith("-D") and event.before.endswith("=")
 
 
 def _tuples_spread(recipe: SpackRecipe) -> Iterator[Fault]:

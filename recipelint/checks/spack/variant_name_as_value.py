@@ -12,6 +12,7 @@ from recipelint.model.spack import SpackRecipe
 from recipelint.model.values import Kind
 
 _A_SWITCH = re.compile("ENABLE|WITH_|USE_|BUILD_(?!TYPE)", re.IGNORECASE)
+_A_CHOICE = re.compile("(BACKEND|SUFFIX|PREFIX|NAME|MODE)$", re.IGNORECASE)
 
 
 @rule("variant-name-as-value", Severity.ERROR)
@@ -33,6 +34,8 @@ def _faults(recipe: SpackRecipe, words: SwitchWords) -> Iterator[Fault]:
         if name not in recipe.variants or any(name in str(axis) for axis in call.site.path.axes):
             continue
         key = str(option.text)
+        if name in recipe.read and word == name and _A_CHOICE.search(key):
+            continue
         is_about_it = words.core(name).subject in words.core(key).subject
         is_unread_switch = name not in recipe.read and recipe.variants[name].values == ()
         if is_about_it or is_unread_switch or word != name or _A_SWITCH.search(key):

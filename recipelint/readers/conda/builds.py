@@ -143,7 +143,8 @@ class Runner:
                 folder = self._folder
                 text = folder.patch(name.text)
                 is_missing = text is None and folder.lacks(name.text)
-                yield Patch(name.text, folder.place(name), text=text, is_missing=is_missing)
+                twin = folder.in_other_case(name.text) if is_missing else ""
+                yield Patch(name.text, folder.place(name), ALWAYS, text, is_missing, twin)
 
     def _given(self, step: Step) -> dict[str, Pieces]:
         given: dict[str, Pieces] = {

@@ -95,6 +95,11 @@ class RecipeFolder:
             return False
         return not self.files.is_file(path)
 
+    def in_other_case(self, name: str) -> str:
+        folder, _, wanted = name.rpartition("/")
+        names = self.files.names(join(self.path, folder))
+        return next((each for each in names if each.lower() == wanted.lower()), "")
+
     def script_file(self, name: str) -> Script | None:
         path = join(self.path, name)
         text = self.text(path)

@@ -117,16 +117,19 @@ def meta_yaml_steps(top: Node, default_script: str) -> list[Step]:
         if step.name.text == first.name.text:
             # An output named as the whole recipe starts from the top level's sections.
             step.variables = first.variables + step.variables
-            step.node = (
-                node
-                if child(node, "requirements")
-                else {**node, "requirements": child(top, "requirements") or {}}
-            )
+            step.node = {**node, "requirements": _with_inherited(node, top)}
         if step.has_script or not first.has_script:
             steps.append(step)
         else:
             first.picked.append(node)
     return steps
+
+
+def _with_inherited(output: Node, top: Node) -> Node:
+    own, shared = (child(node, "requirements") or {} for node in (output, top))
+    if isinstance(own, dict) and isinstance(shared, dict) and own:
+        return own if shared.keys() <= own.keys() else shared | own
+    return own or shared
 
 
 def recipe_yaml_steps(top: Node, default_script: str) -> list[Step]:

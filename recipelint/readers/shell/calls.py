@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from recipelint.model.conditions import NEVER
 from recipelint.model.flags import Call, Flag, Tool
@@ -81,12 +82,15 @@ def launched(words: Sequence[Field]) -> Sequence[Field]:
 def recognise(words: Sequence[Field], state: State) -> Call | None:
     at = state.at
     words = launched(words)
-    if len(words) > 1 and _PYTHON.fullmatch(show(program_name(words[0]))):
-        words = words[1:]
+    is_interpreted = len(words) > 1 and bool(_PYTHON.fullmatch(show(program_name(words[0]))))
+    words = words[is_interpreted:]
     name, arguments = program_name(words[0]), words[1:]
     texts = [word.marked for word in arguments]
     if _CONFIGURE.fullmatch(name) or (name in _MAY_CONFIGURE and "--prefix" in "".join(texts)):
-        return None if texts[:1] == ["--help"] else _call(Tool.CONFIGURE, arguments, at, state)
+        if texts[:1] == ["--help"]:
+            return None
+        call = _call(Tool.CONFIGURE, arguments, at, state)
+        return replace(call, is_handwritten=True) if is_interpreted or name[0] == "C" else call
     if name in ("cmake", "cmake3") and texts and not any(t in _CMAKE_MODES for t in texts):
         return _call(Tool.CMAKE, _paired(arguments, _CMAKE_PAIRED), at, state)
     if name in ("meson", "meson.py") and texts and not _MESON_MODES.fullmatch(texts[0]):

@@ -174,6 +174,10 @@ def _return(m: Machine, node: ast.Return) -> None:
 def _raise(m: Machine, node: ast.Raise) -> None:
     if node.exc:
         m.eval(node.exc)
+    _stop(m)
+
+
+def _stop(m: Machine) -> None:
     if not m.catching and is_known(m.path):
         m.refuse(m.path)
     m.path = NEVER
@@ -243,6 +247,14 @@ def _expression(m: Machine, node: ast.Expr) -> None:
     value = expression.value if type(expression) is ast.Constant else m.eval(expression)
     if value is not None and m.frame.function:
         m.record(Discard("", m.site(expression), Seen(value)))
+    if type(expression) is ast.Call and _never_returns(expression.func):
+        _stop(m)
+
+
+def _never_returns(function: ast.expr) -> bool:
+    if type(function) is not ast.Attribute or function.attr not in ("die", "exit"):
+        return False
+    return getattr(function.value, "id", "") in ("tty", "sys")
 
 
 def _record_assignment(m: Machine, name: str, value: Value, node: Node) -> None:

@@ -1,0 +1,150 @@
+"""What maintained recipes do on purpose, each beside the fault that it resembles."""
+
+from tests.helpers import cases
+from tests.requirements.toys import CROSS, PIP, C, case, findings, said
+
+LIBDIR = " --prefix=$PREFIX --libdir=lib"
+NO_DEVICE = "./configure --disable-indev=jack"
+WRAPPED = "export CC=mpicc\n[[ $mpi == openmpi ]] && X=--enable-%s\n./configure $X"
+SAME_NAME = """outputs:
+  - name: %s
+    build:
+      script: doxygen
+    requirements:
+      host:
+        - zlib"""
+CROSSING = (C, "python", "cross-python_osx-arm64")
+OWN_OUTPUT = (
+    "outputs:\n  - name: %s\n  - name: all\n    requirements:\n      run:\n        - libgomp"
+)
+
+
+def with_mpich(script):
+    return case(script, host="mpich", mpi="mpich")
+
+
+def without_mpi(flag):
+    files = case(f"./configure {flag}", host=["{{ mpi }}  # [mpi != 'nompi']"], mpi="nompi")
+    other = files[".ci_support/linux-64.yaml"].replace("nompi", "mpich")
+    return files | {".ci_support/mpich.yaml": other}
+
+
+def asking(test):
+    return case(f"if [[ {test} ]]; then make; fi")
+
+
+#: The rule, the idiom and the fault.
+TWINS = {
+    "Perl's Configure": (
+        "bad-option-value",
+        case("./Configure" + LIBDIR),
+        case("./configure" + LIBDIR),
+    ),
+    "a configure in Python": (
+        "bad-option-value",
+        case("python configure" + LIBDIR),
+        case("sh configure" + LIBDIR),
+    ),
+    "an option that Autoconf lacks": (
+        "malformed-flag",
+        case(NO_DEVICE + " --cc=$CC"),
+        case(NO_DEVICE),
+    ),
+    "CMake's own braces": (
+        "malformed-flag",
+        case("cmake '-DA=$ENV{HOME}'"),
+        case("cmake '-DA={HOME}'"),
+    ),
+    "a flag that find removes": (
+        "native-cpu",
+        case("find . -exec sed -i s/-march=native// {} +"),
+        case("find . -exec cc -march=native {} +"),
+    ),
+    "an output with the recipe's name": (
+        "missing-build-tool",
+        case("", "doxygen", top=SAME_NAME % "beam"),
+        case("", "doxygen", top=SAME_NAME % "beam-docs"),
+    ),
+    "Meson only installs": (
+        "missing-build-tool",
+        case("meson install -C b", (C, "meson"), "libpng"),
+        case("meson setup b", (C, "meson"), "libpng"),
+    ),
+    "a package named as its program": (
+        "missing-build-tool",
+        case("7za x a", "7za", on="win-64"),
+        case("7za x a", on="win-64"),
+    ),
+    "a finished wheel": (
+        "missing-cross-requirement",
+        case("pip install dist/beam.whl", CROSSING, "python pip numpy", on=CROSS),
+        case(PIP, CROSSING, "python pip numpy", on=CROSS),
+    ),
+    "another target's sysroot": (
+        "wrong-section",
+        case(host="sysroot_linux-aarch64"),
+        case(host=["{{ stdlib('c') }}"]),
+    ),
+    "a runtime that keeps host apart": (
+        "compiler-by-name",
+        case(host="libgcc"),
+        case(host="libgcc zlib"),
+    ),
+    "a library that the recipe makes": (
+        "flag-without-dependency",
+        case("./configure --enable-libgomp", host="zlib", top=OWN_OUTPUT % "libgomp"),
+        case("./configure --enable-libgomp", host="zlib", top=OWN_OUTPUT % "libbeam"),
+    ),
+    "a stand-in for MPI": (
+        "flag-without-dependency",
+        without_mpi("--enable-mpi-serial"),
+        without_mpi("--enable-mpi"),
+    ),
+    "a part of MPI": (
+        "feature-not-enabled",
+        with_mpich(WRAPPED % "mpi-f08"),
+        with_mpich(WRAPPED % "mpi"),
+    ),
+    "definitions for make": (
+        "flag-never-passed",
+        case("export EXTRA_DEFS=-DUSE_FOO\n./configure"),
+        case("export EXTRAS=-DUSE_FOO\n./configure"),
+    ),
+    "another system": (
+        "dead-condition",
+        asking("$(uname) == OpenBSD"),
+        asking("$(uname) == linux"),
+    ),
+    "another machine": (
+        "dead-condition",
+        asking("$(uname -m) == i386"),
+        asking("$(uname -m) == x64"),
+    ),
+    "the loader's word": ("dead-condition", asking("$A == '$ORIGIN'"), asking("$A == '$PREFIX'")),
+}
+
+
+@cases(("rule", "idiom", "fault"), TWINS)
+def test_only_the_fault_is_reported(tmp_path, rule, idiom, fault):
+    assert findings(tmp_path / "idiom", rule, idiom) == []
+    assert findings(tmp_path / "fault", rule, fault) != []
+
+
+@cases(
+    ("selector", "start"),
+    {
+        "a dead part": ("(osx and aarch64) or arm64", "warning: a part of the selector"),
+        "dead as a whole": ("(osx and aarch64) or (linux and arm64)", "error: the selector"),
+    },
+)
+def test_a_selector_with_a_dead_part(tmp_path, selector, start):
+    assert said(tmp_path, "bad-selector", case(host=[f"zlib  # [{selector}]"])).startswith(start)
+
+
+@cases(("on", "level"), {"Linux": ("linux-64", "error"), "macOS": ("osx-64", "warning")})
+def test_a_patch_whose_name_differs_in_case(tmp_path, on, level):
+    source = "source:\n  path: .\n  patches:\n    - more/avoid.patch"
+    given = case(on=on, top=source, files={"recipe/more/Avoid.patch": ""})
+    line = said(tmp_path, "missing-patch", given)
+    assert line.startswith(level)
+    assert "did you mean Avoid.patch?" in line
