@@ -18,6 +18,7 @@ _TEXT = re.compile(
     r"""(?ms)\\.|(?<![^\s,;:)\]}])#[^\n]*|(("{3}|'{3}).*?(?:\2|\Z)|"(?:\\.|[^"\\])*+"?|'[^']*+'?"""
     r"""|(?<!<)<<-?[ \t]*["'\\]?([A-Za-z_]\w*).*?(?:^[ \t]*\3$|\Z))"""
 )
+_BLOCK_SCALAR = re.compile(r"[:-] +[|>][-+\d]{0,2} *(#|$)")
 _CLOSER = re.compile(r"\s*[)\]}]")
 _FILES_WITH_SELECTORS = ("meta.yaml", "meta.yaml.template", "conda_build_config.yaml")
 
@@ -30,7 +31,9 @@ def read_suppressions(path: str, text: str) -> Iterator[Suppression]:
     lines = lines_of(text)
     if path.lower().endswith((".bat", ".cmd")):
         lines = tuple(map(_as_in_shell, lines))
-    extents, held = _Extents(lines), _held_lines(lines)
+    is_yaml = ".yaml" in os.path.basename(path)
+    extents, held = _Extents(lines, is_yaml, path.endswith(".py")), _held_lines(lines)
+    held.update(_in_block_scalars(lines) if is_yaml else ())
     for index, line in enumerate(lines):
         start = _comment_start(line) if MARKER in line else len(line)
         if not (found := _DIRECTIVE.search(line, start)):
@@ -66,6 +69,17 @@ def _held_lines(lines: Sequence[str]) -> set[int]:
     return held
 
 
+def _in_block_scalars(lines: Sequence[str]) -> Iterator[int]:
+    """There a comment is text, and a folded one swallows the lines that follow it."""
+    margin = None
+    for index, line in enumerate(lines):
+        indent = len(line) - len(line.lstrip())
+        if margin is not None and (indent > margin or not line.strip()):
+            yield index
+        else:
+            margin = indent if _BLOCK_SCALAR.search(line) else None
+
+
 def _is_selector(path: str, rest: str) -> bool:
     """conda-build takes a comment's last brackets for a selector, unless parentheses follow."""
     return os.path.basename(path) in _FILES_WITH_SELECTORS and not set(rest) & set("[()")
@@ -77,9 +91,11 @@ def _comment_start(line: str) -> int:
 
 
 class _Extents:
-    """Which lines belong together, told from indentation, backslashes and brackets alone."""
+    """Which lines belong together, told from indentation, line ends and brackets alone."""
 
-    def __init__(self, lines: Sequence[str]) -> None:
+    def __init__(self, lines: Sequence[str], is_yaml: bool, is_python: bool) -> None:
+        self._is_yaml = is_yaml
+        self._is_python = is_python
         self._code = [line[: _comment_start(line)].rstrip() for line in lines]
         self._next = list(range(len(lines)))
         self._first = list(range(len(lines)))
@@ -90,7 +106,7 @@ class _Extents:
             if not code:
                 continue
             self._next[previous + 1 : index] = [index] * (index - previous - 1)
-            if previous >= 0 and self._code[previous].endswith("\\"):
+            if previous >= 0 and self._goes_on(self._code[previous]):
                 self._first[index] = self._first[previous]
             else:
                 # A closing bracket still belongs to the line that is as deep as it is.
@@ -105,8 +121,14 @@ class _Extents:
         for index in open_lines:
             self._last[index] = previous
 
+    def _goes_on(self, code: str) -> bool:
+        is_decorator = self._is_python and code.lstrip().startswith("@")
+        return is_decorator or code.endswith(("\\", "&&", "||"))
+
     def _indent(self, index: int) -> int:
-        return len(self._code[index]) - len(self._code[index].lstrip())
+        """YAML lets a list stand as far left as its key."""
+        text = self._code[index].lstrip()
+        return len(self._code[index]) - len(text) + (self._is_yaml and text.startswith("- "))
 
     def below(self, index: int) -> tuple[int, int]:
         """The next line of code, with all that continues it or is indented under it."""

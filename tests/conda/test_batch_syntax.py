@@ -155,3 +155,8 @@ def test_a_shell_script_that_a_batch_file_runs_is_no_batch_file(tmp_path):
 def test_an_inline_script_on_unix_is_no_batch_file(tmp_path):
     files = {"recipe/meta.yaml": f"{META}build:\n  script: {FOR_BASH}\n"}
     assert told(tmp_path, RULE, files=files, variants=LINUX) == []
+
+
+def test_the_root_folder_is_no_continuation(tmp_path):
+    files = {"recipe/bld.bat": "cd \\\n  dir\n"}
+    assert told(tmp_path, "batch-syntax", files=files, variants=WINDOWS) == []

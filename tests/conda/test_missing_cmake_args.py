@@ -7,6 +7,12 @@ from tests.helpers import cases
 RULE = "missing-cmake-args"
 GIVEN = "cmake $CMAKE_ARGS"
 MISSING = {
+    "a quoted path": (
+        '"$BUILD_PREFIX/bin/cmake" -S .',
+        '"$BUILD_PREFIX/bin/cmake" ${CMAKE_ARGS} -S .',
+    ),
+    "a default": ("${CMAKE:-cmake} -C cmake/a.txt", "${CMAKE:-cmake} ${CMAKE_ARGS} -C cmake/a.txt"),
+    "after a wrapper": ("time cmake ..", "time cmake ${CMAKE_ARGS} .."),
     "cmake": ("cmake -DA=1 ..", "cmake ${CMAKE_ARGS} -DA=1 .."),
     "cmake with a long option": ("cmake --fresh ..", "cmake ${CMAKE_ARGS} --fresh .."),
     "through a wrapper": ("env cmake ..", "env cmake ${CMAKE_ARGS} .."),

@@ -80,6 +80,10 @@ URL, SCRIPT = "source:\n  url: https://example.org/", "build:\n  script: make "
         ),
         "a dollar before a path": (meta(SCRIPT + "${{ PREFIX }}"), "leaves the $ of ${{ PREFIX }}"),
         "any name in a requirement": (case(host=["python { least }"]), "{ least } is no template"),
+        "what sed puts in": (
+            recipe('build:\n  script: sed "s/a/{{ tag }}/" a'),
+            "Write ${{ tag }}",
+        ),
         "in prose": (meta("about:\n  summary: Beam {tag}"), "warning:"),
     },
 )
@@ -90,6 +94,7 @@ def test_unrendered_template_fires(tmp_path, given, expected):
 @cases(
     "given",
     {
+        "what sed looks for": recipe('build:\n  script: sed "s/v{{ tag }}/${{ tag }}/" a'),
         "another function": meta(URL + "{quote(tag)}"),
         "a name that is not defined": recipe(URL + "{{ mirror }}"),
         "the shell's variable": meta(SCRIPT + "${tag}"),

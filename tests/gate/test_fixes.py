@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 import recipelint
+from recipelint.engine.fixes.trials import MOST_DROPPED
 from recipelint.engine.writing import replace_file
 from recipelint.model.places import InputError
 from tests.gate.recipes import FAULTY, GLUED, META, feedstock, git, package, spack_repo, variant
@@ -184,7 +185,9 @@ def test_options_for_pip_are_safe_only_where_the_builder_sets_them(tmp_path, scr
     assert [each["safe"] for each in findings if each["edits"]] == safe
 
 
-@pytest.mark.parametrize("line", ["CFLAGS=-O2 nmake install", 'export A="a b"', "export A=1 B=2"])
+@pytest.mark.parametrize(
+    "line", ["export PATH=a:b", "CFLAGS=-O2 nmake install", 'export A="a b"', "export A=1 B=2"]
+)
 def test_set_is_not_put_where_it_would_swallow_the_line(tmp_path, line):
     feedstock(tmp_path, "", META, {"win": variant("win-64")})
     [finding] = check(write(tmp_path, {"recipe/bld.bat": line}), "--select=batch-syntax")[
@@ -216,6 +219,31 @@ def test_no_edit_is_offered_that_would_raise(tmp_path, body):
     spack_repo(tmp_path, {"beam": text})
     [finding] = check(tmp_path, "--select=object-in-flag,object-in-environment")["findings"]
     assert finding["edits"] == []
+
+
+def test_no_f_is_put_before_a_string_with_the_shells_braces(tmp_path):
+    body = 'spec = self.spec\n        return [self.define("A", "{spec.prefix};${ORIGIN}")]'
+    (finding,) = check(spack_repo(tmp_path, {"beam": package(body=body)}))["findings"]
+    assert (finding["rule"], finding["edits"]) == ("bad-format", [])
+
+
+def test_a_fault_that_is_repeated_is_mended_everywhere(tmp_path):
+    script = "./configure --prefix=$PREFX\nmake install LIBDIR=$PREFX/lib\n"
+    run(feedstock(tmp_path, script), *FIX)
+    assert script_of(tmp_path) == script.replace("PREFX", "PREFIX").encode()
+
+
+def test_a_file_that_cannot_be_written_keeps_its_findings(tmp_path):
+    feedstock(tmp_path)
+    (tmp_path / "recipe/build.sh").chmod(0o444)
+    code, out, _ = run(tmp_path, *FIX, "--format=json")
+    assert (code, [each["rule"] for each in json.loads(out)["findings"]]) == (2, ["malformed-flag"])
+
+
+def test_a_file_is_given_up_once_many_of_its_edits_are_dropped(tmp_path):
+    lines = (f'cmake $CMAKE_ARGS "-DA{n}=ON-DB=OFF" .\n' for n in range(MOST_DROPPED + 2))
+    _, out, _ = run(feedstock(tmp_path, "".join(lines)), *FIX)
+    assert out.count("too many other edits") == 2
 
 
 def test_diff_says_what_it_left_to_unsafe_fixes(tmp_path):

@@ -235,3 +235,19 @@ def test_in_a_batch_file(tmp_path, remark):
     }
     report = check(write(tmp_path, files), "--select=malformed-flag")
     assert [finding["line"] for finding in report["findings"]] == [4]
+
+
+@pytest.mark.parametrize(
+    ("name", "below", "last"),
+    [
+        ("build.sh", "a &&\nb\nc", 3),
+        ("package.py", '@when("@1")\ndef a(self):\n    b\nc', 4),
+        ("bld.bat", "@a\nb", 2),
+        ("meta.yaml", "host:\n- a\n- b\nrun:", 4),
+        ("meta.yaml", "- a\n- b", 2),
+    ],
+)
+def test_how_far_a_comment_reaches(name, below, last):
+    comment = IGNORE.replace("#", "::") if name == "bld.bat" else IGNORE
+    (found,) = read_suppressions(name, f"{comment}\n{below}\n")
+    assert found.covers[-1] == last

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.gate.recipes import CLEAN, FAULTY, feedstock
-from tests.helpers import check
+from tests.gate.recipes import CLEAN, FAULTY, META, feedstock
+from tests.helpers import check, write
 
 CASES = {
     "alone on its line": (f"# recipelint: ignore[malformed-flag]\n{CLEAN}", True),
@@ -20,3 +20,9 @@ def test_the_edit(tmp_path, script, is_removed):
     report = check(feedstock(tmp_path, script))
     [found] = (each for each in report["findings"] if each["rule"] == "unused-suppression")
     assert bool(found.get("edits")) is is_removed
+
+
+def test_a_comment_in_a_folded_script_is_kept(tmp_path):
+    script = "build:\n  script: >\n    # recipelint: ignore[malformed-flag]\n    rm -r a\n"
+    [found] = check(write(tmp_path, {"meta.yaml": META + script}))["findings"]
+    assert (found["rule"], found["edits"]) == ("unused-suppression", [])

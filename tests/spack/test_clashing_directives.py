@@ -156,7 +156,7 @@ def test_missed_version(code, expected):
     "a whole series": ("@2.1.0:2.1", "@2.1"),
 })  # fmt: skip
 def test_missed_version_is_mended(tmp_path, code, expected):
-    before, after = (recipe(bounds(("", when))) for when in (code, expected))
+    before, after = (recipe(bounds(("", when), ("@2", when))) for when in (code, expected))
     assert mended(tmp_path, "missed-version", before) == after
 
 

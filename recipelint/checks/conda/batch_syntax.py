@@ -83,8 +83,8 @@ def _habit(fault: Fault, program: str, is_code: bool, knowledge: Knowledge) -> F
 
 
 def _is_one_assignment(words: tuple[str, ...]) -> bool:
-    """`set` takes the rest of its line for the value, quotes and all."""
-    return len(words) == 1 and "=" in words[0] and set(words[0]).isdisjoint("\"'")
+    """`set` takes the rest of its line for the value, quotes and all, and `:` parts no paths."""
+    return len(words) == 1 and "=" in words[0] and set(words[0]).isdisjoint("\"':")
 
 
 def _of_the_shell(line: Written, for_bash: Mapping[str, str]) -> Finding | None:
@@ -121,7 +121,8 @@ def batch_syntax(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]
             programs = {file_name(word.strip('"%').lower()) for word in line.words[:3]}
             is_code = not programs.isdisjoint(knowledge.conda.cmd.other_languages)
             is_code |= line.words[0].lower().startswith(("echo", "#"))
-            found += [_in_text(fault, is_code, known) for fault in faults]
+            is_root = [word.lower() for word in line.words] == ["cd", "\\"]
+            found += [] if is_root else [_in_text(fault, is_code, known) for fault in faults]
             program = file_name(line.words[0].strip('"').lower())
             found += [_habit(fault, program, is_code, knowledge) for fault in faults]
             found.append(_of_the_shell(line, knowledge.conda.cmd.for_bash))

@@ -7,7 +7,7 @@ from recipelint.checks.conda._toolchain import configuring
 from recipelint.knowledge import Knowledge
 from recipelint.model.answers import Answer
 from recipelint.model.conda import CondaRecipe
-from recipelint.model.edits import Replace, unsafe
+from recipelint.model.edits import Insert, unsafe
 from recipelint.model.findings import Finding, Severity, Undecided
 from recipelint.model.flags import Call, Tool
 from recipelint.model.places import Place
@@ -36,6 +36,17 @@ def _made(command: Command, call: Call) -> set[str]:
 def _clashes(call: Call) -> bool:
     """Meson refuses an option that is given both as `-Dname` and as `--name`."""
     return call.tool is Tool.MESON and any(flag.text.startswith("--") for flag in call.flags)
+
+
+def _start_of_options(command: Command, call: Call) -> Place | None:
+    """The word that the options follow, if it is written on the command's own line."""
+    words, is_meson = command.words, call.tool is Tool.MESON
+    index = len(words) - len(command.arguments) - 1 + is_meson
+    if index == 0:
+        return command.at
+    word = words[index]
+    is_plain = word.at[:2] == command.at[:2] and word.at.width == len(word.text.literal or "")
+    return word.at if is_plain and (word.text.literal == "setup" or not is_meson) else None
 
 
 def _is_given(call: Call, name: str) -> bool:
@@ -69,12 +80,11 @@ def missing_cmake_args(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Ou
             yield Undecided(f"whether {name} is passed depends on unread code", call.at)
             continue
         variable = f"${{{name}}}"
-        start = "meson setup" if call.tool is Tool.MESON else str(call.tool)
-        mend = unsafe(Replace(Place(*call.at[:2]), start, f"{start} {variable}"))
+        after = None if _clashes(call) else _start_of_options(command, call)
         yield Finding(
             f"{call.tool} is not given {name}, which holds the toolchain's settings",
             call.at,
             f"Add {variable} to this call; cross-compilation depends on it",
             variants=recipe.traces[trace],
-            mend=None if _clashes(call) else mend,
+            mend=unsafe(Insert(after, f" {variable}")) if after else None,
         )

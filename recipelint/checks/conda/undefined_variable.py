@@ -124,13 +124,17 @@ def undefined_variable(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Fi
         # A Windows machine has many more variables than are known.
         is_slight = is_batch or (name not in recipe.script_variables and _is_optional(read, recipe))
         is_slight &= not meant
+        is_slip = meant and _is_slip(name, meant)
+        places = dict.fromkeys(each.at for each in found)
         yield Finding(
             f"nothing sets {name}" + (", so `set -u` ends the script" if stops else hint),
             read.at,
             fix,
             variants=tuple(found[read]),
             severity=Severity.NOTE if is_slight else None,
-            mend=unsafe(Replace(read.at, name, meant)) if meant and _is_slip(name, meant) else None,
+            mend=unsafe(*(Replace(at, name, meant) for at in places))
+            if meant and is_slip
+            else None,
         )
 
 

@@ -39,6 +39,8 @@ def _never_formatted(recipe: SpackRecipe) -> Iterator[Finding]:
         if field and template.text not in said and not _is_filled_later(recipe, template):
             said.add(template.text)
             is_plain = recipe.source.segment(template.node)[1:-1] == template.text
+            # An f-string would take `${ORIGIN}` for a field too.
+            is_plain = is_plain and "${" not in template.text
             is_one_cure = is_plain and all(map(_names_a_variable, template.fields))
             mend = unsafe(Insert(template.at, "f", before=True)) if is_one_cure else None
             message = f'"{template.text}" is not an f-string, so {field.code} stays as it is'

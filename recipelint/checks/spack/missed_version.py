@@ -23,16 +23,17 @@ _KINDS = (
 def missed_version(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """A `when=` misses the releases that it was written for."""
     directives = recipe.directives
-    by_ranges: dict[str, Directive] = {}
+    by_ranges: dict[str, list[Directive]] = {}
     for each in (*requirements(recipe), *(d for kind in _KINDS for d in directives.of(kind))):
         for spec in each.whens or ():
             if spec.root.versions:
-                by_ranges.setdefault(spec.root.versions, each)
+                by_ranges.setdefault(spec.root.versions, []).append(each)
     numbered = (each for each in directives.versions if each[:1].isdigit())
     newest = max(numbered, key=version_key, default=None) if by_ranges else None
-    for ranges, each in by_ranges.items():
+    for ranges, listed in by_ranges.items():
+        each = listed[0]
         if missed := narrowly_missed(ranges, directives.versions):
-            yield _just_below(each, ranges, *missed)
+            yield _just_below(listed, ranges, *missed)
         # An external installation may have a later version, and provide more.
         elif newest and each.kind is not DirectiveKind.PROVIDES and lies_far_above(ranges, newest):
             yield Finding(
@@ -53,15 +54,16 @@ def _has_lost_its_zero(ranges: str, newest: str, versions: Sequence[str]) -> boo
     return any(version.startswith("0.") for version in versions)
 
 
-def _just_below(directive: Directive, ranges: str, bound: str, version: str) -> Finding:
+def _just_below(listed: Sequence[Directive], ranges: str, bound: str, version: str) -> Finding:
     """To Spack 1.2 is older than 1.2.0, so `@1.2.0:` leaves it out."""
-    at = directive.place_of(bound)
+    places = [each.place_of(bound) for each in listed]
+    lines = dict.fromkeys(Place(at.path, at.line) for at in places)
     # A lone 1.2 would take in 1.2.1 as well.
     whole = {bound: f"={version}", f"{bound}:{version}": version}
     old, new = (ranges, whole[ranges]) if ranges in whole else (bound, version)
     return Finding(
         f"@{ranges} leaves out version {version}, which to Spack is not {bound}",
-        at,
+        places[0],
         f"Write {new}",
-        mend=unsafe(Replace(Place(at.path, at.line), old, new)),
+        mend=unsafe(*(Replace(line, old, new) for line in lines)),
     )

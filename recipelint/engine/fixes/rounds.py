@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from recipelint.engine.context import Context, failures_into
@@ -43,14 +43,25 @@ def check_and_mend(check: Checker, context: Context) -> Report:
         contents |= contents_after(verdicts.accepted, now)
         fixed.update(finding.edits[0].path for finding in verdicts.accepted)
     changed = (path for path in sorted(contents) if contents[path] != originals[path])
-    report.rewritten = {path: Rewritten(originals[path], contents[path]) for path in changed}
+    rewritten = {path: Rewritten(originals[path], contents[path]) for path in changed}
+    failed = Report()
+    if options.fix and len(written := _written(rewritten, failed)) < len(rewritten):
+        # What could not be written still has its faults.
+        report, _ = check(replace(context, files=EditedFiles(context.files, written), shared={}))
+        report.errors += failed.errors
+        fixed = Counter({path: fixed[path] for path in written})
+    report.rewritten = rewritten
     report.summary["fixed" if options.fix else "fixed_by_patch"] = sum(fixed.values())
-    for path, (before, after) in report.rewritten.items() if options.fix else ():
-        report.summary["fixed"] -= fixed[path]
-        with failures_into(report, path):
-            replace_file(path, after, expected=before)
-            report.summary["fixed"] += fixed[path]
     return report
+
+
+def _written(rewritten: Mapping[str, Rewritten], failed: Report) -> dict[str, bytes]:
+    written = {}
+    for path, (before, after) in rewritten.items():
+        with failures_into(failed, path):
+            replace_file(path, after, expected=before)
+            written[path] = after
+    return written
 
 
 def _under_one_name(finding: Finding, names: dict[str, str]) -> Finding:

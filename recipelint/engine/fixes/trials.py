@@ -16,6 +16,9 @@ from recipelint.model.edits import Edit, edited
 from recipelint.model.findings import Finding, Report
 from recipelint.readers.files import EditedFiles
 
+#: Each edit that is dropped has cost a lint of its own.
+MOST_DROPPED = 20
+
 
 class _Said(NamedTuple):
     rule: str
@@ -61,6 +64,7 @@ class _Trials:
         self._waiting: dict[str, list[Finding]] = defaultdict(list)
         for finding in findings:
             self._waiting[finding.edits[0].path].append(finding)
+        self._drops: Counter[str] = Counter()
         self._one_by_one: set[str] = set()
         self._taken: dict[str, list[Finding]] = defaultdict(list)
         near = affected_by(self._waiting, context.files)
@@ -104,6 +108,11 @@ class _Trials:
         self._waiting[path] = [each for each in self._waiting[path] if each not in judged]
         if objection:
             self._verdicts.dropped[findings[0]] = objection
+            self._drops[path] += 1
+            if self._drops[path] == MOST_DROPPED:
+                reason = "too many other edits to this file were dropped"
+                self._verdicts.dropped |= dict.fromkeys(self._waiting[path], reason)
+                self._waiting[path] = []
         else:
             self._verdicts.accepted += findings
             self._taken[path] += findings

@@ -18,12 +18,16 @@ _LOOSE = re.compile(
     r"(?P<inner>(?P<name>[A-Za-z_]\w*+)(?P<rest>[(|. \[][^{}]{0,200}?)?)"
     r" *(?P<closing>\}(?: ?\})?)"
 )
+# What sed is to find may be another template's tag.
+_SEARCHED_FOR = re.compile(r"""[\s"';]s([/|@,:])(?:(?!\1).)*\Z""")
 
 
 def loose_braces(path: str, lines: Iterable[TemplateLine], builder: Builder) -> Iterator[Braces]:
     for number, line, keys in lines:
         bare = _TAGS[builder].sub(lambda tag: "\0" * len(tag[0]), line).partition(" #")[0]
         for found in _LOOSE.finditer(bare):
+            if _SEARCHED_FOR.search(bare, max(found.start() - 200, 0), found.start()):
+                continue
             yield Braces(
                 found["opening"],
                 found["inner"].strip(),
