@@ -75,6 +75,8 @@ class Stop:
     is_certain: bool = True
     #: The line of the recipe that Spack itself shows, by its file's path there.
     shown: Place | None = None
+    #: Whether it is not certain, but the last line is a program's complaint.
+    is_suspect: bool = False
 
     @property
     def first(self) -> Line:

@@ -124,3 +124,25 @@ def test_found_in_system_in_spack(tmp_path, name, before, outcome):
     fixes = {"sure": [fix], "in doubt": [f"{fix}. If {name} is an external, this is right"], "": []}
     found = told(tmp_path, log, spack(f'depends_on("{name}")'))
     assert [each.fix for each in found] == fixes[outcome]
+
+
+NO_MODULE = "--   Package 'libpng', required by 'virtual:world', not found"
+NO_CONFIG = "  Could not find a package configuration file provided by"
+
+
+@cases(
+    ("log", "fires"),
+    {
+        "config mode": (f'{NO_CONFIG} "PNG" with any\n  of the following names:', True),
+        "a wrapped name": (f'{NO_CONFIG}\n  "PNG" with any of the following names:', True),
+        "another version": ('  Could not find a configuration file for package "PNG" that', True),
+        "pkgconf": (NO_MODULE, True),
+        "a newer pkgconf": ("--   Package 'libpng' not found", True),
+        "pkg-config": ("--   No package 'libpng' found", True),
+        "found as another module": (f"{NO_MODULE}\n--   Found libpng16, version 1.6.39", False),
+        "found by a Find module": (f'{NO_CONFIG} "PNG"\n-- Found PNG: /p/lib/libpng.so', False),
+    },
+)
+def test_dependency_not_found_in_cmakes_other_words(tmp_path, log, fires):
+    rules = [each.rule for each in told(tmp_path, log + DONE, PNG)]
+    assert rules == ["dependency-not-found"] * fires

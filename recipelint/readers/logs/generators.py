@@ -29,6 +29,16 @@ _PACKAGE = re.compile(
     r"-- (?:(Could NOT find)|Found) ([\w+-]{1,60})"
     r"|(?:Run-time dependency|Dependency|Library) ([\w.+-]{1,60}) found: (?:(NO)|YES)"
 )
+#: In config mode. A long name is wrapped to the next line.
+_NO_CONFIG = re.compile(
+    r"Could not find a (?:package configuration file provided by|configuration file for package)"
+)
+_CONFIG_NAME = re.compile(r'"([\w.+-]{1,60})"')
+#: CMake passes on the words of pkgconf and pkg-config.
+_MODULE = re.compile(
+    r"-- +(?:Package '([\w.+-]{1,60})'(?:, required by 'virtual:world',)? not found"
+    r"|No package '([\w.+-]{1,60})' found|Found (?P<found>[\w.+-]{1,60}), version )"
+)
 _MESON_UNKNOWN = re.compile(r'(ERROR|WARNING): (?:In subproject \S+ )?Unknown options?: "([^"]*)"')
 
 
@@ -37,7 +47,9 @@ class Generators:
         b"NOTFOUND.",
         b"-specified var",
         b"NOT find",
+        b"not find a ",
         b"-- Found",
+        b"--   ",
         b" found: ",
         b"Unknown opt",
     )
@@ -60,6 +72,11 @@ class Generators:
             self._list, self._patience = self._not_found, _PATIENCE
         elif "Manually-specified variables were not used" in text:
             self._list, self._patience = self._unused, 2
+        elif found := _NO_CONFIG.match(text):
+            if not self._no_config(text[found.end() :].strip(), line):
+                self._list, self._patience = self._wrapped_name, 1
+        elif found := _MODULE.match(text):
+            self._verdicts.note(found[found.lastindex or 0], bool(found["found"]), False, line)
         elif found := _PACKAGE.match(text):
             missing = found[1] or found[4]
             path = "" if missing else path_in(text[found.end() :])
@@ -73,6 +90,15 @@ class Generators:
             self._patience -= _STATUS_LINE if text.startswith("-- ") else 1
             if self._patience <= 0:
                 self._list = self._variable = None
+
+    def _no_config(self, text: str, line: Line) -> bool:
+        if name := _CONFIG_NAME.match(text):
+            self._verdicts.note(name[1], False, False, line)
+        return bool(name)
+
+    def _wrapped_name(self, text: str, line: Line) -> bool:
+        self._no_config(text, Line(f"Could not find a configuration file for {text}", line.at))
+        return False
 
     def _not_found(self, text: str, line: Line) -> bool:
         if _VARIABLE.fullmatch(text):

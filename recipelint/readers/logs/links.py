@@ -38,6 +38,8 @@ _ANNOUNCED = re.compile(
     r"^FAILED: (?:\[code=\d+\] )?(\S+)|^\s*(?:CC|CXX|FC|F77|GEN)?LD +(\S+)$|\] Linking .*?(\S+)$"
 )
 _OUTPUT = re.compile(r" -o +(\S+)")
+#: `gcc a.c -lx || gcc a.c`, but not `|| exit 1` or `|| { rm a; false; }`.
+_FALLBACK = re.compile(r" -[lo].*\|\| (?!.*\b(?:exit|false)\b)")
 _ENDED = re.compile(r"ld returned \d+ exit st|linker command failed|LNK1120|^configure:\d+: \$\? =")
 _SAYS_UNDEFINED = ("undefined ", "referenced from:", "unresolved external")
 _SAYS_MISSING = ("find", "not found", "not open")
@@ -51,6 +53,7 @@ class _Link:
     searched: tuple[str, ...] = ()
     is_probe: bool = False
     ended: bool = False
+    has_fallback: bool = False
     unnamed: str = ""
     unreached: str = ""
     libraries: dict[str, Line] = field(default_factory=dict)
@@ -77,6 +80,8 @@ class Links:
         self.missing: Kept[LinkError] = Kept("links that lack a library", MAX_FAULTS, gaps)
         self.undefined: Kept[LinkError] = Kept("links that lack a symbol", MAX_FAULTS, gaps)
         self.probes: Kept[LinkError] = Kept("failed probes", MAX_FAULTS, [])
+        #: The first message of each link whose command had a fallback, and its last line's number.
+        self.fallbacks: dict[Line, int] = {}
 
     @property
     def wants_next(self) -> bool:
@@ -101,7 +106,7 @@ class Links:
         elif text.startswith("configure:"):
             self._follow_configure(text)
         elif self._link:
-            self._follow_link(self._link, text)
+            self._follow_link(self._link, text, number)
 
     def close(self) -> None:
         link, self._link = self._link, None
@@ -119,10 +124,12 @@ class Links:
         else:
             return
         line = next(iter(names.values()))
+        if link.has_fallback and len(self.fallbacks) < MAX_FAULTS:
+            self.fallbacks[line] = link.last
         details = (link.target, link.searched, link.unnamed, link.unreached, link.is_probe)
         kept.add((link.target, *names), LinkError(tuple(names), line, *details), line.at)
 
-    def _follow_link(self, link: _Link, text: str) -> None:
+    def _follow_link(self, link: _Link, text: str, number: int) -> None:
         if "] Error" in text and (found := _MAKE.search(text)):
             if "(ignored)" in text:
                 self._link = None
@@ -136,7 +143,7 @@ class Links:
         elif text.startswith("FAILED: "):
             self.close()
         elif _ENDED.search(text):
-            link.ended = True
+            link.ended, link.last = True, number
         elif "symbols: " in text and (found := _UNNAMED.search(text)):
             link.unnamed = found[1]
 
@@ -158,6 +165,8 @@ class Links:
         return self._link
 
     def _look_back(self, link: _Link) -> _Link:
+        above = (text for text in self._lines.before() if "in function" not in text.lower())
+        link.has_fallback = bool(_FALLBACK.search(next(above, "")[:MAX_MESSAGE]))
         for text in self._lines.before():
             if _ENDED.search(text[-MAX_MESSAGE:]) or "] Error " in text:
                 break

@@ -38,6 +38,8 @@ _ERROR = re.compile(
     r"|: bad interpreter: "
     r"|(?:line \d+|\S*make(?:\[\d+\])?|^\S*/bin/\S+): .*No such file or directory$"
     r"|^\S*/bin/\S+: No such file|log length has exceeded"
+    r"|^The following tests FAILED|^Errors while running CTest"
+    r"|^\d+/\d+ .* (?:FAIL|TIMEOUT|ERROR|UNEXPECTEDPASS) +[\d.]+s\b"
 )
 _COMPLAINT = re.compile(
     r"not found|No such file|Permission denied|Killed|Segmentation fault|Illegal instruction"
@@ -47,6 +49,7 @@ _COMPLAINT = re.compile(
 #: Lines that only pass a failure on. A group's name is the kind of program.
 _RELAYED = re.compile(
     r"(?P<make>\S*make(?:\.exe)?(?:\[\d+\])?: \*\*\* (?!No rule|No targets|.*(?:Killed|fault))"
+    r"|\S*make: Target .* not remade because of errors"
     r"|\S+:\d+: recipe for target|FAILED: |ninja: build stopped|NMAKE : fatal error U1077)"
     r"|(?P<pip>error: (?:subprocess-exited|metadata-generation|legacy-install|failed-wheel)"
     r"|ERROR: (?:Failed (?:building|to build)|Command errored out"
@@ -103,17 +106,24 @@ _NO_BATCH_STEP = re.compile(r"(?i)(?:if|exit|echo|set|rem|goto|cd|popd|pushd|typ
 _RECIPE_LINE = re.compile(r"(\S+/package\.py):(\d+), in \w+:$")
 _COMMAND_FOLLOWS = "Command exited with status"
 #: Messages that go on in the lines below, up to one that is not indented.
-_PARAGRAPH = re.compile(r"CMake Error|Error: +\u00d7 |==> .*Error: |.*Package requirements \(")
+_PARAGRAPH = re.compile(
+    r"CMake Error|Error: +\u00d7 |==> .*Error: |.*Package requirements \(|The following tests FAILED"
+)
+#: A program's own message, or the shell's word on how one ended.
+_OF_A_PROGRAM = re.compile(r"[\w./+-]+: ")
 
 
-def read_stop(steps: Steps, end: Mark) -> Stop | None:
-    """`end` is where the build's part of the log ends. None if nothing shows a failure."""
+def read_stop(steps: Steps, end: Mark, excused: int = 0) -> Stop | None:
+    """`end` is where the build's part of the log ends. None if nothing shows a failure.
+
+    The lines up to `excused` are of a command that had a fallback.
+    """
     marks = [mark for mark in (steps.given_up, steps.failed) if mark] or [end]
     by_number = {line.number: line for mark in marks for line in mark.lines(ABOVE, BELOW)}
     last = end.line.number
     if steps.failed and not steps.failed.line.text.startswith("==> "):
         last = min(last, steps.failed.line.number + _AFTERMATH)
-    numbers = sorted(n for n in by_number if steps.since < n < last)
+    numbers = sorted(n for n in by_number if max(steps.since, excused) < n < last)
     lines = _paragraphs([by_number[number] for number in numbers])
     told = marks[0].line if marks[0] is not end else _telling(lines)
     relays = (_RELAYED.match(line.text) for line in lines)
@@ -121,6 +131,8 @@ def read_stop(steps: Steps, end: Mark) -> Stop | None:
         (found.lastgroup for found in relays if found and found.lastgroup), ""
     )
     messages = _messages(lines, told, steps.tool) if told else _last_errors(lines)
+    if not (told or messages):
+        messages = _of_the_last_command(lines, steps.step.words)
     is_certain = bool(told or messages)
     if not (messages := messages or _last_words(lines, told)):
         return None
@@ -137,6 +149,19 @@ def ends_midway(end: Mark) -> bool:
     """Whether its last line is one that no tool ends on."""
     last = [line.text.strip() for line in end.lines(ABOVE, 0) if line.text.strip()][-1:]
     return any(map(_MIDWAY.match, last))
+
+
+def ends_complaining(stop: Stop) -> bool:
+    """Whether the last words may be those of a command that failed."""
+    return bool(_OF_A_PROGRAM.match(stop.first.text)) and _is_complaint(stop.first)
+
+
+def _of_the_last_command(lines: Sequence[Line], words: Sequence[str]) -> list[Line]:
+    """A trace would show what the script ran next, so its last command gives its status."""
+    if not (lines and words and _is_complaint(last := lines[-1])):
+        return []
+    names = (words[0], words[0].rpartition("/")[2])
+    return [last] if any(map(last.is_said_by, names)) else []
 
 
 def _telling(lines: Sequence[Line]) -> Line | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from recipelint.model.logs import Log, Rejected, Subject
+from recipelint.model.logs import LinkError, Log, Rejected, Subject
 from recipelint.model.places import Gap
 from recipelint.model.stops import Line, Stop
 from recipelint.readers.logs.commands import Commands
@@ -15,6 +15,11 @@ from recipelint.readers.logs.headings import inferred, system_in
 from recipelint.readers.logs.lines import Lines, Phrase
 from recipelint.readers.logs.links import Links
 from recipelint.readers.logs.steps import Steps
+
+
+def gone_on_from(line: Line) -> Gap:
+    reason = "this step failed and the script went on; the log does not show how it ended"
+    return Gap(f"{reason}: {line.brief}", line.at)
 
 
 class Section:
@@ -52,10 +57,28 @@ class Section:
         for parser in self._parsers:
             parser.feed(line)
 
+    def excused(self) -> int:
+        """The last line of a failed link that had a fallback, if no program gave up after all."""
+        self._links.close()
+        is_open = not (self.steps.given_up or self.steps.failed)
+        return max(self._links.fallbacks.values(), default=0) if is_open else 0
+
+    def _faults(self, errors: Kept[LinkError], stop: Stop | None) -> tuple[LinkError, ...]:
+        """Unless the build failed, a link that it went on from may have been only a first try."""
+        steps, faults = self.steps, []
+        for error in (each for each in errors.all() if each.line.number > steps.passed):
+            went_on = error.line in self._links.fallbacks or error.line.number < steps.since
+            if not went_on or (stop and stop.is_certain):
+                faults.append(error)
+            elif not self.gaps:
+                self.gaps.append(gone_on_from(error.line))
+        return tuple(faults)
+
     def log(self, stop: Stop | None, externals: Mapping[str, bool]) -> Log:
         """A link that failed in a step that the builder went on from was no fault."""
         links, passed = self._links, self.steps.passed
         links.close()
+        missing, undefined = self._faults(links.missing, stop), self._faults(links.undefined, stop)
         subject = self.subject
         if stop:
             lines = (*stop.messages, *stop.near)
@@ -64,8 +87,8 @@ class Section:
         return Log(
             self._path,
             self._commands.calls.all(),
-            tuple(e for e in links.missing.all() if e.line.number > passed) + links.probes.all(),
-            tuple(e for e in links.undefined.all() if e.line.number > passed),
+            missing + links.probes.all(),
+            undefined,
             self._rejected.all(),
             tuple(e for e in self._generators.not_found.all() if e.line.number > passed),
             self._verdicts.all(),

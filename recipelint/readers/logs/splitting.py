@@ -9,8 +9,8 @@ from recipelint.model.places import Gap, Place
 from recipelint.model.stops import Line, Stop
 from recipelint.readers.logs.headings import Names, is_finished, started
 from recipelint.readers.logs.lines import Lines, Mark
-from recipelint.readers.logs.messages import ends_midway, is_of_a_build, read_stop
-from recipelint.readers.logs.section import Section
+from recipelint.readers.logs.messages import ends_complaining, ends_midway, is_of_a_build, read_stop
+from recipelint.readers.logs.section import Section, gone_on_from
 
 MAX_SECTIONS = 5_000
 MAX_STOPS = 50
@@ -97,15 +97,18 @@ class Splitter:
                 reason = f"more failed builds than the limit of {MAX_STOPS}; this one was not read"
                 section.gaps.append(Gap(reason, end.line.at))
             return None
-        stop = read_stop(steps, end) if is_last or steps.failed or steps.given_up else None
+        is_read = is_last or steps.failed or steps.given_up
+        stop = read_stop(steps, end, section.excused()) if is_read else None
         if stop and stop.is_certain:
+            stop = read_stop(steps, end) if steps.take_back() else stop
             self._stops += 1
         elif steps.passed_over:
-            reason = "this step failed and the script went on; the log does not show how it ended"
-            section.gaps.append(Gap(f"{reason}: {steps.passed_over.brief}", steps.passed_over.at))
+            section.gaps.append(gone_on_from(steps.passed_over))
         elif is_last and not steps.has_passed and (self._is_announced or ends_midway(end)):
             reason = "the log ends before the build does; give the whole log"
             section.gaps.append(Gap(reason, Place(self._path, end.line.number - 1)))
+        elif stop and not steps.has_passed:
+            stop = replace(stop, is_suspect=ends_complaining(stop))
         return stop
 
 

@@ -25,6 +25,13 @@ _GIVING_UP = re.compile(
     r"|(?P<cmake>CMake Error)"
     r"|(?P<meson>\S*meson\.build:[\d:]+ ERROR)"
 )
+#: Once the outermost make has given up, only another command can print these.
+_WORKING = re.compile(
+    r"\S*(?:cc|\+\+|clang|fortran)(?:-[\d.]+)? (?!.*(?:error|warning):)|\[ *\d+(?:%|/\d+)\] "
+    r"|(?:CC|CXX|FC|CCLD) |Making \w+ in |\S*make(?:\[1\])?: Entering|-- Install|\S*install -"
+)
+_OUTERMOST = re.compile(r"g?make: \*\*\* ")
+_WATCHED_LINES = 20
 _CONFIGURED = ("checking ", "config.status: ", "configure: exit 0", "-- Configuring done")
 #: The builder or the CI service says that the job failed.
 FAILED = re.compile(
@@ -66,7 +73,6 @@ class Steps:
         b"Archive written to ",
         b"Packaging ",
     )
-    wants_next = False
 
     def __init__(self, lines: Lines) -> None:
         self._lines = lines
@@ -84,15 +90,32 @@ class Steps:
         self.passed = 0
         #: Whether its last word was that a package had been made, or had passed its tests.
         self.has_passed = False
+        self._watched = 0
+        #: Where make gave up before other work followed, and where that step began.
+        self._set_aside: tuple[Mark, int] | None = None
+
+    @property
+    def wants_next(self) -> bool:
+        return self._watched > 0
+
+    def take_back(self) -> bool:
+        """In a build that did fail, the work after make's failure may be output that came late."""
+        if self.given_up or not self._set_aside:
+            return False
+        (self.given_up, self.since), self.tool = self._set_aside, "make"
+        return True
 
     def feed(self, line: Line) -> None:
         text = line.text[:MAX_MESSAGE]
+        if self._watched:
+            self._watch(text.strip(), line)
         # Spack alone goes on to quote the log after it has said that the build failed.
         if self.failed and (self.given_up or not self.failed.line.text.startswith("==> ")):
             return
         if found := _GIVING_UP.match(text.lstrip()):
             if not self.given_up:
                 self.given_up, self.tool = self._lines.mark(line), found.lastgroup or ""
+                self._watched = _WATCHED_LINES if _OUTERMOST.match(text) else 0
         elif self.failed:
             return
         elif command := _COMMAND.match(text):
@@ -115,6 +138,17 @@ class Steps:
                     named = package_names(found[found.lastindex]) if found.lastindex else []
                     self._begin(Step(stage, output="".join(named[-1:])), line, passed=True)
 
+    def _watch(self, text: str, line: Line) -> None:
+        """Without a trace, further work is the only sign of `make clean || true`."""
+        self._watched -= 1
+        if not self.given_up or self.failed or _OUTERMOST.match(text):
+            self._watched = 0
+        elif _WORKING.match(text):
+            self.passed_over = self.passed_over or self.given_up.line
+            aside = self.given_up, self.since
+            self._begin(self.step, line)
+            self._set_aside = aside
+
     def _command(self, words: list[str], line: Line) -> None:
         if not words or words[0] in _NO_STEP or (len(words) == 1 and "=" in words[0]):
             return
@@ -132,5 +166,6 @@ class Steps:
 
     def _begin(self, step: Step, line: Line, passed: bool = False) -> None:
         self.step, self.since, self.given_up, self.tool = step, line.number, None, ""
+        self._watched, self._set_aside = 0, None
         if passed:
             self.passed, self.passed_over, self.has_passed = line.number, None, False
