@@ -63,7 +63,9 @@ class Knowledge:
 
     @cached_property
     def upstream(self) -> Table:
-        return self.ecosystem("upstream").allow("implied", "cmake", "systems", "programs", "crates")
+        values = ("implied", "in_c_library", "settings_files")
+        tables = ("cmake", "systems", "spack_folders", "components", "programs", "crates")
+        return self.ecosystem("upstream").allow(*values, *tables)
 
     @cached_property
     def causes(self) -> Causes:

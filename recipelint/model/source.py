@@ -51,9 +51,10 @@ class Source:
     #: What its name and its build files give as its version.
     versions: tuple[str, ...] = ()
     file_count: int = 0
-    wants: Mapping[System, Wants] = field(default_factory=dict)
-    #: The folders below the top that could be built on their own.
-    subprojects: frozenset[str] = frozenset()
+    #: By the project's folder, which is `.` for the top.
+    wants: Mapping[tuple[System, str], Wants] = field(default_factory=dict)
+    #: The folders that have each system's build file.
+    projects: Mapping[System, frozenset[str]] = field(default_factory=dict)
     #: The text of its build files; none if a part of the source is missing.
     texts: tuple[str, ...] = ()
 
@@ -68,6 +69,8 @@ class SourcedBuild:
     build: Build
     #: False for a recipe of an older Spack, which gives every build its compilers.
     declares_languages: bool = True
+    #: The folders that a Spack recipe names for its base class to build; None if it computes one.
+    folders: Mapping[System, str | None] = field(default_factory=dict)
 
     @cached_property
     def versions(self) -> list[Condition]:

@@ -6,7 +6,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from recipelint.model.conditions import ALWAYS, Condition, Junction, Term, all_of, any_of, opaque
-from recipelint.model.places import Place
+from recipelint.model.places import Gap, Place
+
+_KINDS = ("option", "value", "absent", "system")
 
 
 class System(StrEnum):
@@ -28,22 +30,32 @@ class Sought(StrEnum):
     #: By its name on PyPI.
     DISTRIBUTION = "distribution"
     CRATE = "crate"
+    #: A host package, by its name in conda.
+    PACKAGE = "package"
 
 
 class Want(NamedTuple):
     sought: Sought
     name: str
     at: Place
-    #: In terms of `option_is_on` and `built_for`.
+    #: In terms of `option_is_on`, `option_has`, `option_is_absent` and `built_for`.
     when: Condition = ALWAYS
     is_required: bool = True
     #: The oldest version that will do.
     oldest: str = ""
+    #: An upper bound, such as `<3`.
+    ceiling: str = ""
+    #: The parts of a CMake package that are asked for.
+    components: tuple[str, ...] = ()
+    #: A variable that, if it is passed, takes the place of the search.
+    unless: str = ""
+    #: Whether the library is tried only if the link lacks the function without it.
+    is_fallback: bool = False
 
 
 @dataclass
 class Wants:
-    """Those of the project at the top of the tree, for one build system."""
+    """Those of one project, for one build system."""
 
     wants: list[Want] = field(default_factory=list)
     #: When each option is on if no flag sets it.
@@ -54,10 +66,23 @@ class Wants:
     policy: tuple[str, Place] | None = None
     #: A crate's features; None for a workspace that is no crate itself.
     features: Mapping[str, Place] | None = None
+    #: The values that each CMake preset gives, by `Flag.key`.
+    presets: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    #: Why the project was read only in part.
+    gap: Gap | None = None
 
 
 def option_is_on(key: str) -> Condition:
     return opaque(f"option {key}")
+
+
+def option_has(key: str, value: str) -> Condition:
+    """A flag gives it this very value."""
+    return opaque(f"value {key}={value}")
+
+
+def option_is_absent(key: str) -> Condition:
+    return opaque(f"absent {key}")
 
 
 def built_for(system: str) -> Condition:
@@ -66,11 +91,11 @@ def built_for(system: str) -> Condition:
 
 
 def resolved(when: Condition, meaning: Callable[[str, str], Condition | None]) -> Condition:
-    """`meaning` takes `option` or `system` and a name. Other tests stay unread."""
+    """`meaning` takes one of `_KINDS` and a name. Other tests stay unread."""
     if isinstance(when, Junction):
         return (all_of if when.conjunctive else any_of)(resolved(p, meaning) for p in when.parts)
     if not isinstance(when, Term):
         return when
     kind, _, name = when.axis.name.partition(" ")
-    found = meaning(kind, name) if kind in ("option", "system") else None
+    found = meaning(kind, name) if kind in _KINDS else None
     return when if found is None else found if when == opaque(when.axis.name) else ~found

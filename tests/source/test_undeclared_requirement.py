@@ -55,7 +55,32 @@ def build(*names):
         "C++ brings no Fortran": (cmake(languages="Fortran"), {"build": [CXX]}, build(FORTRAN)),
         "no compiler at all": (cmake(), {"build": ["cmake"]}, build(C)),
         "the build system itself": (cmake("cmake_minimum_required(VERSION 3.20)"), {}, []),
-        "once for two names": (cmake(PNG, "pkg_check_modules(P REQUIRED libpng16)"), {}, ADD_PNG),
+        "once for two names": (
+            cmake(PNG, "pkg_check_modules(P REQUIRED libpng16)"),
+            {"build": [C, "pkg-config"]},
+            ADD_PNG,
+        ),
+        "pkg-config for a module": (
+            cmake("pkg_check_modules(P REQUIRED gsl)"),
+            {"host": ["gsl"]},
+            build("pkg-config"),
+        ),
+        "not by a build tool": (needs("ZLIB"), {"build": [C, "cmake"]}, host("zlib")),
+        "by a host package": (needs("ZLIB"), {"build": [C, "cmake"], "host": ["libpng"]}, []),
+        "perhaps by an unknown one": (needs("ZLIB"), {"build": [C, "cmake"], "host": ["wave"]}, []),
+        "by a tool in the only environment": (
+            cmake("find_package(ZLIB REQUIRED)", languages="NONE"),
+            {"build": ["cmake"], "host": []},
+            [],
+        ),
+        "the image's interpreter": (needs("Python3"), {}, []),
+        "has no headers": (needs("Python3 COMPONENTS Development.Module"), {}, host("python")),
+        "and the host's has": (needs("Python3 COMPONENTS Development"), {"host": ["python"]}, []),
+        "or they are optional": (
+            cmake("find_package(Python3 REQUIRED OPTIONAL_COMPONENTS Development)"),
+            {},
+            [],
+        ),
         "each of two": (cmake(PNG, "find_package(GSL REQUIRED)"), {}, host("gsl", "libpng")),
     },
 )

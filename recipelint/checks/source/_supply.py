@@ -21,6 +21,8 @@ class Supply(NamedTuple):
     indirect: list[Dependency]
     #: Whether it comes with the toolchain or the build machine.
     is_given: bool = False
+    #: Whether it is so widely depended on that a host package which we do not know may bring it.
+    may_come_along: bool = False
 
 
 def _plain(name: str) -> str:
@@ -36,15 +38,38 @@ def supply_of(want: Want, build: Build, knowledge: Knowledge) -> Supply:
         return _program(program or want.name, build, installed, knowledge)
     if want.sought is Sought.DISTRIBUTION:
         return _distribution(want.name, build, installed, knowledge)
+    if want.sought is Sought.PACKAGE:
+        known = knowledge.chain.package(want.name, Ecosystem.CONDA)
+        found = _package((known,) if known else (), want.name, build, installed, knowledge)
+        return found._replace(may_come_along=_has_strangers(build, knowledge))
     chain, need = knowledge.chain, Need(want.sought)
     packages = chain.supplying(need, want.name)
     if need in (Need.CMAKE, Need.PKG_CONFIG):
         packages = packages or chain.named_by(want.name)
     found = _package(packages, want.name, build, installed, knowledge)
     features = knowledge.spack_conventions.compiler_features
-    return found._replace(
-        is_given=chain.is_system(need, want.name) or want.name.lower() in features
-    )
+    is_given = chain.is_system(need, want.name) or want.name.lower() in features
+    if want.is_fallback:
+        in_c_library = knowledge.upstream.texts("in_c_library")
+        is_given = is_given or not packages or want.name.removeprefix("-l") in in_c_library
+    return found._replace(is_given=is_given)
+
+
+def _has_strangers(build: Build, knowledge: Knowledge) -> bool:
+    hosted = (each for each in build.dependencies if each.role is Role.HOST)
+    return any(not knowledge.chain.package(each.name, Ecosystem.of(build)) for each in hosted)
+
+
+def _is_only_run(each: Dependency, build: Build, knowledge: Knowledge) -> bool:
+    """What a build tool depends on lies where the build does not search for libraries."""
+    if each.role is not Role.BUILD:
+        return False
+    if not build.variant:
+        return not any(d.name == each.name and d.role is Role.HOST for d in build.dependencies)
+    # With no compiler and no host section, there is only one environment.
+    is_apart = any(d.role is Role.HOST or d.function == "compiler" for d in build.dependencies)
+    supplier = knowledge.programs.supplier(each.name)
+    return is_apart and supplier is not None and not supplier.language
 
 
 def _package(
@@ -67,7 +92,10 @@ def _package(
     namesakes = [d for d in installed if _plain(d.name).removeprefix("lib") == stem]
     alike = [d for d in installed if not packages and stem[:4] in _plain(d.name)]
     best = packages[0].name_in(ecosystem) if packages else ""
-    return Supply(best, Role.HOST, meeting(False) or namesakes, meeting(True) or alike)
+    bringing = meeting(True)
+    seen = [each for each in bringing if not _is_only_run(each, build, knowledge)]
+    is_common = len(seen) < len(bringing) and _has_strangers(build, knowledge)
+    return Supply(best, Role.HOST, meeting(False) or namesakes, seen or alike, False, is_common)
 
 
 def _language(name: str, build: Build, installed: list[Dependency], knowledge: Knowledge) -> Supply:

@@ -21,6 +21,7 @@ from recipelint.model.findings import Finding, Related, Severity, Undecided
 from recipelint.model.flags import Call, Flag, State, Tool
 from recipelint.model.invocations import Invocation, Setting
 from recipelint.model.source import Declared, SourcedBuild, option_key
+from recipelint.model.source_folders import TOP
 from recipelint.model.spelling import did_you_mean
 from recipelint.model.text import Text
 from recipelint.model.wants import System
@@ -97,7 +98,7 @@ def _severity(tool: Tool, harmless: bool) -> Severity:
 @rule("unknown-option", Severity.WARNING, supersedes=GUESSES)
 def of_cargo(sourced: SourcedBuild, knowledge: Knowledge) -> Iterator[Finding]:
     """Cargo stops at a feature that the crate lacks, and installs no workspace."""
-    build, wants = sourced.build, sourced.source.wants.get(System.CARGO)
+    build, wants = sourced.build, sourced.source.wants.get((System.CARGO, TOP))
     if not wants:
         return
     for each in map(Invocation, build.commands):

@@ -8,7 +8,7 @@ from recipelint.checks.source._wanted import systems_of, wanted
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Build, Dependency
 from recipelint.model.conditions import any_of
-from recipelint.model.constraints import allows, allows_major, from_spack, lowest, numbers
+from recipelint.model.constraints import allows, allows_major, dotted, from_spack, lowest, numbers
 from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.source import SourcedBuild
 from recipelint.model.wants import Sought, Want
@@ -59,6 +59,28 @@ def too_old(sourced: SourcedBuild, knowledge: Knowledge) -> Iterator[Finding]:
                     severity=Severity.NOTE if build.variant and not is_excluded else None,
                 )
                 break
+
+
+@rule("upstream-bound", Severity.WARNING)
+def too_new(sourced: SourcedBuild, knowledge: Knowledge) -> Iterator[Finding]:
+    """A ceiling that the recipe only leaves out is mostly upstream's caution, and is let be."""
+    build = sourced.build
+    for want, _ in wanted(sourced, knowledge):
+        for each in supply_of(want, build, knowledge).direct if want.ceiling else ():
+            text = _constraint(each, build)
+            floors = [lowest(choice) for choice in text.split("|")]
+            is_above = all(
+                floor and not allows(want.ceiling, dotted(floor), "") for floor in floors
+            )
+            if is_above and each.at != build.at and (label := sourced.label(want.when & each.when)):
+                yield Finding(
+                    f"the source needs {each.name} {want.ceiling}, "
+                    "and the recipe allows only newer ones",
+                    each.at,
+                    "Allow an older one, or patch the source's bound if it is too strict",
+                    (Related("it says so here", want.at),),
+                    (label,),
+                )
 
 
 @rule("upstream-bound", Severity.WARNING, supersedes=["incompatible-toolchain"])

@@ -107,7 +107,8 @@ _RECIPE_LINE = re.compile(r"(\S+/package\.py):(\d+), in \w+:$")
 _COMMAND_FOLLOWS = "Command exited with status"
 #: Messages that go on in the lines below, up to one that is not indented.
 _PARAGRAPH = re.compile(
-    r"CMake Error|Error: +\u00d7 |==> .*Error: |.*Package requirements \(|The following tests FAILED"
+    r"CMake Error|Error: +\u00d7 |==> .*Error: |.*Package requirements \("
+    r"|The following tests FAILED"
 )
 #: A program's own message, or the shell's word on how one ended.
 _OF_A_PROGRAM = re.compile(r"[\w./+-]+: ")

@@ -14,7 +14,6 @@ _FILES = {
     Tool.CMAKE: cmake.FILES,
     Tool.MESON: meson.FILES,
 }
-_ROOT_FILES = ("/CMakeLists.txt", "/meson.build", "/configure.ac", "/pyproject.toml", "/Cargo.toml")
 _NUMBER = r"(\d+(?:\.\d+)+)"
 _STATED_VERSIONS = {
     "configure": rf"^PACKAGE_VERSION='{_NUMBER}'",
@@ -24,8 +23,11 @@ _STATED_VERSIONS = {
 }
 
 
-def read_source(path: str, tools: Collection[Tool]) -> Source:
-    """Only the given tools' files are read, and those of pip, cargo and R."""
+def read_source(path: str, tools: Collection[Tool], folders: Collection[str] = ()) -> Source:
+    """Only the given tools' files are read, and those of pip, cargo and R.
+
+    `folders` are the paths that recipes build in, for the projects that lie below the top.
+    """
     tree = read_tree(path, re.compile("|".join((*(_FILES[t] for t in tools), wants.FILES))))
     declared: dict[Tool, Declared | None] = {}
     dropped: tuple[DroppedFlags, ...] = ()
@@ -38,15 +40,15 @@ def read_source(path: str, tools: Collection[Tool]) -> Source:
     if Tool.MESON in tools:
         declared[Tool.MESON] = meson.read_meson(tree)
     found = {tool: each for tool, each in declared.items() if each}
-    texts = tuple(tree.texts.values())
+    texts = tuple(text for name, text in tree.texts.items() if not name.endswith("setup.py"))
     return Source(
         os.path.relpath(path),
         found,
         dropped,
         tuple(_versions(path, tree)),
         len(tree.texts),
-        wants.read_wants(tree),
-        frozenset(name.rpartition("/")[0] for name in tree.texts if name.endswith(_ROOT_FILES)),
+        wants.read_wants(tree, folders),
+        wants.project_folders(tree),
         () if tree.gaps else texts,
     )
 

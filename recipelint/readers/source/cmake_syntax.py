@@ -20,22 +20,24 @@ class Command(NamedTuple):
     name: str
     arguments: list[str]
     offset: int
-    has_brackets: bool = False
+    #: The arguments with the brackets among them, and a `"` before each that is quoted.
+    written: list[str]
 
 
 def commands(text: str) -> Iterator[Command]:
-    command = Command("", [], 0)
+    command = Command("", [], 0, [])
     depth = 0
     for token in _TOKEN.finditer(text):
         kind = token.lastgroup
         if kind == "mark":
             depth = depth + 1 if token[0] == "(" else max(0, depth - 1)
-            if depth > 1:
-                command = command._replace(has_brackets=True)
+            if depth > (token[0] == "("):
+                command.written.append(token[0])
             elif depth == 0 and command.name:
                 yield command
-                command = Command("", [], 0)
+                command = Command("", [], 0, [])
         elif depth and kind in ("word", "quoted", "bracket"):
             command.arguments.append(token[kind])
+            command.written.append(token[kind] if kind == "word" else f'"{token[kind]}')
         elif kind == "word":
-            command = Command(token[0].lower(), [], token.start())
+            command = Command(token[0].lower(), [], token.start(), [])

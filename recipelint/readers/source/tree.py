@@ -67,6 +67,13 @@ class Tree:
             if wanted.fullmatch(posixpath.basename(path)):
                 yield path, self.texts[path]
 
+    def below(self, folder: str) -> Tree:
+        """The same files as a project in this folder sees them, some of them through `..`."""
+        texts = {posixpath.relpath(f"/{p}", f"/{folder}"): text for p, text in self.texts.items()}
+        compiled = {(posixpath.relpath(f"/{p}", f"/{folder}"), end) for p, end in self.compiled}
+        self.spend(len(texts))
+        return Tree(f"{self.shown}/{folder}", texts, compiled=compiled)
+
     def has_folder(self, beside: str, relative: str) -> bool:
         path = posixpath.normpath(posixpath.join(posixpath.dirname(beside), relative))
         return path == "." or path in self.folders

@@ -15,3 +15,5 @@ def pkg_config_wants(text: str, at: Place, when: Condition, is_required: bool) -
         if re.fullmatch(r"[a-zA-Z][\w.+-]*", name) and not name.isupper():
             oldest = version if sign == ">=" and version[0].isdigit() else ""
             yield Want(Sought.PKG_CONFIG, name, at, when, is_required, oldest)
+    if text.strip():
+        yield Want(Sought.PROGRAM, "pkg-config", at, when, is_required)

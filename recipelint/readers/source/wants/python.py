@@ -28,7 +28,8 @@ def read(tree: Tree) -> Wants | None:
         name = re.split(r"[^\w.-]", requirement.strip())[0].lower().replace("_", "-")
         oldest = "".join(re.findall(r"(?:>=|~=) *([\d.]+)", requirement)[:1])
         at = tree.place(_TOP, max(text.find(requirement), 0))
-        found.wants.append(Want(Sought.DISTRIBUTION, name, at, oldest=oldest))
+        ceiling = "".join(re.findall(r"<=? *\d[\d.]*", requirement)[:1]).replace(" ", "")
+        found.wants.append(Want(Sought.DISTRIBUTION, name, at, oldest=oldest, ceiling=ceiling))
         found.starts += (_STARTS[name],) if name in _STARTS else ()
         if (
             has_expression
