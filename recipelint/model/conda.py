@@ -226,6 +226,8 @@ class CondaRecipe(Recipe):
     #: Where its tests look for a shared library that has headers.
     tested_library: Place | None
     has_run_exports: bool
+    #: Whether a library that the builder cannot find fails the build.
+    stops_at_overlinking: bool
 
     @cached_property
     def traces(self) -> dict[Trace, tuple[str, ...]]:

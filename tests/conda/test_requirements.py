@@ -128,7 +128,8 @@ def test_whether_a_recipe_is_for_conda_forge(tmp_path, files, expected):
     assert read(feedstock(tmp_path, files=files, variants={})).is_conda_forge is expected
 
 
-def test_a_downloaded_channel_is_not_taken_for_conda_forge(tmp_path):
-    write(tmp_path, {"README.md": "", "recipes/beam/meta.yaml": MAINTAINED})
-    recipe = read_conda_recipe(f"{tmp_path}/recipes/beam/meta.yaml", DiskFiles(), Knowledge())
+@pytest.mark.parametrize("path", ["recipes/beam/meta.yaml", "recipes/wasm/beam/meta.yaml"])
+def test_a_downloaded_channel_is_not_taken_for_conda_forge(tmp_path, path):
+    write(tmp_path, {"README.md": "", path: MAINTAINED})
+    recipe = read_conda_recipe(f"{tmp_path}/{path}", DiskFiles(), Knowledge())
     assert not recipe.is_conda_forge

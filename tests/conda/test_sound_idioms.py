@@ -13,6 +13,7 @@ SAME_NAME = """outputs:
     requirements:
       host:
         - zlib"""
+LONG_TEST = "if cc -c a \\\n    -o b && \\\n  ar c; then\n  "
 CROSSING = (C, "python", "cross-python_osx-arm64")
 OWN_OUTPUT = (
     "outputs:\n  - name: %s\n  - name: all\n    requirements:\n      run:\n        - libgomp"
@@ -27,6 +28,11 @@ def without_mpi(flag):
     files = case(f"./configure {flag}", host=["{{ mpi }}  # [mpi != 'nompi']"], mpi="nompi")
     other = files[".ci_support/linux-64.yaml"].replace("nompi", "mpich")
     return files | {".ci_support/mpich.yaml": other}
+
+
+def r_feedstock(stops):
+    settings = {"conda-forge.yml": f"conda_build:\n  error_overlinking: {stops}\n"}
+    return case("%R% CMD INSTALL .", host="r-base", on="win-64", files=settings)
 
 
 def asking(test):
@@ -110,6 +116,32 @@ TWINS = {
         case("export EXTRA_DEFS=-DUSE_FOO\n./configure"),
         case("export EXTRAS=-DUSE_FOO\n./configure"),
     ),
+    "an assignment under a long test": (
+        "broken-continuation",
+        case(LONG_TEST + "n=1; fi"),
+        case(LONG_TEST + "--prefix=a; fi"),
+    ),
+    "a prefix as a variable": (
+        "wrong-install-prefix",
+        case("./configure prefix=$PREFIX\nmake install"),
+        case("./configure\nmake install"),
+    ),
+    "the machine's own files": (
+        "wrong-install-prefix",
+        case("mv /usr/local/old/bin /usr/local/"),
+        case("mv bin /usr/local/"),
+    ),
+    "a channel that always crosses": (
+        "wrong-section",
+        case(PIP, (*CROSSING, "pip"), "python"),
+        case(PIP, (C, "python", "pip"), "python"),
+    ),
+    "a variable in other letters": (
+        "undefined-variable",
+        case("nmake A=%HOST_PLATFORM%", on="win-64"),
+        case("nmake A=%TARGET_PLATFROM%", on="win-64"),
+    ),
+    "overlinking is allowed": ("unlisted-dll", r_feedstock("false"), r_feedstock("true")),
     "another system": (
         "dead-condition",
         asking("$(uname) == OpenBSD"),
@@ -124,10 +156,14 @@ TWINS = {
 }
 
 
+def is_reported(folder, rule, files):
+    return any(each["severity"] != "note" for each in findings(folder, rule, files))
+
+
 @cases(("rule", "idiom", "fault"), TWINS)
 def test_only_the_fault_is_reported(tmp_path, rule, idiom, fault):
-    assert findings(tmp_path / "idiom", rule, idiom) == []
-    assert findings(tmp_path / "fault", rule, fault) != []
+    assert not is_reported(tmp_path / "idiom", rule, idiom)
+    assert is_reported(tmp_path / "fault", rule, fault)
 
 
 @cases(
@@ -148,3 +184,17 @@ def test_a_patch_whose_name_differs_in_case(tmp_path, on, level):
     line = said(tmp_path, "missing-patch", given)
     assert line.startswith(level)
     assert "did you mean Avoid.patch?" in line
+
+
+def test_a_stray_backslash_before_the_next_command_is_to_be_removed(tmp_path):
+    line = said(tmp_path, "broken-continuation", case("./configure --a \\ \nmake"))
+    assert line.startswith("warning")
+    assert line.endswith("Remove the backslash")
+
+
+def test_an_output_does_not_get_the_default_script(tmp_path):
+    output = (
+        "outputs:\n  - package:\n      name: a\n    requirements:\n      build:\n        - " + C
+    )
+    line = said(tmp_path, "missing-script", case(top=output, v1=True))
+    assert "rattler-build does not run build.sh for an output" in line

@@ -101,11 +101,11 @@ def test_no_such_package_fix(tmp_path, text, expected):
     assert mended_line(tmp_path, "no-such-package", text, ON_DISK | zlib_and_hdf5) == expected
 
 
-def at_a_site(folder, text):
+def at_a_site(folder, text, rule="no-such-package"):
     names = ("gcc", "wave", "py_six", "py_art", "kokkos")
     files = {f"builtin/packages/{name}/package.py": other() for name in names}
     write(folder, files | {"site/packages/other/package.py": text})
-    return check(folder, "site", "--spack-repo=builtin", "--select=no-such-package")
+    return check(folder, "site", "--spack-repo=builtin", f"--select={rule}")
 
 
 @cases(
@@ -114,6 +114,7 @@ def at_a_site(folder, text):
         "swapped letters": ("wvae", "error"),
         "an underscore": ("py_Six", "error"),
         "a long name": ("kokos", "error"),
+        "another letter": ("kokkas", "warning"),
         "a short name that is near": ("py-silx", "warning"),
         "a name that is the end of another": ("art", "warning"),
     },
@@ -205,3 +206,11 @@ def test_no_such_version_among_the_releases(text, expected):
         "prism": other('version("2.0")'),
     }
     assert_says("no-such-version", text, expected, others=others)
+
+
+@cases(("name", "count"), {"it is not at hand": ("art-root-io", 0), "it is": ("wave", 1)})
+def test_a_sites_dependency_may_bring_what_is_looked_up(tmp_path, name, count):
+    text = other(
+        'version("1")', f'depends_on("{name}")', 'def install(self, spec, prefix):\n  spec["art"]'
+    )
+    assert len(at_a_site(tmp_path, text, "unknown-dependency")["findings"]) == count

@@ -1,5 +1,6 @@
 """What Spack recipes do on purpose, each beside the fault that it resembles."""
 
+from recipelint.model.findings import Finding
 from tests.helpers import cases
 from tests.spack.toys import outcomes, package
 from tests.spack.wording import method, recipe
@@ -11,6 +12,11 @@ FALLBACK = '"+mpi" in spec\nself.define("USE_{}", "mpi")'
 
 def inverted(option):
     return recipe(f'args.append(self.define("{option}", spec.satisfies("~zlib")))', ZLIB)
+
+
+def sanitizing(word):
+    code = f'args.append(self.define_from_variant("ENABLE_{word}_LEAK", "sanitize_leak"))'
+    return recipe(code, 'variant("sanitize_leak", default=False)')
 
 
 def listing(hook, bases):
@@ -51,6 +57,11 @@ TWINS = {
         recipe(FALLBACK.format("BACKEND")),
         recipe(FALLBACK.format("MPI")),
     ),
+    "a noun for a verb": (
+        "option-unlike-variant",
+        sanitizing("SANITIZER"),
+        sanitizing("SANITIZEE"),
+    ),
     "a docstring": (
         "dropped-result",
         method("install(self, spec, prefix)", '"""--with-a is not needed"""'),
@@ -60,7 +71,7 @@ TWINS = {
 
 
 def rules_in(text, **keywords):
-    return {each.rule for each in outcomes(text, **keywords)}
+    return {each.rule for each in outcomes(text, **keywords) if isinstance(each, Finding)}
 
 
 @cases(("rule", "idiom", "fault"), TWINS)

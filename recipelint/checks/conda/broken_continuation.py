@@ -70,7 +70,9 @@ def _is_stray(command: Written) -> bool:
     """Whether it reads as arguments, whatever its variables hold."""
     if command.words and not command.assignments and re.match(r"""["']?--?\w""", command.words[0]):
         return True
-    return bool(command.continues) and all(map(_ARGUMENT.fullmatch, command.words))
+    return bool(command.continues and command.words) and all(
+        map(_ARGUMENT.fullmatch, command.words)
+    )
 
 
 def _stray(at: Place, before: Place | None, mark: str, variants: tuple[str, ...] = ()) -> Finding:
@@ -83,21 +85,29 @@ def _stray(at: Place, before: Place | None, mark: str, variants: tuple[str, ...]
     )
 
 
+def _blank_after_backslash(at: Place, recipe: CondaRecipe, programs: tuple[str, ...]) -> Finding:
+    written = (each for script in recipe.all_scripts for each in script.commands)
+    following = (each for each in written if each.at[:2] == (at.path, (at.line or 0) + 1))
+    if any(each.words and each.words[0] in programs for each in following):
+        message = "the backslash and its blank are passed as an argument; the command ends here"
+        return Finding(message, at, "Remove the backslash", severity=Severity.WARNING)
+    message = "a blank after the backslash ends the command here, without the next lines"
+    return Finding(message, at, "Make the backslash the last character of its line")
+
+
 @rule("broken-continuation", Severity.ERROR)
 def broken_continuation(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """A command that ends early loses its last flags; one that ends late eats the next."""
     faults = [
         f for s in recipe.all_scripts for f in s.faults if f.slip is Slip.BLANK_AFTER_BACKSLASH
     ]
-    for fault in faults:
-        message = "a blank after the backslash ends the command here, without the next lines"
-        yield Finding(message, fault.at, "Make the backslash the last character of its line")
+    programs = knowledge.conda.common_programs
+    yield from (_blank_after_backslash(fault.at, recipe, programs) for fault in faults)
     explained: set[tuple[str, int | None]] = {
         (fault.at.path, (fault.at.line or 0) + 1) for fault in faults
     }
     faults = [f for s in recipe.scripts for f in s.faults if f.slip in _IN_BATCH]
     explained |= {(fault.at.path, (fault.at.line or 0) + 1) for fault in faults}
-    programs = knowledge.conda.common_programs
     reported = set(explained)
     for trace, variants in recipe.traces.items():
         for before, command in zip([None, *trace.commands], trace.commands, strict=False):

@@ -36,10 +36,16 @@ def missing_script(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Findin
             continue
         name = recipe.builder.default_script(system)
         other = next(each for each in Builder if each is not recipe.builder).default_script(system)
+        fault, fix = f"has no {name} and no script for it", f"Add {name}, or skip {system}"
+        if name in recipe.file_names:
+            fault = f"names no script; {recipe.builder} does not run {name} for an output"
+            fix = "Name it under the output's build/script"
+        elif other in recipe.file_names:
+            fix = f"Rename {other}"
         yield Finding(
-            f"{lacking[0].name} is built on {system}, and has no {name} and no script for it",
+            f"{lacking[0].name} is built on {system}, and {fault}",
             lacking[0].at,
-            f"Rename {other}" if other in recipe.file_names else f"Add {name}, or skip {system}",
+            fix,
             variants=tuple(build.variant for build in lacking),
             severity=None if recipe.variants_known else Severity.WARNING,
         )

@@ -107,7 +107,10 @@ def undefined_variable(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Fi
         read = min(found, key=lambda read: (_is_optional(read, recipe), read.at.line or 0))
         is_suggested = name not in known and count < _MOST_SUGGESTIONS
         meant = _near_miss(name, known, knowledge.conda) if is_suggested else None
-        stops, is_batch = read.always_stops and not meant, read in in_batch
+        is_batch = read in in_batch
+        # cmd ignores case, so the other spelling is the same variable.
+        meant = None if is_batch and meant and meant.lower() == name.lower() else meant
+        stops = read.always_stops and not meant
         if stops:
             fix = f"Set it in every variant, or write ${{{name}:-}}"
         elif is_batch:

@@ -15,7 +15,7 @@ def unlisted_dll(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     build = setup.build
     if not (setup.has_conventions and setup.system == "win") or build.noarch:
         return
-    if setup.recipe.builder is not Builder.CONDA_BUILD:
+    if setup.recipe.builder is not Builder.CONDA_BUILD or not setup.recipe.stops_at_overlinking:
         return
     for name, dll in knowledge.conventions.unfound_dlls.items():
         runs = (knowledge.programs.named(each.program) for each in setup.invocations)

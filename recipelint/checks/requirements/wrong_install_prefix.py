@@ -32,9 +32,17 @@ def _staging(setup: Setup) -> list[Setting]:
     return [setting for setting in found if setting and setting.value]
 
 
+def _stays_in_the_system(each: Invocation) -> bool:
+    return len(each.operands) > 1 and all(
+        Folder.of(Text(word)).root is Root.SYSTEM for word in each.operands
+    )
+
+
 def _copies(setup: Setup, knowledge: Knowledge) -> list[Setting]:
     tools = knowledge.build_tools
     copying = (each for each in setup.invocations if each.program in tools.copiers)
+    # What is moved about within the machine's own folders is not the build's.
+    copying = (each for each in copying if not _stays_in_the_system(each))
     return [target for each in copying if (target := copy_target(each, tools.copy_targets))]
 
 

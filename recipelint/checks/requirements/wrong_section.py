@@ -85,8 +85,8 @@ def backend_in_build(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     building = next(building_wheels(setup), None)
     if not building or not _has_two_environments(setup) or setup.build.is_cross:
         return
-    in_host = Supplies(setup.in_host, knowledge)
-    if "python" not in in_host.packages:
+    in_host, in_build = Supplies(setup.in_host, knowledge), Supplies(setup.in_build, knowledge)
+    if "python" not in in_host.packages or "cross-python" in in_build.packages:
         return
     for dependency, supplier in known(setup.in_build, knowledge):
         if supplier.name in in_host.packages:

@@ -61,7 +61,8 @@ def _is_typo(name: str, meant: str | None) -> bool:
     if sorted(written) == sorted(meant):
         return True
     is_long = len(meant.rpartition("-")[2]) >= _SHORTEST_TELLING_WORD
-    return is_long and edit_distance(written, meant, 1) == 1
+    # With one letter changed it is often another word, as `trace` is to `grace`.
+    return is_long and len(written) != len(meant) and edit_distance(written, meant, 1) == 1
 
 
 @rule("no-such-package", Severity.ERROR)

@@ -73,7 +73,7 @@ def _is_typo(option: str, variant: str) -> bool:
         return False
     if sorted(option) != sorted(variant) and (option[-1] != variant[-1] or len(variant) < 5):
         return False
-    letters = [re.sub(r"[\dsd]", "", word) for word in (option, variant)]
+    letters = [re.sub(r"[\dsd]|(?<=ize)r", "", word) for word in (option, variant)]
     return letters[0] != letters[1] and edit_distance(option, variant, 1) == 1
 
 

@@ -76,7 +76,10 @@ def _undeclared(
     hint = suggesting(meant)
     message = f'spec["{name}"] is read, but {recipe.build.name} does not depend on {name}{hint}'
     fix = "Correct the name, or add a depends_on"
-    if lookup.spells_out(name) and (name != name.lower() or around.is_unknown(name)):
+    # A site's recipe that is not at hand may bring a package that is not at hand either.
+    lacks_some = recipe.index.has_sites and any(map(around.is_unknown, filter(None, packages)))
+    is_unknown = around.is_unknown(name) and not lacks_some
+    if lookup.spells_out(name) and (name != name.lower() or is_unknown):
         return Finding(message, lookup.at, fix, variants=example_of(recipe, lookup.when))
     outcome = outcome_of(recipe, lookup, message, fix)
     doubtful = isinstance(outcome, Finding) and (outcome.severity or around.heirs_name(name))

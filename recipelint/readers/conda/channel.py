@@ -10,6 +10,7 @@ from recipelint.readers.files import join
 # conda-forge asks every recipe for maintainers. The other keys are bioconda's.
 _MAINTAINERS = re.compile(r"(?m)^ +recipe-maintainers:")
 _OTHER_CHANNEL = re.compile(r"(?m)^ +(identifiers|additional-platforms|skip-lints|container):")
+_OVERLINKING = re.compile(r"(?i)\berror_overlinking: *(true|yes)")
 
 
 def is_conda_forge(folder: RecipeFolder, variants: Sequence[Variant]) -> bool:
@@ -27,7 +28,16 @@ def is_conda_forge(folder: RecipeFolder, variants: Sequence[Variant]) -> bool:
 
 def _is_in_a_collection(folder: RecipeFolder) -> bool:
     """A channel's whole repository, as it is downloaded without git."""
-    return {"README.md", "recipes"} <= set(folder.files.names(join(folder.path, "..", "..")))
+    above = (join(folder.path, *[".."] * levels) for levels in (2, 3, 4))
+    return any({"README.md", "recipes"} <= set(folder.files.names(path)) for path in above)
+
+
+def stops_at_overlinking(folder: RecipeFolder, is_feedstock: bool) -> bool:
+    """staged-recipes always does, and a feedstock only if its settings say so."""
+    settings = (
+        folder.text(join(folder.root, "conda-forge.yml"), own=False) if is_feedstock else None
+    )
+    return settings is None or bool(_OVERLINKING.search(settings))
 
 
 def lies_beside(folder: RecipeFolder, name: str) -> bool:

@@ -12,7 +12,12 @@ from recipelint.model.conda import Builder, CondaRecipe
 from recipelint.model.places import Gap, InputError, Place
 from recipelint.readers.conda.braces import loose_braces
 from recipelint.readers.conda.builds import Runner
-from recipelint.readers.conda.channel import is_conda_forge, lies_beside, system_packages
+from recipelint.readers.conda.channel import (
+    is_conda_forge,
+    lies_beside,
+    stops_at_overlinking,
+    system_packages,
+)
 from recipelint.readers.conda.environment import Environments
 from recipelint.readers.conda.folder import RecipeFolder
 from recipelint.readers.conda.free_names import free_names
@@ -167,6 +172,7 @@ def read_conda_recipe(
         unnamed_patches(folder, scripts.names),
         tested_library(path, text),
         bool(_RUN_EXPORTS.search(text)),
+        stops_at_overlinking(folder, bool(variant_files)),
     )
 
 
