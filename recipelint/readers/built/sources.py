@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from recipelint.model.places import InputError
-from recipelint.readers.built import build_cache, records
+from recipelint.readers.built import build_cache, records, views
 from recipelint.readers.built.entries import is_stray
 from recipelint.readers.files import join
 from recipelint.readers.tar import COMPRESSIONS, ZIP_MAGIC, is_tar
@@ -42,7 +42,7 @@ class Source(NamedTuple):
 def find_sources(path: str) -> Iterator[Source]:
     """A folder with no metadata may hold packages, environments or a Spack store.
 
-    A Spack view stands for the prefixes that its links lead into.
+    A Spack view stands for the prefixes that it links to, or has copies of.
     """
     if not os.path.exists(path):
         raise InputError(path, "no such file or folder")
@@ -53,13 +53,28 @@ def find_sources(path: str) -> Iterator[Source]:
         yield from (Source(Form.ARCHIVE, each) for each in build_cache.tarballs(path))
         return
     pending = [path]
+    missing: list[tuple[str, str]] = []
     while pending:
         nested: list[str] = []
-        yield (folder := _list_folder(pending.pop(), nested))
-        if not _is_marked(folder.path):
-            yield from (_list_folder(p, [])._replace(view=folder.path) for p in _viewed(folder))
+        folder = _list_folder(pending.pop(), nested)
+        if _is_marked(folder.path):
+            yield folder
+        else:
+            yield from _with_viewed(folder)
+            missing += build_cache.without_tarballs(folder.path, folder.files, nested)
         pending += sorted(filter(os.path.isdir, nested), reverse=True)
         yield from (Source(Form.ARCHIVE, p) for p in sorted(nested) if os.path.isfile(p))
+    build_cache.refuse(missing)
+
+
+def _with_viewed(folder: Source) -> Iterator[Source]:
+    """A view's copies are left out, since they are read in the store."""
+    prefixes, copies = views.originals(folder.path, folder.files)
+    files = tuple(path for path in folder.files if path not in copies)
+    links = tuple(link for link in folder.links if link[0] not in copies)
+    yield (rest := folder._replace(files=files, links=links))
+    for prefix in sorted({*prefixes, *_viewed(rest)}):
+        yield _list_folder(prefix, [])._replace(view=folder.path)
 
 
 def _viewed(folder: Source) -> list[str]:
