@@ -1,15 +1,15 @@
-"""The recipes that a Spack environment or a stage uses, and the checks on spack.yaml itself."""
+"""The recipes that a Spack environment or a stage uses."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
-from recipelint.checks.environments import CHECKS
+from recipelint.engine.asked import check_asked
 from recipelint.engine.context import Context, failures_into
 from recipelint.engine.inputs import Input, Kind
 from recipelint.engine.shelf import spack_reader
 from recipelint.model.answers import Answer
-from recipelint.model.environments import AskedPackage, Environment
+from recipelint.model.environments import Environment
 from recipelint.model.findings import NOT_READ, Report, Undecided
 from recipelint.model.places import InputError, Place
 from recipelint.readers.spack.repository import Repository
@@ -48,25 +48,25 @@ def _used_by(
         report.undecided.append(Undecided(reason, at, NOT_READ))
 
     index = spack_reader(context).index_of_others()
-    for asked in environment.asked:
-        for node in (node for node in (asked.spec.root, *asked.spec.dependencies) if node.name):
-            subject = AskedPackage(node, asked, index)
-            report.add(context.check(CHECKS, subject, environment.sources))
+    report.add(check_asked(environment, index, repositories, context))
     report.sources |= environment.sources
     report.summary.update(environments=1)
     for gap in environment.gaps:
         undecided(*gap)
     if environment.concrete is None:
-        roots = [asked.spec.root.name for asked in environment.asked if asked.is_root]
-        if not (roots or environment.gaps):
+        if not (any(asked.is_root for asked in environment.asked) or environment.gaps):
             raise InputError(environment.path, "nothing to lint: it lists no specs under `specs:`")
         undecided(
             "it has no spack.lock, so the packages that it names were checked and not their "
             "dependencies; run `spack concretize`"
         )
-        used = [(n, "", "") for n in roots if n and index.has_package(n) is not Answer.NO]
-    else:
-        used = [(c.name, c.namespace, c.spec) for c in environment.concrete if not c.is_external]
+    elif environment.unlocked:
+        undecided(
+            f"spack.lock was not made for what it now asks of {_some(environment.unlocked)}, "
+            "whose dependencies were not checked; run `spack concretize`"
+        )
+    used = [(c.name, c.namespace, c.spec) for c in environment.concrete or () if not c.is_external]
+    used += [(n, "", "") for n in environment.unlocked if index.has_package(n) is not Answer.NO]
     absent = set()
     for name, namespace, spec in used:
         if path := _recipe(name, namespace, repositories):
@@ -76,6 +76,9 @@ def _used_by(
     if absent and not repositories:
         raise InputError(environment.path, f"none of its recipes is at hand; {_REMEDY}")
     if absent:
-        more = f" and {len(absent) - _NAMES_SHOWN} more" if len(absent) > _NAMES_SHOWN else ""
-        names = ", ".join(sorted(absent)[:_NAMES_SHOWN]) + more
-        undecided(f"no recipe is at hand for {names}; {_REMEDY}")
+        undecided(f"no recipe is at hand for {_some(absent)}; {_REMEDY}")
+
+
+def _some(names: Collection[str]) -> str:
+    more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
+    return ", ".join(sorted(names)[:_NAMES_SHOWN]) + more

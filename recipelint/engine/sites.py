@@ -30,7 +30,9 @@ def context_for(options: Options, track: Tracker, report: Report) -> Context:
                 from recipelint.readers.environments.environment import read_environment
 
                 files = DiskFiles(options.named)
-                environments.append(read_environment(folder, files, bool(options.spack_repos)))
+                read = read_environment(folder, files, options.spack_repos, knowledge)
+                unread = () if options.built else read.not_found
+                environments.append(read._replace(gaps=(*read.gaps, *unread)))
             elif found := list(_stages_at(path)):
                 stages += found
             else:
@@ -40,8 +42,9 @@ def context_for(options: Options, track: Tracker, report: Report) -> Context:
     if environments or stages or report.errors:
         logs = (*options.logs, *(log for stage in stages for log in stage.logs))
         options = replace(options, paths=tuple(rest), logs=logs)
+    finds_built = not options.built
     for environment in environments:
-        options = _with_environment(options, environment, knowledge)
+        options = _with_environment(options, environment, knowledge, finds_built)
     files = DiskFiles(options.named)
     return Context(
         options,
@@ -67,11 +70,26 @@ def _environment_at(path: str, options: Options) -> str | None:
     return os.path.relpath(path) if options.paths or not any(search(path)) else None
 
 
+def _stages_in(path: str) -> list[str]:
+    return [join(path, name) for name in DiskFiles().names(path) if _STAGE.fullmatch(name)]
+
+
+def _stages_by_user(path: str) -> list[str]:
+    """Spack adds the user's name to `build_stage`. A folder with more in it is something else."""
+    files, stages = DiskFiles(), []
+    for folder in (join(path, name) for name in files.names(path) if name[0] != "."):
+        stages += (own := _stages_in(folder))
+        is_idle = os.path.isdir(folder) and {".lock", "spack-src"}.issuperset(files.names(folder))
+        if not (own or is_idle):
+            return []
+    return stages
+
+
 def _stages_at(path: str) -> Iterator[Stage]:
     """A stage, or the folder that holds several."""
     inside: list[str] = []
-    with suppress(OSError, ValueError):
-        inside = [join(path, name) for name in sorted(os.listdir(path)) if _STAGE.fullmatch(name)]
+    with suppress(ValueError):
+        inside = _stages_in(path) or _stages_by_user(path)
     for folder in filter(os.path.isdir, inside or [path]):
         found = _STAGE.fullmatch(os.path.basename(os.path.abspath(folder)))
         source, files = os.path.relpath(join(folder, "spack-src")), DiskFiles()
@@ -83,8 +101,10 @@ def _stages_at(path: str) -> Iterator[Stage]:
             yield Stage(folder, found[1] if found else "", source if has_source else "", logs)
 
 
-def _with_environment(options: Options, environment: Environment, knowledge: Knowledge) -> Options:
-    built = options.built or environment.installed
+def _with_environment(
+    options: Options, environment: Environment, knowledge: Knowledge, finds_built: bool
+) -> Options:
+    built = (*options.built, *environment.installed) if finds_built else options.built
     # The system's own folders are searched anyway, and hold far more than one package.
     externals = (each.prefix for each in environment.concrete or () if built and each.prefix)
     prefixes = [

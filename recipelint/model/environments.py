@@ -1,17 +1,19 @@
 """A Spack environment: what its spack.yaml asks for, and what its spack.lock settled on."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from recipelint.model.places import Gap, Place
 from recipelint.model.spack_index import Index
-from recipelint.model.specs import Spec, SpecNode
+from recipelint.model.specs import SpecNode
 
 
 class Asked(NamedTuple):
     """A spec in spack.yaml."""
 
-    spec: Spec
+    #: Its packages. Spack 1 gave the variants after `%compiler` to the compiler, so where the
+    #: Spack is not known there may be two readings.
+    readings: tuple[tuple[SpecNode, ...], ...]
     text: str
     at: Place
     #: False for a setting under `packages`, which holds only if something needs the package.
@@ -20,6 +22,7 @@ class Asked(NamedTuple):
 
 class Concrete(NamedTuple):
     name: str
+    version: str
     namespace: str
     hash: str
     #: As `--spec` takes it.
@@ -33,14 +36,22 @@ class Environment(NamedTuple):
     #: spack.yaml if there is one, and else spack.lock.
     path: str
     sources: Mapping[str, str]
-    asked: tuple[Asked, ...]
     #: None if it has not been concretized.
     concrete: tuple[Concrete, ...] | None
+    #: By package, those of its externals and the like. An empty one stands for any.
+    own_versions: Mapping[str, Collection[str]]
+    asked: tuple[Asked, ...] = ()
+    #: The names of the roots that the lock, if there is one, was not made for.
+    unlocked: tuple[str, ...] = ()
     #: Folders, the first of which goes before the others.
-    repos: tuple[str, ...]
-    #: Its packages' prefixes, or a view that leads to them.
-    installed: tuple[str, ...]
-    gaps: tuple[Gap, ...]
+    repos: tuple[str, ...] = ()
+    #: Repositories and includes that are not at hand, and may bring any recipe.
+    hidden: tuple[Gap, ...] = ()
+    #: Its packages' prefixes, or a view that has copies of them.
+    installed: tuple[str, ...] = ()
+    #: Signs of installed packages that were not found.
+    not_found: tuple[Gap, ...] = ()
+    gaps: tuple[Gap, ...] = ()
 
 
 class AskedPackage(NamedTuple):
@@ -49,6 +60,7 @@ class AskedPackage(NamedTuple):
     node: SpecNode
     asked: Asked
     recipes: Index
+    own_versions: Collection[str]
 
     def place_of(self, word: str) -> Place:
         at, start = self.asked.at, self.asked.text.find(word)

@@ -5,6 +5,8 @@ tests/real/test_spack_site.py makes them, and holds the same against Spack itsel
 
 import hashlib
 import json
+import os
+import shutil
 import subprocess
 import tarfile
 from pathlib import Path
@@ -12,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import check, rules_of, run, write
-from tests.spack.toy_site import SOURCES, write_repository
+from tests.spack.toy_site import SOURCES, WAVE, write_repository
 from tests.spack.toys import package
 
 WRITTEN = Path(__file__).with_name("site")
@@ -116,7 +118,7 @@ def test_a_lock_that_cannot_be_read_is_named(site, lock):
         ("specs: [mended+debgu]", ["error no-such-variant"]),
         ("specs: [mended@9]", ["warning no-such-version"]),
         ("specs: [{matrix: [[mended], [mended+debgu]]}]", ["error no-such-variant"]),
-        ("definitions: [{a: [mendde], when: 'True'}]", ["error no-such-package"]),
+        ("definitions: [{a: [mendde], when: 'True'}]\n  specs: [$a]", ["error no-such-package"]),
         ("packages: {mendde: {buildable: false}}", ["warning no-such-package"]),
         ("packages: {mended: {variants: +debgu}}", ["warning no-such-variant"]),
         ("specs: ['mended@=9 ++any %gcc', site.mended, mpi, $a, '%clang']", []),
@@ -127,7 +129,8 @@ def test_what_spack_yaml_names_is_held_against_the_recipes(site, setting, expect
     gcc = {"repo.yaml": "repo: {namespace: builtin}", "packages/gcc/package.py": package("pass")}
     write(site / "builtin", gcc)
     write(site, {"env/spack.yaml": f"spack:\n  {setting}\n  repos: [../repo, ../builtin]\n"})
-    found = check(site, "env")["findings"]
+    only = "--select=no-such-package,no-such-variant,no-such-version"
+    found = check(site, "env", only)["findings"]
     assert [f"{each['severity']} {each['rule']}" for each in found] == expected
     assert all((each["path"], each["line"]) == ("env/spack.yaml", 2) for each in found)
 
@@ -136,6 +139,97 @@ def test_once_installed_its_prefixes_are_checked_with_their_externals(site, pref
     [finding] = check(site, "env")["findings"]
     assert (finding["rule"], finding["fix"][:16]) == ("underlinked", "Link with -lwave")
     assert finding["path"] == "repo/packages/underlinked/package.py"
+
+
+@pytest.mark.parametrize("setting", ["", STORE.replace("$env/..", "$spack/opt/spack/../../..")])
+def test_a_named_repository_shows_where_spack_and_its_store_are(site, prefix, setting):
+    builtin = write(site / "spack/var/spack/repos/builtin", {"packages/a/package.py": ""})
+    write(site, {"env/spack.yaml": MANIFEST + setting, "spack/opt/spack/a": ""})
+    if not setting:
+        shutil.copytree(site / "store/.spack-db", site / "spack/opt/spack/.spack-db")
+    assert rules_of(check(site, "env", f"--spack-repo={builtin}")) == []
+    write(site, {"spack/bin/spack": ""})
+    assert rules_of(check(site, "env", f"--spack-repo={builtin}")) == ["underlinked"]
+
+
+def test_an_upstream_store(site, prefix):
+    write(site, {"env/spack.yaml": MANIFEST + "  upstreams: {a: {install_tree: $env/../store}}\n"})
+    assert rules_of(check(site, "env")) == ["underlinked"]
+
+
+def make_view(site, prefix, place, projection):
+    """As Spack does: the metadata moves to .spack/<name>, and its list of files is not changed."""
+    paths = [path for path in prefix.rglob("*") if path.is_file()]
+    manifest = prefix / ".spack/install_manifest.json"
+    manifest.write_text(json.dumps({str(path): {} for path in paths}))
+    for path in (*paths, manifest):
+        inner = str(path.relative_to(prefix)).replace(".spack/", ".spack/underlinked/")
+        (target := site / "view" / projection / inner).parent.mkdir(parents=True, exist_ok=True)
+        place(path, target)
+    write(site, {"env/spack.yaml": MANIFEST + "  view: {default: {root: ../view}}\n"})
+
+
+@pytest.mark.parametrize("projection", ["", "gcc/underlinked-1.0"])
+@pytest.mark.parametrize("place", [os.symlink, os.link, shutil.copy])
+def test_a_view_of_any_kind_leads_to_the_store(site, prefix, place, projection):
+    make_view(site, prefix, place, projection)
+    for report in (check(site, "env"), check(site, "view", "--prefix=wave")):
+        assert rules_of(report) == ["underlinked"]
+        assert (report["summary"]["packages"], report["summary"]["elf_files"]) == (1, 1)
+        assert "view" not in reasons(report).replace(str(site), "")
+
+
+def test_a_view_whose_store_is_gone(site, prefix):
+    make_view(site, prefix, os.symlink, "a")
+    shutil.move(site / "store", site / "moved")
+    assert "name the store with --built" in reasons(check(site, "env"))
+    assert "name the store" not in reasons(check(site, "env", "--built=moved"))
+
+
+@pytest.mark.parametrize("path", ["env", "view"])
+def test_copies_whose_store_is_gone_are_read_as_files(site, prefix, path):
+    make_view(site, prefix, shutil.copy, "")
+    shutil.rmtree(site / "store")
+    report = check(site, path)
+    assert report["summary"]["elf_files"] == 1 and "store is not at hand" in reasons(report)
+
+
+def test_a_prefix_that_the_index_has_and_the_disk_lacks(site, prefix):
+    shutil.rmtree(prefix)
+    assert "like 1 more, is installed by the store's index" in reasons(check(site, "env"))
+
+
+@pytest.mark.parametrize("setting", ["", STORE, STORE.replace("$env", "$spack")])
+def test_an_environment_that_was_only_concretized_passes(site, setting):
+    runtime = {"repo.yaml": "repo: {namespace: builtin}", "packages/gcc-runtime/package.py": WAVE}
+    write(site / "builtin", {k: v.replace("Wave", "GccRuntime") for k, v in runtime.items()})
+    write(site, {"env/spack.yaml": MANIFEST + setting})
+    (site / "env/.spack-env/view").mkdir(parents=True)
+    assert run(site, "check", "env", "--strict", "--spack-repo=builtin")[0] == 0
+
+
+@pytest.mark.parametrize("path", ["cache", "cache/build_cache"])
+@pytest.mark.parametrize("ending", ["spec.json", "spec.json.sig"])
+def test_a_missing_tarball_of_layout_2_hides_no_other(site, prefix, path, ending):
+    cache = write(site / "cache/build_cache", {f"a.{ending}": "{}", "index.json": "{}", "os/b": ""})
+    with tarfile.open(cache / "os/a.spack", "w:gz") as tar:
+        tar.add(prefix, prefix.relative_to("/"))
+    assert check(site, path)["errors"] == []
+    write(cache, {f"b.{ending}": "{}"})
+    report = check(site, path)
+    [error] = report["errors"]
+    assert "b.spack is not in" in error["message"] and report["summary"]["packages"] == 1
+
+
+def test_stages_lie_under_each_users_name(site):
+    log = written("spack-build-out.txt", site).encode()
+    write(site / "stage", {f"ann/{STAGE}/spack-build-out.txt": log, "bob/.lock": ""})
+    assert rules_of(check(site, "stage")) == ["requirement-not-found"]
+
+
+def test_a_repository_that_holds_a_folder_of_stages_is_still_a_repository(site):
+    write(site / "repo/stage" / STAGE, {"spack-build-out.txt": ""})
+    assert check(site, "repo")["summary"]["recipes"] == 5
 
 
 @pytest.mark.parametrize("signing", ["{}", "-----BEGIN PGP SIGNED MESSAGE-----\n\n{}\n-----BEGIN"])

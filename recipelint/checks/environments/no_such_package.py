@@ -15,6 +15,8 @@ def no_such_package(package: AskedPackage, knowledge: Knowledge) -> Iterator[Fin
     name = package.node.name.rpartition(".")[2]
     if name in knowledge.spack_conventions.virtuals or name in knowledge.spack.compilers:
         return
+    if name not in package.asked.text:
+        return  # a constraint on a package that is named, and reported, elsewhere
     if package.recipes.has_package(name) is Answer.NO:
         meant, at = package_meant(package.recipes, name, knowledge), package.place_of(name)
         yield Finding(

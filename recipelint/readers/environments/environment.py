@@ -1,59 +1,61 @@
 """A whole environment: its manifest, its concrete specs, and where they are installed."""
 
-import os
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 
-from recipelint.model.environments import Concrete, Environment
-from recipelint.model.places import InputError
-from recipelint.readers.built.records import Fields, read_record
-from recipelint.readers.built.spack import spec_of
+from recipelint.knowledge import Knowledge
+from recipelint.model.environments import Environment
+from recipelint.readers.environments import repositories
+from recipelint.readers.environments.installed import find_installed
+from recipelint.readers.environments.lock import Lock
 from recipelint.readers.environments.manifest import Manifest
+from recipelint.readers.environments.scopes import Scopes
+from recipelint.readers.environments.spec_lists import SpecLists, spec_of
 from recipelint.readers.files import Files, join
 
 MANIFEST, LOCK = "spack.yaml", "spack.lock"
-#: Those of Spack 0.17 to 1.x.
-_LOCK_VERSIONS = ("3", "4", "5", "6", "7")
-_PADDING = "__spack_path_placeholder__"
 
 
-def read_environment(folder: str, files: Files, has_other_repos: bool) -> Environment:
-    path, lock = join(folder, MANIFEST), join(folder, LOCK)
-    concrete = tuple(_concrete(lock, files)) if files.is_file(lock) else None
+def read_environment(
+    folder: str, files: Files, other_repos: Sequence[str], knowledge: Knowledge
+) -> Environment:
+    path, lock_path = join(folder, MANIFEST), join(folder, LOCK)
+    lock = Lock(lock_path, files) if files.is_file(lock_path) else None
+    concrete = lock.concrete if lock else None
     if not files.is_file(path):
-        return Environment(lock, {}, (), concrete, (), (), ())
-    manifest = Manifest(path, files)
-    asked, repos = tuple(manifest.asked()), tuple(manifest.repos(not has_other_repos))
-    installed = _installed(manifest.store(), concrete or (), files)
-    # The view is there, and empty, from the time that the environment is concretized.
-    view = manifest.view() if concrete and not installed else None
-    if view and files.names(join(view, ".spack")):
-        installed = (view,)
-    gaps = tuple(manifest.gaps)
-    return Environment(path, manifest.sources, asked, concrete, repos, installed, gaps)
+        return Environment(lock_path, {}, concrete, {})
+    given = repositories.repositories_in(other_repos, files)
+    scopes = Scopes(path, files, repositories.spack_root(folder, given))
+    repos = repositories.listed_in(scopes, given)
+    legacy = _syntaxes(lock, [*repos.folders, *other_repos], files)
+    lists, manifest = SpecLists(scopes, legacy, knowledge), Manifest(scopes, legacy)
+    asked = tuple(manifest.asked(lists.roots))
+    roots = (spec_of(root, lock.is_before_spack_1 if lock else legacy[0]) for root in lists.roots)
+    unlocked = (root.root.name for root in roots if not (lock and lock.may_have(root, knowledge)))
+    versions = defaultdict(set)
+    for name, version in (*manifest.own_versions(), *((c.name, c.version) for c in concrete or ())):
+        versions[name].add(version)
+    gaps = [*scopes.unread, *lists.gaps, *manifest.gaps]
+    # A lock shows which definitions held, and with --spack-repo a missing recipe is told of.
+    gaps += [*(() if lock else lists.conditional), *(() if other_repos else repos.absent)]
+    installed, not_found = find_installed(scopes, concrete or (), files)
+    return Environment(
+        path,
+        {scope.path: scope.text for scope in scopes},
+        concrete,
+        versions,
+        asked,
+        tuple(dict.fromkeys(filter(None, unlocked))),
+        repos.folders,
+        (*repos.absent_sites, *scopes.unread),
+        installed,
+        not_found,
+        tuple(gaps),
+    )
 
 
-def _concrete(path: str, files: Files) -> Iterator[Concrete]:
-    lock = read_record(path, files)
-    if (version := lock.child("_meta").text("lockfile-version")) not in _LOCK_VERSIONS:
-        remedy = "concretize it again, with Spack 0.17 or newer"
-        raise InputError(path, f"lockfile version {version or '?'} is not read; {remedy}")
-    included = lock.child("include_concrete")
-    listed = (each.child("concrete_specs") for each in (lock, *map(included.child, included.data)))
-    nodes = {key: specs.child(key) for specs in listed for key in specs.data}
-    for key, node in nodes.items():
-        name, namespace = node.text("name"), node.text("namespace")
-        is_external, prefix = bool(node.data.get("external")), node.child("external").text("path")
-        yield Concrete(name, namespace, key, spec_of(node, nodes), is_external, prefix)
-
-
-def _installed(store: str | None, concrete: Sequence[Concrete], files: Files) -> tuple[str, ...]:
-    """By the store's own index, since a site may lay its prefixes out as it likes."""
-    while store and not files.is_file(index := join(store, ".spack-db/index.json")):
-        padding = (name for name in files.names(store) if _PADDING.startswith(name))
-        store = next((join(store, name) for name in padding), None)
-    if not (store and concrete):
-        return ()
-    installs = read_record(index, files).child("database").child("installs")
-    records: Iterator[Fields] = (installs.child(c.hash) for c in concrete if not c.is_external)
-    paths = (record.text("path") for record in records if record.data.get("installed"))
-    return tuple(os.path.relpath(path) for path in paths if os.path.isdir(path))
+def _syntaxes(lock: Lock | None, repos: Sequence[str], files: Files) -> list[bool]:
+    """Whether specs are read as before Spack 1: both ways, if the signs are none or disagree."""
+    by_layout = repositories.are_before_spack_1(repositories.repositories_in(repos, files))
+    signs = (by_layout, lock.is_before_spack_1 if lock else None)
+    return sorted({sign for sign in signs if sign is not None} or {True, False}, reverse=True)
