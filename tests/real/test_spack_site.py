@@ -149,3 +149,27 @@ def test_spack_lint(site, environment, specs, expected):
     arguments = ["lint", "--format=json", "--output=report.json", *specs]
     site.spack("-e", environment, *arguments, status=int(bool(expected)))
     assert errors_in(json.loads((site.folder / "report.json").read_text())) == expected
+
+
+def test_several_specs_give_one_report(site):
+    site.spack(
+        "-e",
+        "faulty",
+        "lint",
+        "--format=json",
+        "--output=both.json",
+        "underlinked",
+        "unused",
+        status=1,
+    )
+    report = json.loads((site.folder / "both.json").read_text())
+    assert UNDERLINKED[0] in errors_in(report) and report["summary"]["recipes"] == 2
+    said = site.spack(
+        "-e", "faulty", "lint", "--format=json", "underlinked", "mended+debug", status=2
+    )
+    assert "cannot share one report" in said
+
+
+def test_the_configured_folder_of_stages(site):
+    found = site.errors("stage", "--spack-repo=repo", "--select=requirement-not-found")
+    assert found == [("requirement-not-found", "broken")]
