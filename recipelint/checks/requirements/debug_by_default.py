@@ -12,9 +12,12 @@ from recipelint.model.setups import Setup
 _CHOOSING = ("--config", "--preset")
 
 
-@rule("debug-by-default", Severity.WARNING)
+@rule("debug-by-default", Severity.NOTE)
 def debug_by_default(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
-    """Visual Studio's projects hold every configuration, and ignore CMAKE_BUILD_TYPE."""
+    """Visual Studio's projects hold every configuration, and ignore CMAKE_BUILD_TYPE.
+
+    A note, since the project may choose its configurations itself.
+    """
     if setup.system != "win" or setup.trace.blind or names_variable(setup, "CMAKE_CONFIG"):
         return
     configured = None

@@ -9,7 +9,7 @@ from recipelint.model.axes import COMPILER, About
 from recipelint.model.builds import Role
 from recipelint.model.conditions import all_of, switch
 from recipelint.model.events import DependencyLookup, SpecUse
-from recipelint.model.findings import Finding, Severity
+from recipelint.model.findings import Finding, Severity, Undecided
 from recipelint.model.spack import SpackRecipe
 from recipelint.model.spelling import nearest, suggesting
 
@@ -78,8 +78,10 @@ def _undeclared(
     fix = "Correct the name, or add a depends_on"
     # A site's recipe that is not at hand may bring a package that is not at hand either.
     lacks_some = recipe.index.has_sites and any(map(around.is_unknown, filter(None, packages)))
-    is_unknown = around.is_unknown(name) and not lacks_some
-    if lookup.spells_out(name) and (name != name.lower() or is_unknown):
+    if lacks_some and name == name.lower():
+        remedy = "name the repositories that it builds on with --spack-repo"
+        return Undecided(f"{name} may come with another dependency; {remedy}", lookup.at)
+    if lookup.spells_out(name) and (name != name.lower() or around.is_unknown(name)):
         return Finding(message, lookup.at, fix, variants=example_of(recipe, lookup.when))
     outcome = outcome_of(recipe, lookup, message, fix)
     doubtful = isinstance(outcome, Finding) and (outcome.severity or around.heirs_name(name))
