@@ -121,6 +121,8 @@ class Binary:
     imports: Mapping[Need, Names] = field(default_factory=dict)
     weak_imports: Names = field(default_factory=Names)
     exports: tuple[ExportGroup, ...] = ()
+    #: What it defines and may not export. None if it is stripped, or they were not read.
+    private: Names | None = None
     versions: frozenset[str] = frozenset()
     #: The exports that another library serves, with that library and its name for them.
     forwarded: Mapping[str, tuple[str, str]] = field(default_factory=dict)

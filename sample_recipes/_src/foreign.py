@@ -36,6 +36,7 @@ def macho(
     weak_needs=(),
     reexports=(),
     forwards=(),
+    local=(),
     name=None,
     rpath=(),
     program=False,
@@ -47,7 +48,7 @@ def macho(
 ):
     """`uses` has `symbol:library`, or a bare symbol for any; `forwards` has `symbol:library`.
 
-    `tables` is how the symbols are listed: `chained`, `opcodes` or `symtab`.
+    `tables` is how the symbols are listed: `chained`, `opcodes` or `symtab`, which has `local`.
     """
     kinds = [(0xC, [*needs, LIB_SYSTEM]), (0x80000018, weak_needs), (0x8000001F, reexports)]
     linked = [(kind, library) for kind, libraries in kinds for library in libraries]
@@ -94,6 +95,7 @@ def macho(
         commands.append(command(0x80000022, struct.pack("<10I", *spans)))
     else:
         listed = [(s, 1, (n & 0xFF) << 8 | 0x40 * w) for s, n, w in imports]
+        listed += [(f"_{each}".encode(), 0xE, 0) for each in local]
         for symbol, kind, details in listed + [(symbol, 0xF, 0) for symbol in records]:
             rows += struct.pack("<IBBHQ", len(names), kind, kind > 1, details, 0)
             names += symbol + b"\0"

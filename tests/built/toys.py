@@ -26,6 +26,7 @@ def elf(
     needs=(),
     *,
     weak=(),
+    local=(),
     soname=None,
     rpath=None,
     runpath=None,
@@ -35,7 +36,10 @@ def elf(
     stack=6,
     sections=None,
 ):
-    """`uses` has `name` or `name@VERSION@library`; `sections=False` leaves out their headers."""
+    """`uses` has `name` or `name@VERSION@library`; `sections=False` leaves out their headers.
+
+    With no `local` functions the file is stripped.
+    """
     bits, order, machine = target
     word = "Q" if bits == 64 else "I"
     strings = bytearray(b"\0")
@@ -80,6 +84,9 @@ def elf(
         tags += [(0x6FFFFFFE, place(records)), (0x6FFFFFFF, len(versions))]
     dynamic = b"".join(pack("WW", *tag) for tag in [*tags, (0, 0)])
     dynamic_at = place(dynamic)
+    if local:
+        symbols = b"".join(symbol(text, 0, 1) for text in local)
+        sections = {".symtab": symbols, ".strtab": bytes(strings), **(sections or {})}
     spans = {key: (place(data), len(data)) for key, data in (sections or {}).items()}
 
     loader = (

@@ -2,7 +2,7 @@
 
 import os
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 MAX_TABLE_BYTES = 64 << 20
@@ -13,6 +13,7 @@ MAX_SYMBOLS = 1_000_000
 MAX_IMPORTS = 50_000
 
 _CHUNK = 1 << 20
+_NAMES_AT_ONCE = 64
 
 
 class Malformed(Exception):
@@ -35,6 +36,18 @@ class NameBudget:
         self._left -= size
         if self._left < 0:
             raise Malformed(f"its names pass the limit of {MAX_NAME_BYTES >> 20} MiB")
+
+
+def names_at(table: str, offsets: Sequence[int], budget: NameBudget) -> list[str]:
+    found = []
+    for first in range(0, len(offsets), _NAMES_AT_ONCE):
+        starts = offsets[first : first + _NAMES_AT_ONCE]
+        ends = [table.find("\0", start) for start in starts]
+        if -1 in ends:
+            raise Malformed("a name lies outside the string table")
+        budget.spend(sum(ends) - sum(starts))
+        found += [table[start:end] for start, end in zip(starts, ends, strict=True)]
+    return found
 
 
 class Span(NamedTuple):

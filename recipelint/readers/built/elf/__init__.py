@@ -7,7 +7,7 @@ from recipelint.model.binaries import Binary, Entry, Format, Inert, Paging, Stat
 from recipelint.model.places import Place
 from recipelint.readers.built import fatbin
 from recipelint.readers.built.elf.image import Image
-from recipelint.readers.built.elf.symbols import read_symbols
+from recipelint.readers.built.elf.symbols import read_private, read_symbols
 from recipelint.readers.built.spans import Malformed, OpenFile, Span
 from recipelint.readers.built.strings import read_strings
 
@@ -61,6 +61,7 @@ def read_elf(file: OpenFile, path: str, at: Place, marks: Sequence[str]) -> Entr
         imports=symbols.imports,
         weak_imports=symbols.weak_imports,
         exports=symbols.exports,
+        private=read_private(image, is_program) if marks else None,
         versions=symbols.versions,
         paging=_paging(image),
         executable_stack=_has_executable_stack(image),
@@ -100,7 +101,9 @@ def _gpu_code(image: Image) -> frozenset[str] | None:
 
 
 def _constants(image: Image) -> list[Span]:
+    # A name for dlopen may be in an array that is not const.
+    data = [span] if (span := image.sections.get(".data")) else []
     if span := image.sections.get(".rodata"):
-        return [span]
+        return [span, *data]
     loaded = image.segments["PT_LOAD"]
-    return [Span(s.p_offset, s.p_filesz) for s in loaded if not s.p_flags & _WRITE]
+    return [Span(s.p_offset, s.p_filesz) for s in loaded if not s.p_flags & _WRITE] + data

@@ -17,6 +17,7 @@ from recipelint.readers.built.spans import (
     NameBudget,
     OpenFile,
     Span,
+    names_at,
     within,
 )
 
@@ -26,7 +27,6 @@ _TAGS = {number: name for name, number in ENUM_D_TAG_COMMON.items() if isinstanc
 _TAGS |= {0x7FFFFFFD: "DT_AUXILIARY", 0x7FFFFFFF: "DT_FILTER"}
 _SEGMENTS = {number: name for name, number in ENUM_P_TYPE_BASE.items() if isinstance(number, int)}
 _NO_BITS = 8
-_NAMES_AT_ONCE = 64
 _PATH_MAX = 4096
 
 
@@ -142,15 +142,7 @@ class Image:
         return self.names([min(offset, len(self._strings))])[0]
 
     def names(self, offsets: Sequence[int]) -> list[str]:
-        table, found = self._strings, []
-        for first in range(0, len(offsets), _NAMES_AT_ONCE):
-            starts = offsets[first : first + _NAMES_AT_ONCE]
-            ends = [table.find("\0", start) for start in starts]
-            if -1 in ends:
-                raise Malformed("a name lies outside the string table")
-            self._names.spend(sum(ends) - sum(starts))
-            found += [table[start:end] for start, end in zip(starts, ends, strict=True)]
-        return found
+        return names_at(self._strings, offsets, self._names)
 
     def path(self, offset: int) -> str:
         return self.name(offset).encode("latin-1").decode(errors="replace")

@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from recipelint.model.binaries import ANYWHERE, ExportGroup, Names, Need
 from recipelint.readers.built.elf.image import Image
+from recipelint.readers.built.private import private_names, symbol_rows
 from recipelint.readers.built.spans import MAX_IMPORTS, MAX_SYMBOLS, Malformed, within
 
 MAX_VERSIONS = 10_000
 
 _BATCH = 100_000
 _LOCAL, _GLOBAL, _WEAK = 0, 1, 2
+_VARIABLE, _FUNCTION = 1, 2
 _HIDDEN_VERSION = 0x8000
 _BASE_FLAG, _WEAK_FLAG = 1, 2
 _FIRST_VERSION = 2
@@ -81,6 +83,21 @@ def read_symbols(image: Image, is_program: bool) -> Symbols:
         tuple(groups),
         frozenset(defined.values()),
     )
+
+
+def read_private(image: Image, is_program: bool) -> Names | None:
+    """From the linker's own table. A program exports few even of its global symbols."""
+    table, strings = image.sections.get(".symtab"), image.sections.get(".strtab")
+    if not table or not strings:
+        return None
+    bindings = (_LOCAL, _GLOBAL) if is_program else (_LOCAL,)
+    kinds = {binding << 4 | kind for binding in bindings for kind in (_VARIABLE, _FUNCTION)}
+    layout = image.order + ("IBxH16x" if image.wide else "I8xBxH")
+    rows = [row for row in symbol_rows(image.file, table, layout) if row[1] in kinds and row[2]]
+    # `strip -x` leaves the table, and takes the local functions out of it.
+    if not any(info == _LOCAL << 4 | _FUNCTION for _, info, _ in rows):
+        return None
+    return private_names(image.file, strings, [row[0] for row in rows])
 
 
 def _numbers(image: Image, code: str, data: bytes) -> "array[int]":

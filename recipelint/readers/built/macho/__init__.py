@@ -9,7 +9,7 @@ from recipelint.model.places import Place
 from recipelint.readers.built import static
 from recipelint.readers.built.headers import UNIVERSAL
 from recipelint.readers.built.macho.commands import Commands
-from recipelint.readers.built.macho.symbols import read_symbols
+from recipelint.readers.built.macho.symbols import read_private, read_symbols
 from recipelint.readers.built.spans import Malformed, OpenFile, Span
 from recipelint.readers.built.strings import read_strings
 
@@ -66,6 +66,7 @@ def _read_thin(file: OpenFile, path: str, at: Place, marks: Sequence[str]) -> En
         imports=symbols.imports,
         weak_imports=symbols.weak_imports,
         exports=symbols.exports,
+        private=read_private(commands) if marks else None,
         forwarded=symbols.forwarded,
         two_level=commands.is_two_level,
         min_os=commands.min_os,

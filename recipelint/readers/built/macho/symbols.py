@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from recipelint.model.binaries import ANYWHERE, HOST, ExportGroup, Names, Need
 from recipelint.readers.built.macho.commands import Commands
+from recipelint.readers.built.private import private_names, symbol_rows
 from recipelint.readers.built.spans import (
     MAX_IMPORTS,
     MAX_SYMBOLS,
@@ -30,6 +31,7 @@ _WEAK_IMPORT = 1
 _WEAK_EXPORT, _REEXPORT = 4, 8
 # The symbol table's own flags.
 _DEBUGGING_OR_PRIVATE, _EXTERNAL, _KIND = 0xF0, 1, 0xE
+_LOCAL, _ONCE_EXTERNAL = 0xE, 0x1E
 _WEAK_REFERENCE, _WEAK_DEFINITION = 0x40, 0x80
 
 #: A name, the number of its library, and whether it may be missing.
@@ -85,6 +87,15 @@ def read_symbols(commands: Commands) -> Symbols:
             for name, library, theirs in exports.forwarded
         },
     )
+
+
+def read_private(commands: Commands) -> Names | None:
+    offset, count, *strings = commands.symbol_table
+    layout = commands.order + ("IB11x" if commands.target.bits == 64 else "IB7x")
+    rows = symbol_rows(commands.file, Span(offset, count * struct.calcsize(layout)), layout)
+    offsets = [start for start, kind in rows if kind in (_LOCAL, _ONCE_EXTERNAL)]
+    names = private_names(commands.file, Span(*strings), offsets)
+    return names and Names(f"\0{names}".replace("\0_", "\0")[1:])
 
 
 def _table(commands: Commands, span: Span) -> bytes:
