@@ -40,6 +40,8 @@ class Virtual:
     providers: Mapping[Ecosystem, tuple[str, ...]]
     libraries: tuple[str, ...]
     symbols: tuple[str, ...]
+    #: Globs for the symbols that a build without it defines for itself.
+    stubs: tuple[str, ...]
     files: tuple[str, ...]
     features: tuple[str, ...]
     leaves_trace: bool
@@ -124,6 +126,7 @@ def _virtual(name: str, table: Table) -> Virtual:
         {ecosystem: providers.texts(ecosystem) for ecosystem in Ecosystem},
         table.texts("libraries"),
         table.texts("symbols"),
+        table.texts("stubs"),
         table.texts("files"),
         table.texts("features"),
         table.get("leaves_trace", bool, True),

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from recipelint.knowledge.tables import Table
 from recipelint.model.chain import NOTHING
+from recipelint.model.meanings import State
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _SEPARATORS = re.compile(r"[^a-z0-9+]+")
@@ -46,27 +47,31 @@ class SwitchWords:
     bundled_values: frozenset[str]
     leading: frozenset[str]
     trailing: frozenset[str]
+    insisting: frozenset[str]
+    permitting: frozenset[str]
     qualifying: re.Pattern[str]
     of_tools: re.Pattern[str]
     static: re.Pattern[str]
     all_static: re.Pattern[str]
+    openers: re.Pattern[str]
     _cores: dict[tuple[str, str], Core] = field(default_factory=dict)
 
     @classmethod
     def load(cls, tables: Sequence[Table]) -> SwitchWords:
-        patterns = ("qualifying", "of_tools", "static", "all_static")
-        lists = ("bundled_values", "leading", "trailing")
+        patterns = ("qualifying", "of_tools", "static", "all_static", "openers")
+        lists = ("bundled_values", "leading", "trailing", "insisting", "permitting")
         tables = [table.allow(*Part, *lists, *patterns) for table in tables]
 
         def last(key: str) -> re.Pattern[str]:
             return next((table.pattern(key) for table in reversed(tables) if key in table), NOTHING)
 
         parts = {word: part for table in tables for part in Part for word in table.texts(part)}
-        bundled, leading, trailing = (
+        bundled, leading, trailing, insisting, permitting = (
             frozenset(w for t in tables for w in t.texts(k)) for k in lists
         )
-        qualifying, of_tools, static, all_static = map(last, patterns)
-        return cls(parts, bundled, leading, trailing, qualifying, of_tools, static, all_static)
+        qualifying, of_tools, static, all_static, openers = map(last, patterns)
+        sets = (bundled, leading, trailing, insisting, permitting)
+        return cls(parts, *sets, qualifying, of_tools, static, all_static, openers)
 
     def core(self, name: str, package: str = "") -> Core:
         """`CURL_DISABLE_LDAP` is about ldap, and negates it."""
@@ -84,6 +89,13 @@ class SwitchWords:
 
     def _asks(self, word: str) -> bool:
         return self.parts.get(word) in (Part.VERB, Part.NEGATIVE) or word in self.leading
+
+    def leaves_open(self, option: str, state: State) -> bool:
+        """Not to require a dependency, or only to allow it, leaves it to the build to find."""
+        words = _SEPARATORS.split(option.lower())
+        if not self.insisting.isdisjoint(words):
+            return state is State.OFF
+        return state is State.ON and not self.permitting.isdisjoint(words)
 
     def links_statically(self, text: str, word: str) -> bool:
         """Whether a flag or a requirement asks for a static copy of this library, or of all."""

@@ -41,7 +41,7 @@ def read_switch(flag: Flag, features: Sequence[Feature], words: SwitchWords) -> 
 def _by_words(flag: Flag, words: SwitchWords, is_prefixed: bool) -> Switch:
     meaning = flag.meaning
     subjects, parts = words.read(meaning.option, is_prefixed)
-    state, is_choice = meaning.state, meaning.spelt is State.UNKNOWN
+    state, is_choice = meaning.asked, meaning.spelt is State.UNKNOWN
     if meaning.value and _DEPENDENCY_FLAGS.search(str(meaning.value)):
         state = State.ON
     if is_choice and words.parts.get(meaning.word) is Part.BUNDLED:
@@ -50,6 +50,8 @@ def _by_words(flag: Flag, words: SwitchWords, is_prefixed: bool) -> Switch:
         subjects = subjects if meaning.word in words.parts else (meaning.word, *subjects)
     if (Part.NEGATIVE in parts) != (Part.BUNDLED in parts):
         state = _OPPOSITE.get(state, state)
+    if words.leaves_open(meaning.option, state):
+        state = State.AUTO
     is_given_place = is_choice and flag.value is not None and not _NAME.fullmatch(meaning.word)
     if parts & {Part.EXTERNAL, Part.BUNDLED, Part.LOCATION}:
         claim = Claim.COPY

@@ -13,7 +13,7 @@ from functools import cached_property
 from recipelint.knowledge.chain import Chain
 from recipelint.knowledge.names import Virtual, plain, spellings
 from recipelint.loader.built import Built
-from recipelint.model.binaries import Binary, file_name, is_named_shared
+from recipelint.model.binaries import Binary, StaticLibrary, file_name, is_named_shared
 from recipelint.model.builds import Role
 from recipelint.model.chain import Ecosystem, Kind, KnownPackage
 from recipelint.model.constraints import is_pinned_to
@@ -106,6 +106,29 @@ class Supplies:
             if isinstance(entry := package.tree.entries[path], Binary)
         )
         return list(found)
+
+    def archives_in(self, supply: Supply) -> list[StaticLibrary]:
+        """Those of its static libraries that were given, such as `libz.a` and `libz_pic.a`."""
+        stems = tuple(supply.libraries)
+        found = (
+            package.tree.entries[path]
+            for package in dict.fromkeys((*supply.given, *self._required(supply).given))
+            for path in package.files
+            if path.endswith((".a", ".lib"))
+            if supply.has(key := self._chain.key(path)) or key.startswith(stems)
+        )
+        return [entry for entry in found if isinstance(entry, StaticLibrary)]
+
+    def offers_archive(self, supply: Supply) -> bool:
+        """Whether the build had a static library of it. The data speaks for what was not given."""
+        required = self._required(supply)
+        given = {package.name for package in required.given}
+        absent = (each for each in required.known if each.name_in(self.ecosystem) not in given)
+        return any(each.has_static for each in absent) or bool(self.archives_in(supply))
+
+    def _required(self, supply: Supply) -> Supply:
+        """Of a virtual's providers, only the one that the recipe names was there to be linked."""
+        return self.of(supply.declared) if supply.virtual else supply
 
     def _named(self, word: str) -> Supply:
         chain, forms = self._chain, set(spellings(word))

@@ -118,6 +118,58 @@ class Traces:
         given = self._supplies.binaries_in(supply)
         return any(not used.isdisjoint(each.exported()) for each in given) if given else None
 
+    def private_copy(self, supply: Supply) -> Trace | None:
+        """Its code in a file that does not export it, as static linking mostly leaves it."""
+        stubs = supply.virtual.stubs if supply.virtual else ()
+        for names, enough in (
+            (self._samples(supply), _COPIED_SAMPLES),
+            (self._own_symbols(supply), _COPIED_SYMBOLS),
+        ):
+            held = self._held(names)
+            real = [name for name in held if not any(fnmatchcase(name, p) for p in stubs)]
+            if real and len(held) >= min(enough, len(names)):
+                return Trace(Way.HOLDS, held[min(real)], min(real))
+        return None
+
+    def doubt_of_copy(self, supply: Supply) -> str:
+        """Why the files may have its static library linked in; empty if they surely do not."""
+        if not self._supplies.offers_archive(supply):
+            return ""
+        binaries = (b for package in self.packages for b in self._built.site.binaries_of(package))
+        if stripped := next((b for b in binaries if b.private is None), None):
+            return f"{stripped.path} has no symbols to tell by"
+        names = self._samples(supply) | self._own_symbols(supply)
+        if held := self._held(names):
+            return f"{held[min(held)]} defines {min(held)}"
+        return "" if names else "its symbols are not known"
+
+    def doubt_of_opening(self, supply: Supply) -> str:
+        """Why a file may open it at run time, though that cannot be seen."""
+        is_opener = self._chain.names.words.openers.search
+        for binary in self.binaries:
+            if binary.mentioned is None and binary.opens_plugins:
+                return f"the strings of {binary.path} were not searched"
+            for name in sorted(binary.mentioned or ()):
+                # With no means to open it, the name is a message's: "built without libx.so".
+                if supply.has(self._chain.key(name)) and any(map(is_opener, binary.used())):
+                    return f"{binary.path} names {name}"
+        return ""
+
+    def _own_symbols(self, supply: Supply) -> set[str]:
+        """Weak ones are left out where that is known, as they may be another library's headers."""
+        shared = self._supplies.binaries_in(supply)
+        groups = [group.names for each in shared for group in each.exports if not group.weak]
+        groups = groups or [each.names for each in self._supplies.archives_in(supply) if each.names]
+        return {name for group in groups for name in group.each() if not _COMMON.match(name)}
+
+    def _held(self, names: set[str]) -> dict[str, str]:
+        """A file that defines each, of those that any does."""
+        held = {name: self._defined[name] for name in self._defined.keys() & names}
+        for binary in self.binaries if names else ():
+            if binary.private:
+                held |= dict.fromkeys(names.intersection(binary.private.each()), binary.path)
+        return held
+
     def of_feature(self, feature: Feature) -> Trace | None:
         found = (self._showing(path, entry, feature) for path, entry in self.entries.items())
         return min(filter(None, found), key=lambda trace: trace.way.value, default=None)

@@ -55,7 +55,7 @@ class Feature:
         else:
             is_switch = flag.key.startswith(("--with-", "--enable-"))
         is_for_it = is_switch and self.options.fullmatch(flag.option.replace("-", "_"))
-        return flag.state if is_for_it else None
+        return flag.meaning.asked if is_for_it else None
 
 
 class Claim(StrEnum):

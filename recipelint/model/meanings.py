@@ -46,6 +46,15 @@ class Meaning(NamedTuple):
         return self.spelt in (State.ON, State.OFF)
 
     @property
+    def asked(self) -> State:
+        """`state`, unless the tool takes for on a word by which a person means something else."""
+        if self.state is not State.ON:
+            return self.state
+        if self.spelt is State.OFF or may_mean_off(self.word) or self.word in _STANDS_IN:
+            return State.UNKNOWN
+        return State.AUTO if self.word in _IF_FOUND else State.ON
+
+    @property
     def takes_template(self) -> bool:
         """Whether its name says that braces, per cent signs and variables' names are meant."""
         return bool(_OF_A_TEMPLATE.search(self.option))
@@ -61,6 +70,12 @@ _SPELT = {
     **dict.fromkeys(("off", "false", "no", "n", "0", "disabled"), State.OFF),
     **dict.fromkeys(("auto", "check", "maybe", "detect", "guess"), State.AUTO),
 }
+# Projects' own values, for doing without a dependency and for using it if it is there.
+_STANDS_IN = frozenset({"skip", "ignore", "without", "stub", "stubs", "dummy", "fake"})
+_IF_FOUND = frozenset({
+    "optional", "try", "prefer", "default", "probe", "autodetect", "if-available", "if_available",
+    "ifavailable",
+})  # fmt: skip
 #: For patterns: the words that leave no doubt that a value is a switch's, and has ended.
 BOOLEAN = "(?i:on|off|true|false)"
 # The false constants of CMake's if(). Every other value is true.

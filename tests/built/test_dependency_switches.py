@@ -25,7 +25,7 @@ def opening(library):
     )
 
 
-NOTHING = {LIB: elf(["beam"])}
+NOTHING = {LIB: elf(["beam"], local=["helper"])}
 LINKS = {LIB: linking("libwave.so.1", "wave_open")}
 COPY = {LIB: elf(["wave_open"])}
 ZLIB = {LIB: linking("libz.so.1", "deflate")}
@@ -189,9 +189,55 @@ TURNED_OFF = [
     case("an interface with no package", "--disable-threads", NOTHING,
          "confirmed: no file links threads"),
 ]
+
+DETECTED = "unverified: it is left to detection;"
+UNKNOWN = "unverified: its value is not known"
+NEED_NOT = "unverified: no file uses wave, and the switch does not say that one must"
+SPELLINGS = [
+    *(case(flag, flag, LINKS, f"{DETECTED} {LINKED}") for flag in (
+        "-DCMAKE_REQUIRE_FIND_PACKAGE_wave=OFF", "-DBEAM_REQUIRE_WAVE=OFF")),
+    *(case(flag, flag, NOTHING, f"{DETECTED} no file uses wave") for flag in (
+        "-DCMAKE_DISABLE_FIND_PACKAGE_wave=OFF", "-DALLOW_WAVE=ON", "-DDETECT_WAVE=ON",
+        "--with-wave=optional", "--with-wave=try", "--with-wave=if-available")),
+    *(case(flag, flag, NOTHING, UNKNOWN) for flag in (
+        "--with-wave=none", "--with-wave=disabled", "--enable-wave=never", "--with-wave=stub",
+        "-DUSE_WAVE=Disabled")),
+    *(case(flag, flag, NOTHING, UNUSED, "error") for flag in (
+        "-DCMAKE_REQUIRE_FIND_PACKAGE_wave=ON", "-DDISABLE_WAVE=OFF", "--with-wave=required",
+        "-DUSE_WAVE=Enabled")),
+    *(case(flag, flag, LINKS, f"contradicted: {LINKED}", "warning") for flag in (
+        "-DCMAKE_DISABLE_FIND_PACKAGE_wave=ON", "-DALLOW_WAVE=OFF", "-DDONT_USE_WAVE=ON")),
+    *(case(flag, flag, NOTHING, NOT_LINKED) for flag in (
+        "-DNEVER_USE_WAVE=ON", "-DWAVE_DISABLED=ON", "-DBUNDLE_WAVE=ON")),
+    *(case(flag, flag, NOTHING, NEED_NOT) for flag in ("-DOPTIONAL_WAVE=ON", "-DDLOPEN_WAVE=ON")),
+    case("a mock", "-DMOCK_WAVE=ON", NOTHING, NO_LIBRARY),
+]
+
+OPENED = "unverified: no file links wave, which may be opened at run time:"
+MANY_NAMES = b"\0".join(b"lib%d.so" % number for number in range(2001))
+OTHER_USES = [
+    case("a name that is not const", "--with-wave",
+         {LIB: elf(uses=["dlopen"], sections={".rodata": b"\0", ".data": b"libwave.so.1\0"})},
+         f"confirmed: {LIB} opens libwave.so.1 at run time"),
+    case("an opener that is not known", "--with-wave",
+         {LIB: elf(uses=["SDL_LoadObject"], sections={".rodata": b"libwave.so.1\0"})},
+         f"{OPENED} {LIB} names libwave.so.1"),
+    case("a name in a message", "--with-wave",
+         {LIB: elf(sections={".rodata": b"built without libwave.so\0"})}, UNUSED, "error"),
+    case("too many names", "--with-wave",
+         {LIB: elf(uses=["dlopen"], sections={".rodata": MANY_NAMES})},
+         f"{OPENED} the strings of {LIB} were not searched"),
+    case("it opens another", "--with-wave", {LIB: opening("libtide.so.1")}, UNUSED, "error"),
+    case("a static part", "--with-wave", NOTHING | {"lib/libbeam_wave.a": ARCHIVE},
+         "unverified: lib/libbeam_wave.a is named for it, and does not link it"),
+    case("a static part with a shared twin", "--with-wave",
+         {"lib/libbeam_wave.so": elf(), "lib/libbeam_wave.a": ARCHIVE}, UNUSED, "error"),
+]
 # fmt: on
 
 TABLES = {
+    "spellings": SPELLINGS,
+    "other uses": OTHER_USES,
     "on": TURNED_ON,
     "nothing to link": NOTHING_TO_LINK,
     "bundled": BUNDLED,
@@ -296,6 +342,11 @@ def test_files_that_either_variant_may_have_built(tmp_path, script, verdict):
 )
 def test_another_switch_beside_one_that_is_off(tmp_path, other, reason):
     assert verdicts(checked(tmp_path, f"--without-zlib {other}", ZLIB))[0] == reason
+
+
+def test_not_to_require_a_library_does_not_excuse_linking_it(tmp_path):
+    report = checked(tmp_path, "-DUSE_ZLIB=OFF -DCMAKE_REQUIRE_FIND_PACKAGE_ZLIB=OFF", ZLIB)
+    assert said(report) == [f"error {RULE}"]
 
 
 BOTH = {LIB: elf(uses=["deflate", "ZSTD_decompress"], needs=["libz.so.1", "libzstd.so.1"])}

@@ -56,6 +56,13 @@ def test_a_published_package_has_no_error_packed_or_not(tmp_path, unpacked, spec
     assert [f["message"] for f in packed["findings"]] == [f["message"] for f in loose["findings"]]
 
 
+def test_the_features_that_imagemagick_lost(tmp_path, unpacked):
+    """fontconfig has a static library, so only the files' symbols can rule it out."""
+    report = check(tmp_path, unpacked("imagemagick=7.1.2_24=imagemagick_hf4cd0b3_0"))
+    lost = {each["flag"] for each in report["switches"] if each["verdict"] == "contradicted"}
+    assert lost >= {"--with-fontconfig=yes", "--with-pango=yes", "--with-rsvg=yes"}
+
+
 @pytest.fixture
 def copy(tmp_path, unpacked):
     return shutil.copytree(unpacked("openmpi=5.0.11"), tmp_path / "openmpi", symlinks=True)

@@ -1,12 +1,11 @@
 """Holds a switch against the libraries of the dependency that it names."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from recipelint.checks.link._blame import listing, needs_of, subject
 from recipelint.checks.link._intent import how_to_narrow
-from recipelint.checks.link._switches import Asked
+from recipelint.checks.link._switches import Asked, switches_of
 from recipelint.knowledge.chain import Chain
 from recipelint.knowledge.names import plain
 from recipelint.loader.built import Built
@@ -50,10 +49,10 @@ def undecided(reason: str) -> Judgement:
 
 
 class Judge:
-    def __init__(self, built: Built, chain: Chain, asked: Sequence[Asked]) -> None:
+    def __init__(self, built: Built, chain: Chain) -> None:
         self._built = built
         self._chain = chain
-        self._asked = asked
+        self.asked = switches_of(built, chain)
         self.supplies = Supplies(built, chain)
         self.traces = Traces(built, self._outputs(), self.supplies, chain)
         self._named: dict[tuple[str, ...], Supply | None] = {}
@@ -74,6 +73,8 @@ class Judge:
         trace = None if switch.state is State.OFF else self.traces.of(supply)
         if not (trace or supply.declared or supply.is_described):
             return unverified("it names no library")
+        if not trace and switch.state is not State.OFF:
+            trace = self.traces.private_copy(supply)
         if switch.state is State.UNKNOWN:
             return unverified(f"its value is not known{f'; {trace}' if trace else ''}")
         if switch.state is State.AUTO:
@@ -110,6 +111,10 @@ class Judge:
         if missing := self._not_at_hand(supply):
             return undecided(f"no file uses {supply.title}; {missing}")
         title, flag = supply.title, switch.flag
+        if doubt := self.traces.doubt_of_copy(supply):
+            return unverified(f"no file links {title}, which may be linked statically: {doubt}")
+        if doubt := self.traces.doubt_of_opening(supply):
+            return unverified(f"no file links {title}, which may be opened at run time: {doubt}")
         if trace:
             message = f"{flag} asks for {supply.declared}'s {title}, but {trace} and none links it"
             outcome = "fell back on its own copy"
@@ -176,12 +181,16 @@ class Judge:
 
     def _asking_for(self, switch: Switch, key: str) -> Switch | None:
         """Another switch that may have brought the library in."""
-        others = (each.switch for each in self._asked if each.switch.state is not State.OFF)
+        others = (each.switch for each in self.asked if each.switch.state is not State.OFF)
+        # One that only lifts a demand or a ban, as -DREQUIRE_X=OFF does, asks for nothing.
+        others = (s for s in others if (s.state, s.flag.state) != (State.AUTO, State.OFF))
         return next((s for s in others if (supply := self.supply(s)) and supply.has(key)), None)
 
     def _is_bundled_copy(self, switch: Switch, supply: Supply, trace: Trace) -> bool:
         """Whether the files define what they were told to take from a shared library."""
-        if not switch.is_external or supply.has_static or trace.way is not Way.HOLDS:
+        if not switch.is_external or trace.way is not Way.HOLDS:
+            return False
+        if supply.has_static or self.supplies.offers_archive(supply):
             return False
         others = (each for each in self.traces.each_of(supply) if each.way is not Way.HOLDS)
         return supply.is_in_host and not self._is_inline(supply) and not any(others)
@@ -205,7 +214,7 @@ class Judge:
             return f"no file uses {title}, and the switch does not say that one must"
         if self._may_be_static(supply):
             return f"no file links {title}, and a static copy may leave no trace"
-        if plugin := self._plugin_named(supply):
+        if plugin := self._plugin_named(supply) or self._archive_named(supply):
             return f"{plugin} is named for it, and does not link it"
         return ""
 
@@ -293,6 +302,15 @@ class Judge:
         named = (b.path for b in plugins if plain(library_stem(b.name)) == plain(supply.word))
         return next(named, "")
 
+    def _archive_named(self, supply: Supply) -> str:
+        """A part that is only a static library leaves the linking to those who use it."""
+        shared = {library_key(binary.name) for binary in self.traces.binaries}
+        for path, entry in self.traces.entries.items():
+            is_alone = isinstance(entry, StaticLibrary) and library_key(path) not in shared
+            if is_alone and library_key(path).replace("_", "-").endswith(f"-{supply.word}"):
+                return path
+        return ""
+
     def _is_pruned(self, supply: Supply) -> bool:
         words = (str(word).lower() for build in self._built.builds for word in build.pruned)
         return any(plain(supply.word) in file_name(word) for word in words)
@@ -308,6 +326,12 @@ class Judge:
             if keys
             else supply.title
         )
+
+
+@lru_cache(maxsize=1)
+def judge_of(built: Built, chain: Chain) -> Judge:
+    """The rules run on one package after another, and share what is found in its files."""
+    return Judge(built, chain)
 
 
 def is_of_same_build(one: Package, other: Package) -> bool:

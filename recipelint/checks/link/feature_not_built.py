@@ -3,9 +3,15 @@ from collections.abc import Iterator
 from recipelint.checks import Outcome
 from recipelint.checks.link import rule
 from recipelint.checks.link._blame import listing, needs_of, subject
-from recipelint.checks.link._dependency_switches import Judge, Judgement, confirmed, unverified
+from recipelint.checks.link._dependency_switches import (
+    Judge,
+    Judgement,
+    confirmed,
+    judge_of,
+    unverified,
+)
 from recipelint.checks.link._intent import feature_request, how_to_narrow
-from recipelint.checks.link._switches import Asked, switches_of, verdict_on
+from recipelint.checks.link._switches import Asked, verdict_on
 from recipelint.knowledge import Knowledge
 from recipelint.loader.built import Built
 from recipelint.loader.traces import Trace, Traces
@@ -20,10 +26,12 @@ from recipelint.model.text import show
 @rule("feature-not-built", Severity.ERROR)
 def feature_not_built(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
     """A switch is on and no file shows what it asks for, or it is off and a file needs that."""
-    asked = switches_of(built, knowledge.chain)
-    if not asked:
+    judge = judge_of(built, knowledge.chain)
+    asked = judge.asked
+    if not built.package.has_code:
+        status, reason = SwitchStatus.UNVERIFIED, "the package has no compiled file"
+        yield from (verdict_on(built, each.switch.flag, status, reason) for each in asked)
         return
-    judge = Judge(built, knowledge.chain, asked)
     outcomes: dict[tuple[Feature, bool], Judgement] = {}
     for feature in dict.fromkeys(filter(None, (each.switch.feature for each in asked))):
         trace = _trace(feature, judge)

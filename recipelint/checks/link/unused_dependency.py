@@ -2,8 +2,7 @@ from collections.abc import Iterator
 
 from recipelint.checks.link import rule
 from recipelint.checks.link._blame import listing
-from recipelint.checks.link._dependency_switches import Judge
-from recipelint.checks.link._switches import switches_of
+from recipelint.checks.link._dependency_switches import judge_of
 from recipelint.knowledge import Knowledge
 from recipelint.loader.built import Built
 from recipelint.loader.supplies import Supply
@@ -17,16 +16,18 @@ def unused_dependency(built: Built, knowledge: Knowledge) -> Iterator[Finding]:
     """A run dependency brings libraries, and nothing in the package uses one."""
     if not (built.package.has_metadata and built.binaries and len(built.builds) == 1):
         return
-    asked = switches_of(built, knowledge.chain)
-    judge = Judge(built, knowledge.chain, asked)
+    judge = judge_of(built, knowledge.chain)
     # A dependency that a switch asks for is judged with that switch.
-    wanted = (judge.supply(each.switch) for each in asked if each.switch.state is State.ON)
+    wanted = (judge.supply(each.switch) for each in judge.asked if each.switch.state is State.ON)
     switched = {key for supply in wanted if supply for key in supply.libraries}
     for needed in _linked_for_run_time(built):
         supply = judge.supplies.of(needed.name)
         if not _is_installed_with(built, supply) or not switched.isdisjoint(supply.libraries):
             continue
         if judge.traces.of(supply) or not judge.would_show(supply):
+            continue
+        # With no static library to come from, a copy is the source's own and replaces this one.
+        if judge.supplies.offers_archive(supply) and judge.traces.private_copy(supply):
             continue
         names = listing([f"lib{key}" for key in sorted(supply.libraries)])
         yield Finding(
