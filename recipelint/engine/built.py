@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from recipelint.checks import contents, link, projects, releases
 from recipelint.engine.built_inputs import read_files, read_packages
-from recipelint.engine.carried import as_installed, carried_recipe
+from recipelint.engine.carried import as_installed, carried_recipe, may_have_switches
 from recipelint.engine.context import Context, failures_into
 from recipelint.engine.pairing import candidates, makes, pair
 from recipelint.engine.parallel import map_in_forks
@@ -17,7 +17,7 @@ from recipelint.engine.unread import gaps_in, gaps_in_earlier, unusable
 from recipelint.loader.built import Built, Pairing
 from recipelint.loader.releases import Release
 from recipelint.loader.site import Site
-from recipelint.model.binaries import Format, Other, format_of
+from recipelint.model.binaries import Format, Link, Other, format_of
 from recipelint.model.builds import Build, Recipe
 from recipelint.model.findings import NOT_READ, Report, Undecided
 from recipelint.model.packages import Origin, Package, Requirement
@@ -25,6 +25,7 @@ from recipelint.model.places import InputError, Place
 
 #: Rough times, by which the work is shared among the cores.
 _PACKAGE_MILLISECONDS, _BINARY_MILLISECONDS = 1.0, 0.3
+_SWITCHES = "feature-not-built"
 _COUNTS = {Format.ELF: "elf_files", Format.MACHO: "macho_files", Format.PE: "pe_files"}
 
 
@@ -116,6 +117,8 @@ def _lint_package(
         built = Built(package, site, _pairing(package, site, recipes, context, report))
     if package.has_code:
         report.add(context.check(link.CHECKS, built, built.pairing.sources))
+    elif package.is_described and _SWITCHES in context.options.selection:
+        report.add(_switches_without_code(built, recipes, context))
     report.add(context.check(contents.CHECKS, built, built.pairing.sources))
     if before:
         report.add(context.check(releases.CHECKS, Release(built, before), built.pairing.sources))
@@ -125,6 +128,23 @@ def _lint_package(
         reason = "no --previous is an earlier build of this package"
         report.undecided.append(Undecided(reason, package.at, NOT_READ))
     report.undecided += [Undecided(*gap, NOT_READ) for gap in gaps_in(built)]
+    return report
+
+
+def _switches_without_code(built: Built, recipes: Shelf, context: Context) -> Report:
+    """They are listed, and nothing else is asked of the recipe of such a package."""
+    package, paired = built.package, Report()
+    # A metapackage carries the recipe of the packages beside it, which is slow to read again.
+    has_files = any(
+        not isinstance(entry, Link) and not path.startswith("info/")
+        for path, entry in package.entries()
+    )
+    is_wanted = (has_files or len(built.site.checked) == 1) and may_have_switches(package)
+    if not package.installed and (recipes or is_wanted):
+        built = Built(package, built.site, _pairing(package, built.site, recipes, context, paired))
+    only = replace(context, options=replace(context.options, select=(_SWITCHES,)))
+    report = only.check(link.CHECKS, built, {})
+    report.summary.update(paired.summary)
     return report
 
 

@@ -1,5 +1,6 @@
 """The recipe that a package carries, read as it was built."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,9 +10,11 @@ from recipelint.model.builds import Recipe
 from recipelint.model.packages import Origin, Package
 from recipelint.model.places import InputError
 from recipelint.readers.built import conda, spack
+from recipelint.readers.built.records import CONDA_RECIPE
 from recipelint.readers.files import Files, MemoryFiles, join
 
 _VARIANT_FILE = "variant_config.yaml"
+_SWITCH = re.compile(rb"-(?<!\w-)(?:with(?:out)?-|enable-|disable-|D)")
 
 
 def carried_recipe(package: Package, context: Context) -> Recipe | InputError | None:
@@ -22,6 +25,12 @@ def carried_recipe(package: Package, context: Context) -> Recipe | InputError | 
         return _read(package, context)
     except InputError as error:
         return error
+
+
+def may_have_switches(package: Package) -> bool:
+    """Most packages with no code have none, and reading their recipes would be slow."""
+    texts = (data for path, data in package.records.items() if path.startswith(CONDA_RECIPE))
+    return package.origin is Origin.SPACK or any(map(_SWITCH.search, texts))
 
 
 def with_recipe(package: Package, context: Context) -> Package:

@@ -213,3 +213,35 @@ def test_a_second_switch_that_is_left_to_detection_may_bring_the_library(tmp_pat
     layout = feedstock("cmake $CMAKE_ARGS -DA_USE_CUDA=OFF -DB_USE_CUDA=AUTO .")
     report = lint(tmp_path, layout | below("pkg", files), "recipe", "--built", "pkg")
     assert "contradicted" not in verdicts(report)
+
+
+HEADERS = {"include/beam.h": ""}
+
+
+def test_a_package_with_no_code_lists_the_switches_of_a_given_recipe(tmp_path):
+    report = built(tmp_path, "--with-wave --without-zlib --with-cuda", HEADERS)
+    assert (verdicts(report), said(report), report["undecided"]) == (["unverified"] * 3, [], [])
+
+
+@pytest.mark.parametrize(
+    ("script", "args", "count"),
+    [
+        ("./configure --with-wave", [], 1),
+        ("cmake -DUSE_WAVE=ON .", [], 1),
+        ("cp beam.h $PREFIX/include", [], 0),
+        ("./configure --with-wave", ["--ignore=feature-not-built"], 0),
+    ],
+)
+def test_a_package_with_no_code_lists_those_of_its_own(tmp_path, script, args, count):
+    recipe = {f"info/{path}": text for path, text in feedstock(script).items() if path[0] != "."}
+    report = lint(tmp_path, below("pkg", package(HEADERS | recipe)), "pkg", *args)
+    assert (verdicts(report), report["summary"]["recipes"]) == (["unverified"] * count, count)
+    assert (said(report), report["undecided"]) == ([], [])
+
+
+@pytest.mark.parametrize(("others", "count"), [([], 1), (["core"], 0)])
+def test_a_metapackage_is_paired_only_when_given_alone(tmp_path, others, count):
+    files = feedstock("./configure --with-wave")
+    recipe = {f"info/{path}": text for path, text in files.items() if path[0] != "."}
+    layout = below("pkg", package(recipe)) | below("core", package({LIB: NOTHING}, name="core"))
+    assert len(verdicts(lint(tmp_path, layout, "pkg", *others))) == count
