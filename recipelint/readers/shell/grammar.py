@@ -18,6 +18,7 @@ _COPROCESS_NAME = re.compile(r"\w+(?=[ \t]+[{(])")
 _ELSE_IF = re.compile(r"[ \t]+if\s")
 _READERS = ("read", "mapfile", "readarray", "getopts", "printf")
 #: These take `name=(...)` as a declarer does, but as one word.
+_OPENS_BODY = re.compile(r"[;\s](then|do)\s")
 _EVALUATORS = ("eval", "let", "alias")
 
 
@@ -187,7 +188,9 @@ class Parser(Lexer):
         words = tuple(w.source if isinstance(w, sh.Word) else f"{w.name}=" for w in command.words)
         names = tuple(assignment.name for assignment in command.assignments)
         above = self._previous
-        continues = above[0] if above and self.source.lines_up(above[1], start) else None
+        lines_up = above and self.source.lines_up(above[1], start)
+        is_body = above and lines_up and _OPENS_BODY.search(self.text, above[1], start)
+        continues = above[0] if above and lines_up and not is_body else None
         contents.commands.append(Written(names, words, command.at, continues))
 
     def _group(self, start: int) -> sh.Block:
