@@ -47,7 +47,7 @@ _OF_RATTLER_BUILD = {
 
 def flaw_in_name(name: str) -> Flaw | None:
     if name.startswith("-"):
-        return Flaw("a package's name cannot start with -", "Put a blank after the dash")
+        return Flaw("no package's name starts with -", "Put a blank after the dash")
     found = _BAD_CHARACTER.search(name)
     return found and Flaw(f"a package's name cannot hold {found[0]!a}", "Correct the name")
 

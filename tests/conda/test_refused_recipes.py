@@ -126,7 +126,6 @@ WRONG = {
     "another alphabet": ("{{ compiler('\u0441') }}", False, "cannot hold '\\u0441'"),
     "two packages": ("zlib bzip-two", False, "its second word is taken for a version"),
     "a line indented too far": ("zlib\n     - xz", False, "the next line has been joined to it"),
-    "a dash in front": ("-zlib", False, "cannot start with -"),
     "no comma": ("zlib >=1.2 <2", False, "no comma between them"),
     "nor a blank": ("zlib <2>=1", False, "no comma between them"),
     "cut short": ("zlib >=1.2,", False, "cut short"),
@@ -145,6 +144,11 @@ WRONG = {
 @cases(("written", "is_v1", "expected"), WRONG)
 def test_bad_requirement_fires(tmp_path, written, is_v1, expected):
     assert expected in said(tmp_path, "bad-requirement", case(host=[written], v1=is_v1))
+
+
+def test_a_dash_with_no_blank_after_it(tmp_path):
+    given = case(top="outputs:\n  - name: a\n    requirements:\n      host:\n        -zlib")
+    assert "no package's name starts with -" in said(tmp_path, "bad-requirement", given)
 
 
 RIGHT = [

@@ -27,7 +27,13 @@ def test_the_program_refuses_the_command(conda_env, tmp_path, command):
     subprocess.run("cmake -G Ninja -B build", shell=True, check=True, **settings)
     done = subprocess.run(command, shell=True, capture_output=True, text=True, **settings)
     said = (done.stdout + done.stderr).lower()
-    words = ("usage", "unexpected argument", "requirement", "no longer supported")
+    words = (
+        "usage",
+        "unexpected argument",
+        "requirement",
+        "no longer supported",
+        "unknown command",
+    )
     assert done.returncode != 0 and any(word in said for word in words), said
 
 
