@@ -147,7 +147,7 @@ def test_bad_requirement_fires(tmp_path, written, is_v1, expected):
 
 
 def test_a_dash_with_no_blank_after_it(tmp_path):
-    given = case(top="outputs:\n  - name: a\n    requirements:\n      host:\n        -zlib")
+    given = {path: text.replace("- zlib", "-zlib") for path, text in case(host="zlib").items()}
     assert "no package's name starts with -" in said(tmp_path, "bad-requirement", given)
 
 
