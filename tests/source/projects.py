@@ -20,6 +20,7 @@ PRESETS = {
             "configurePresets": [
                 {"name": "lean", "cacheVariables": {"WITH_PNG": False}},
                 {"name": "full", "cacheVariables": {"WITH_PNG": {"value": "ON"}}},
+                {"name": "site", "cacheVariables": {"WITH_PNG": "$env{PNG}"}},
                 {"name": "conda", "inherits": ["lean", "full"]},
             ],
         }
@@ -64,6 +65,12 @@ CMAKE = {
     "a flag outranks a preset": cmake(
         True, ON, IF_PNG, flags="-DWITH_PNG=1 --preset lean", files=PRESETS
     ),
+    "a preset asks the environment": cmake(None, OFF, IF_PNG, flags="--preset site", files=PRESETS),
+    "a file named like a preset": cmake(
+        None, OFF, IF_PNG, flags="-DCMAKE_PROJECT_INCLUDE=full", files=PRESETS
+    ),
+    "a flag for another option": cmake(True, ON, IF_PNG, flags="-DWITH_GIF=OFF"),
+    "an argument with no name": cmake(True, PNG, flags="=x"),
     "an initial cache": cmake(None, ON, IF_PNG, flags="-C init.cmake"),
     "fetched in its place": cmake(False, FETCH.format("OVERRIDE_FIND_PACKAGE"), PNG, files=OWN),
     "only declared": cmake(True, FETCH.format(""), PNG, files=OWN),
@@ -223,11 +230,15 @@ MESON = {
     ),
     "auto features": meson(True, BY_OPTION, flags="--auto-features=enabled"),
     "in two words": meson(True, BY_OPTION, flags="--auto-features enabled"),
+    "not with an underscore": meson(False, BY_OPTION, flags="--auto_features=enabled"),
     "but not this one": meson(False, BY_OPTION, flags="-Dauto_features=enabled -Dpng=disabled"),
     "a choice": meson(
         True, "if get_option('codec') == 'png'", DEPENDENCY, "endif", flags="-Dcodec=png"
     ),
     "another choice": meson(False, "if get_option('codec') != 'own'", DEPENDENCY, "endif"),
+    "a choice that was not read": meson(
+        None, "if get_option('codec') != 'own'", DEPENDENCY, "endif", flags="-Dcodec=$(./probe)"
+    ),
     "a loop": meson(True, "foreach name : ['png']", "dependency('lib' + name)", "endforeach"),
     "that skips it": meson(
         False, "foreach name : ['libpng']", "continue", "dependency(name)", "endforeach"
@@ -261,6 +272,16 @@ def autoconf(is_required, *lines, flags=""):
 AUTOCONF = {
     "under an option that is passed": autoconf(True, WITH, IF_YES, flags="--with-png"),
     "that is not passed": autoconf(False, WITH, IF_YES),
+    "that follows another": autoconf(True, WITH, IF_YES, flags="--with-png --without-gif"),
+    "under its last spelling": autoconf(
+        False,
+        "AC_ARG_WITH([lib-png], [help])",
+        f'AS_IF([test "x$with_lib_png" = xyes], [{CHECK}])',
+        flags="--with-lib_png --without-lib-png",
+    ),
+    "a cache is no file of settings": autoconf(
+        True, WITH, 'if test "$with_png" != no; then', CHECK, "fi", flags="-C"
+    ),
     "that is given a path": autoconf(False, WITH, IF_YES, flags="--with-png=/opt"),
     "that is overruled": autoconf(False, WITH, "with_png=no", IF_YES, flags="--with-png"),
     "unless it is off": autoconf(True, WITH, 'if test "$with_png" != no; then', CHECK, "fi"),

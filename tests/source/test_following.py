@@ -72,11 +72,46 @@ PATCH = {"recipe/a.patch": f"--- a/CMakeLists.txt\n+++ b/CMakeLists.txt\n@@ -2 +
             conda("cmake -C $RECIPE_DIR/init.cmake ."),
             DOUBT,
         ),
+        "a preset that a variant picks": (
+            projects.CMAKE["a preset turns it off"][0],
+            spack(
+                HAS_C,
+                'variant("png")',
+                hook('return ["--preset", "full" if "+png" in self.spec else "lean"]'),
+            ),
+            DOUBT,
+        ),
         "a patch removes it": (cmake(PNG), conda("cmake .", more=PATCHED) | PATCH, []),
     },
 )
 def test_which_project_is_read(tmp_path, upstream, recipe, expected):
     assert kinds(tmp_path, upstream, recipe) == expected
+
+
+@cases(("length", "expected"), {"twelve": (12, FOUND), "thirteen are too many": (13, [])})
+def test_defaults_that_follow_one_another(tmp_path, length, expected):
+    chain = (f'option(O{n + 1} "" ${{O{n}}})' for n in range(1, length))
+    upstream = cmake('option(O1 "" ON)', *chain, f"if(O{length})", PNG, "endif()")
+    assert kinds(tmp_path, upstream, conda("cmake .")) == expected
+
+
+def test_defaults_that_share_their_options_are_worked_out_in_time(tmp_path):
+    lines, test = [], "UNIX"
+    for layer in range(10):
+        names = [f"O{layer}_{n}" for n in range(6)]
+        lines += [f"if({test})", *(f'option({name} "" ON)' for name in names), "endif()"]
+        test = " AND ".join(names)
+    upstream = cmake(*lines, f"if({test})", PNG, "endif()")
+    assert kinds(tmp_path, upstream, conda("cmake .")) == FOUND
+
+
+@cases(("count", "expected"), {"199": (199, FOUND), "200 are too many": (200, [])})
+def test_a_flag_that_depends_on_many_variants(tmp_path, count, expected):
+    names = [f"v{n}" for n in range(count)]
+    tests = (f'if "+{name}" in self.spec: args.append("-DWITH_PNG=ON")' for name in names)
+    args = hook("args = []", *tests, "return args")
+    recipe = spack(HAS_C, *(f'variant("{name}", default=True)' for name in names), args)
+    assert kinds(tmp_path, cmake(projects.OFF, projects.IF_PNG), recipe) == expected
 
 
 @cases(

@@ -28,6 +28,8 @@ class Flags:
         self._given = call
         #: When a file that was not read may set any option that no flag does.
         self._unread = NEVER
+        if call and call.tool is Tool.CONFIGURE:
+            return  # Its -C only turns a cache on.
         pattern = knowledge.upstream.pattern("settings_files")
         for flag in [each for each in self._flags if pattern.fullmatch(str(each))]:
             preset = wants.presets.get(str(flag.value)) if flag.name == "--preset" else None
@@ -70,7 +72,8 @@ class Flags:
     def _answer(self, call: Call, kind: str, name: str) -> Condition:
         key, _, word = name.partition("=")
         if call.tool is Tool.CONFIGURE:
-            key = next((flag.key for flag in call.flags if option_key(flag.key) == key), key)
+            last_first = (flag.key for flag in reversed(call.flags))
+            key = next((each for each in last_first if option_key(each) == key), key)
         if kind == "option":
             default = self.resolved(
                 self._wants.defaults.get(key, opaque(f"{key} is on by default"))
