@@ -5,6 +5,7 @@ from tests.built.toys import elf
 
 WAVE = {"lib/libwave.so": elf()}
 BUILD_ENV = "/bld/beam_1700000000/_build_env"
+WHEEL = {"beam-1.0.dist-info/WHEEL": "Tag: py3-none-linux_x86_64\n"}
 BY_PATH = "error *it asks for the path that it was linked by*"
 
 
@@ -53,6 +54,8 @@ def started_by(folder, **more):
         "the prefix": (conda(started_by("/b/_h_env_placehold/lib")),),
         "a site's own": (spack(started_by("/opt/glibc/lib")),),
         "plain files": (plain(started_by("/opt/glibc/lib")),),
+        "a wheel": (plain(started_by("/opt/glibc/lib") | WHEEL), "warning *in /opt/glibc/lib, *"),
+        "a program with no loader": (conda({"bin/app": app()}),),
         "a library": (conda({"lib/liba.so": elf(soname="liba.so", interpreter="lib/ld.so")}),),
     }
 )

@@ -426,6 +426,13 @@ def test_debug_by_default_fires(tmp_path, given):
         "a configuration from the environment": case(
             "set CMAKE_CONFIG_TYPE=Release\ncmake -B b\ncmake --build b", on="win-64"
         ),
+        "unread code may choose": case(
+            "call %RECIPE_DIR%\\env.bat\ncmake -B b\ncmake --build b",
+            on="win-64",
+            files={"recipe/env.bat": "if exist a (\n"},
+        ),
+        "another program's --build": case("cmake -B b\ngendoc --build b", on="win-64"),
+        "cmake builds nothing": case("cmake -B b\ncmake -E make_directory c", on="win-64"),
         "no compiler": case("cmake -B b\ncmake --build b", "cmake", on="win-64"),
         "Linux": case("cmake -B b\ncmake --build b"),
     },

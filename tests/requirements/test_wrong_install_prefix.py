@@ -69,6 +69,10 @@ FIRES = {
     "single quotes": (configured("--prefix='$PREFIX'"), "is given the text $PREFIX"),
     "nmake": (on_windows("nmake install PREFIX=%PREFIX%"), "warning: nmake installs into PREFIX"),
     "a DLL beside Library": (on_windows("copy a.dll %PREFIX%\\lib\\"), "warning: files are put"),
+    "a library by its new name": (
+        on_windows("copy a.lib %PREFIX%\\lib\\b.lib"),
+        "warning: files are put",
+    ),
     "a header beside Library": (on_windows("copy a.h %PREFIX%\\include"), "warning: files are put"),
     "perhaps a header for Python": (
         on_windows("copy a.h %PREFIX%\\include", host="python"),
@@ -135,6 +139,11 @@ QUIET = {
     "a site file": case("CONFIG_SITE=site ./configure; make install"),
     "make expands it": case("make install PREFIX='${PREFIX}'"),
     "a module beside Library": on_windows("copy a.py %PREFIX%\\Lib"),
+    "a header in the source": on_windows("copy a.h %SRC_DIR%\\include"),
+    "a header in Library": on_windows("copy a.h %LIBRARY_PREFIX%\\include"),
+    "a copy with no target": on_windows("copy"),
+    "a folder is only read": on_windows("fc include %PREFIX%\\include"),
+    "another program's setting": on_windows("gendoc --skip=%PREFIX%\\include"),
     "a DLL for a module": on_windows("copy a.dll %PREFIX%\\Lib\\site-packages"),
     "Python's headers": on_windows("cmake %CMAKE_ARGS% -DPython_INCLUDE_DIR=%PREFIX%\\include ."),
     "Python is sought": on_windows("cmake %CMAKE_ARGS% -DA_ROOT=%PREFIX% .", host="python"),

@@ -202,6 +202,12 @@ def in_environment(code):
         "spread out": (in_environment("env.set(*pair())"), QUIET),
         "keywords spread out": (in_environment('env.set("A", **more())'), QUIET),
         "caught": (in_environment('try:\n  env.set("A")\nexcept TypeError:\n  pass'), QUIET),
+        "a wrong keyword after spread ones": (
+            in_environment('env.set("A", **more(), when="@2")'),
+            "...takes no when=...",
+        ),
+        "a function of that name": (in_environment('set(["A"])'), QUIET),
+        "a helper of no instance": (recipe('CMakeBuilder.define(self, "A", 1)'), QUIET),
         "another object's": (in_environment('config().set("a", "b", scope="c")'), QUIET),
         "the recipe's own helper": (
             recipe('self.define("A")', "def define(self, name):\n    return name\n"),
@@ -222,6 +228,7 @@ def test_wrong_arguments(text, expected):
         "joined first": (recipe('args.append("-DZ=" + spec["zlib"].libs.joined())'), QUIET),
         "two lists": (recipe('f(spec["zlib"].libs + spec["zlib"].libs)'), QUIET),
         "a string of that name": (recipe('f("-DZ=" + self.libs)', 'libs = "-lz"'), QUIET),
+        "a module's attribute": (recipe('f("-DZ=" + sys.libs)', top="import sys"), QUIET),
         "a folder of that name": (recipe('f("-L" + spec["zlib"].prefix.libs)'), QUIET),
         "an attribute is called": (
             recipe('f(spec["zlib"].headers.cpp_flags())'),
@@ -235,6 +242,23 @@ def test_wrong_arguments(text, expected):
         "as flags": (
             recipe('self.define("CMAKE_EXE_LINKER_FLAGS", spec["zlib"].libs)'),
             "warning: CMAKE_EXE_LINKER_FLAGS is given a list of files...",
+        ),
+        "as CMake's own list": (
+            recipe('self.define("CMAKE_REQUIRED_LIBRARIES", spec["zlib"].libs)'),
+            QUIET,
+        ),
+        "its flags as flags": (
+            recipe('self.define("CMAKE_EXE_LINKER_FLAGS", spec["zlib"].libs.ld_flags)'),
+            QUIET,
+        ),
+        "flags with no value": (recipe('self.define("CMAKE_C_FLAGS")'), QUIET),
+        "a definition of nothing": (recipe("self.define()"), QUIET),
+        "a variant of that name": (
+            recipe(
+                'f("-DZ=" + spec.variants["libs"].value)',
+                'variant("libs", default="a", values=str)',
+            ),
+            QUIET,
         ),
         "as libraries": (recipe('self.define("ZLIB_LIBRARIES", spec["zlib"].libs)'), QUIET),
         "as a project's own list": (recipe('self.define("Z_FLAGS", spec["zlib"].libs)'), QUIET),

@@ -6,7 +6,7 @@ from recipelint.checks.link._blame import blamed
 from recipelint.checks.link._providers import absent_dependencies
 from recipelint.knowledge import Knowledge
 from recipelint.loader.built import Built
-from recipelint.model.binaries import Binary, Format, file_name, is_named_shared, library_stem
+from recipelint.model.binaries import Binary, file_name, is_named_shared, library_stem
 from recipelint.model.findings import Finding, Related, Severity, Undecided
 from recipelint.model.packages import Origin
 
@@ -42,7 +42,7 @@ def _without_link(built: Built) -> dict[str, Binary]:
     for binary in sorted(filter(built.is_public, built.binaries), key=lambda b: len(b.name)):
         name = file_name(binary.soname)
         is_own = is_named_shared(name) and library_stem(name) == library_stem(binary.name)
-        if is_own and binary.format is not Format.PE and not _exists(built, name):
+        if is_own and not _exists(built, name):
             found[name] = binary
     return found
 

@@ -26,9 +26,10 @@ def file_list_misuse(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Find
 
 
 def _is_file_list(value: Value | None, knowledge: Knowledge) -> bool:
-    owner, _, name = value.name.rpartition(".") if value else ("", "", "")
-    is_symbol = value is not None and value.kind is Kind.SYMBOL
-    return is_symbol and bool(owner) and name in knowledge.spack_api.file_lists
+    if value is None or value.kind is not Kind.SYMBOL:
+        return False
+    owner, _, name = value.name.rpartition(".")
+    return bool(owner) and name in knowledge.spack_api.file_lists
 
 
 def _called(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fault]:
