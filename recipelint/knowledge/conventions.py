@@ -48,8 +48,7 @@ class Conventions:
         return next((systems for names, systems in self._only_on if names.fullmatch(package)), ())
 
     def processors_with(self, package: str) -> tuple[str, ...]:
-        limits = self._table.table("only_for")
-        return tuple(name for name in limits if limits.pattern(name).fullmatch(package))
+        return tuple([processor for names, processor in self._only_for if names.fullmatch(package)])
 
     def counterpart(self, package: str, system: str) -> str:
         return self._table.table("counterparts").table(system).text(package, "")
@@ -130,6 +129,11 @@ class Conventions:
     def _only_on(self) -> list[tuple[re.Pattern[str], tuple[str, ...]]]:
         tables = self._table.tables("only_on")
         return [(table.pattern("packages"), table.texts("systems")) for table in tables]
+
+    @cached_property
+    def _only_for(self) -> list[tuple[re.Pattern[str], str]]:
+        limits = self._table.table("only_for")
+        return [(limits.pattern(processor), processor) for processor in limits]
 
     @cached_property
     def _own_names(self) -> dict[str, str]:

@@ -24,6 +24,9 @@ class Root(Enum):
     OTHER = ""
 
 
+_ROOT = re.compile("|".join(f"(?P<{root.name}>{root.value})" for root in Root))
+
+
 class Folder(NamedTuple):
     root: Root
     #: The path below the root, with no slash at either end.
@@ -32,8 +35,9 @@ class Folder(NamedTuple):
     @classmethod
     def of(cls, path: Text) -> Folder:
         known = slashed(str(path))
-        root, found = next((r, m) for r in Root if (m := re.match(r.value, known)))
-        return cls(root, known[found.end() :].strip("/").lower())
+        found = _ROOT.match(known)
+        assert found and found.lastgroup
+        return cls(Root[found.lastgroup], known[found.end() :].strip("/").lower())
 
     @property
     def is_packaged(self) -> bool:

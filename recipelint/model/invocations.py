@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,13 +11,16 @@ from recipelint.model.circumstances import is_reached
 from recipelint.model.conditions import Condition
 from recipelint.model.places import Place
 from recipelint.model.shell import Command, Field
-from recipelint.model.text import PLACEHOLDER, Text, has_hole
+from recipelint.model.text import HOLE, SYMBOL, Text
 
 _SETTING = re.compile(r"([^=:]+)(?::[A-Za-z]+)?=(.*)", re.DOTALL)
+_SLASHES = re.compile(r"[\\/]+")
 _VARIABLE = re.compile(r"\$\w+")
 _ENVIRONMENT_FOLDER = re.compile(r"\$(BUILD_|LIBRARY_)?PREFIX/(Library/)?(bin|Scripts)/?|\$PATH|")
 
 Holds = Callable[[Condition], bool]
+#: By a pattern's text, which is far quicker to hash than the pattern.
+_Found = dict[tuple[str, Holds], list[tuple[str, Place]]]
 
 
 class Setting(NamedTuple):
@@ -43,7 +46,7 @@ class _Exported:
 
     def __init__(self, fields: Mapping[str, Field]) -> None:
         self._fields = fields
-        self._found: dict[tuple[re.Pattern[str], Holds], list[tuple[str, Place]]] = {}
+        self._found: _Found = {}
 
     @cached_property
     def settings(self) -> tuple[Setting, ...]:
@@ -51,9 +54,10 @@ class _Exported:
         return tuple(Setting(n, f.text, f.at) for n, f in fields if is_reached(f.when))
 
     def find(self, pattern: re.Pattern[str], holds: Holds) -> list[tuple[str, Place]]:
-        if (pattern, holds) not in self._found:
-            self._found[pattern, holds] = list(_matches(pattern, self._fields.values(), holds))
-        return self._found[pattern, holds]
+        key = pattern.pattern, holds
+        if key not in self._found:
+            self._found[key] = list(_matches(pattern, self._fields.values(), holds))
+        return self._found[key]
 
 
 def invocations_of(
@@ -73,6 +77,7 @@ class Invocation:
         self.command = command
         self._exported = exported or _Exported(command.variables)
         self.at = command.at
+        self._found: _Found = {}
         first = str(command.words[0].text)
         #: `cmake` or `$CC`; empty if it is not known.
         self.program = command.program or (first if _VARIABLE.fullmatch(first) else "")
@@ -128,10 +133,13 @@ class Invocation:
 
     def find(
         self, pattern: re.Pattern[str], holds: Holds = is_reached
-    ) -> Iterator[tuple[str, Place]]:
+    ) -> Sequence[tuple[str, Place]]:
         """Each match among the arguments and exported variables, with where it was written."""
-        yield from _matches(pattern, self.command.arguments, holds)
-        yield from self._exported.find(pattern, holds)
+        key = pattern.pattern, holds
+        if key not in self._found:
+            own = _matches(pattern, self.command.arguments, holds)
+            self._found[key] = [*own, *self._exported.find(pattern, holds)]
+        return self._found[key]
 
     def variable(self, names: Collection[str]) -> Setting | None:
         return next((each for each in self.variables if each.name in names), None)
@@ -153,7 +161,7 @@ class Invocation:
         return bool(self.every(names))
 
     def _options(self, names: Collection[str]) -> Iterator[tuple[Setting | None, Field]]:
-        words = iter(self._joined)
+        words = iter(self._joined if any(name in self._written for name in names) else ())
         for word in words:
             found = _SETTING.fullmatch(word.marked)
             if found and found[1] in names:
@@ -164,6 +172,11 @@ class Invocation:
                 yield Setting(word.marked[:2], Text(word.marked[2:]), word.at), word
             else:
                 yield None, word
+
+    @cached_property
+    def _written(self) -> str:
+        """Most commands have none of the options that are asked for, which this tells at once."""
+        return " ".join([word.marked for word in self._joined])
 
     @cached_property
     def _joined(self) -> list[Field]:
@@ -178,13 +191,12 @@ class Invocation:
 
 
 def _could_be_option(word: Field) -> bool:
-    if not PLACEHOLDER.match(word.marked):
-        return False
-    return has_hole(word.marked[0]) or "_ARGS" in str(word.text)
+    first = word.marked[:1]
+    return first == HOLE or (first == SYMBOL and "_ARGS" in str(word.text))
 
 
 def slashed(path: str) -> str:
-    return re.sub(r"[\\/]+", "/", path)
+    return _SLASHES.sub("/", path) if "\\" in path or "//" in path else path
 
 
 def file_name(path: str) -> str:

@@ -17,6 +17,8 @@ def _may_be_near(left: str, right: str, limit: int) -> bool:
 
 def edit_distance(left: str, right: str, limit: int) -> int:
     """Insertions, deletions, changes and swaps from one to the other; `limit + 1` if more."""
+    if left == right:
+        return 0
     if not _may_be_near(left, right, limit):
         return limit + 1
     from rapidfuzz.distance import OSA

@@ -19,7 +19,10 @@ _A_HOLE = re.compile(f"{HOLE}[^{END}]*{END}")
 # A label must survive splitting on blanks and searching for `=`, `:` and the like.
 _SHIFT = 0xE100
 _HIDE = {code: code + _SHIFT for code in range(128)} | dict.fromkeys(map(ord, SYMBOL + HOLE + END))
-_SHOW = {code + _SHIFT: code for code in range(128)} | dict.fromkeys(map(ord, SYMBOL + HOLE + END))
+# `translate` is slow at a character that its table lacks, so plain ones are in it too.
+_SHOW = {code + shift: code for code in range(128) for shift in (0, _SHIFT)} | dict.fromkeys(
+    map(ord, SYMBOL + HOLE + END)
+)
 
 
 def symbol(label: str) -> str:

@@ -1,30 +1,32 @@
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import cache
 
 from recipelint.checks.requirements import rule
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.platforms import Lack
 from recipelint.model.circumstances import is_reached, path_asked
-from recipelint.model.conditions import Condition
+from recipelint.model.conditions import ALWAYS, Condition
 from recipelint.model.findings import Finding, Severity
-from recipelint.model.invocations import Invocation, file_name
+from recipelint.model.invocations import Holds, Invocation, file_name
 from recipelint.model.places import Place
 from recipelint.model.setups import Setup
-from recipelint.model.text import hole
+from recipelint.model.text import has_hole, hole
 
 Use = tuple[str, Place]
 
 
-@dataclass(frozen=True)
-class _Unguarded:
+@cache
+def _unguarded(telling_paths: re.Pattern[str]) -> Holds:
     """An undecided test may be the very one for the system, unless it asks for a plain file."""
 
-    telling_paths: re.Pattern[str]
-
-    def __call__(self, when: Condition) -> bool:
+    def holds(when: Condition) -> bool:
+        if when is ALWAYS:
+            return True
         paths = map(path_asked, when.axes)
-        return is_reached(when) and all(p and not self.telling_paths.search(p) for p in paths)
+        return is_reached(when) and all(p and not telling_paths.search(p) for p in paths)
+
+    return holds
 
 
 def _is_idle(each: Invocation, knowledge: Knowledge) -> bool:
@@ -33,29 +35,28 @@ def _is_idle(each: Invocation, knowledge: Knowledge) -> bool:
     return is_for_builder or each.program in (*knowledge.build_tools.text_tools, "rm", "ln")
 
 
-def _in_line(each: Invocation, pattern: re.Pattern[str], holds: _Unguarded) -> Iterator[Use]:
+def _in_line(each: Invocation, pattern: re.Pattern[str], holds: Holds) -> Iterator[Use]:
     found = pattern.search(" ".join((each.program, *each.words)))
     if found and all(holds(word.when) for word in each.command.arguments):
         yield found[found.lastindex or 0], each.at
 
 
-def _for_target(
-    each: Invocation, lack: Lack, holds: _Unguarded, knowledge: Knowledge
-) -> Iterator[Use]:
+def _for_target(each: Invocation, lack: Lack, holds: Holds, knowledge: Knowledge) -> Iterator[Use]:
     if lack.words:
         yield from (use for use in each.find(lack.words, holds) if not _is_idle(each, knowledge))
     if lack.handles:
         yield from _in_line(each, lack.handles, holds)
-    is_used = lack.variables and not _is_idle(each, knowledge)
-    for word in each.command.arguments if is_used else ():
+    # What the recipe has set has a value, and what has a default has a condition.
+    unset = (w for w in each.command.arguments if has_hole(w.marked)) if lack.variables else ()
+    for word in unset:
         for name in (f"${name}" for name in lack.variables):
-            # What the recipe has set has a value, and what has a default has a condition.
-            if any(p.marked == hole(name) and holds(word.when & p.when) for p in word.pieces):
+            is_read = any(p.marked == hole(name) and holds(word.when & p.when) for p in word.pieces)
+            if is_read and not _is_idle(each, knowledge):
                 yield name, word.at
 
 
 def _uses(setup: Setup, lack: Lack, knowledge: Knowledge) -> Iterator[tuple[str, str, Place]]:
-    holds = _Unguarded(knowledge.platforms.telling_paths)
+    holds = _unguarded(knowledge.platforms.telling_paths)
     # Which processors a recipe is built for is never assumed.
     targets = [setup.system, *[setup.build.target_platform] * setup.recipe.variants_known]
     target = next((name for name in targets if name in lack.systems), None)

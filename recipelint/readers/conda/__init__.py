@@ -1,5 +1,4 @@
-"""Reads a conda recipe once for each variant: selectors, templates, YAML, then the scripts."""
+"""Reads a conda recipe once for each variant: selectors, templates, YAML, then the scripts.
 
-from recipelint.readers.conda.recipe import read_conda_recipe
-
-__all__ = ["read_conda_recipe"]
+It starts in `recipe`. Nothing is imported here, since Spack's environments need only the YAML.
+"""

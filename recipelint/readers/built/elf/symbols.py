@@ -179,10 +179,11 @@ def _version_needs(image: Image) -> tuple[dict[int, Need], set[int]]:
     if address := image.value("DT_VERNEED"):
         budget = iter(range(MAX_VERSIONS))
         start = image.offset_of(address, "the version records")
-        for offset, (library, first, _) in _chain(image, "4xIII", start, budget):
+        for offset, (file, first, _) in _chain(image, "4xIII", start, budget):
+            library = image.path(file)
             for _, (flags, index, name, _) in _chain(image, "4xHHII", offset + first, budget):
                 index &= ~_HIDDEN_VERSION
-                needs[index] = Need(image.path(library), image.name(name))
+                needs[index] = Need(library, image.name(name))
                 if flags & _WEAK_FLAG:
                     optional.add(index)
     return needs, optional
