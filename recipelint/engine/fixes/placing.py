@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import accumulate
+from pathlib import Path
 
 from recipelint.engine.context import Context
 from recipelint.model.edits import (
@@ -76,11 +77,13 @@ def with_edits(report: Report, context: Context) -> Report:
     files, options = context.files, context.options
     folders = [each.path for each in context.environments]
     given = [os.curdir] if options.changed else [*options.paths, *folders] or [os.curdir]
-    roots = {path if os.path.isdir(path) else os.path.dirname(path) or os.curdir for path in given}
+    roots = {
+        Path(path if os.path.isdir(path) else os.path.dirname(path)).resolve() for path in given
+    }
 
     @cache
     def file_at(path: str) -> _File:
-        is_ours = files.is_file(path) and any(files.is_inside(path, root) for root in roots)
+        is_ours = files.is_file(path) and not roots.isdisjoint(Path(path).resolve().parents)
         content = files.read(path) if is_ours else None
         return _File(path, content or b"", report.sources.get(path, ""))
 
