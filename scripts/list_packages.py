@@ -18,7 +18,6 @@ from pathlib import Path
 
 from recipelint.knowledge import Knowledge, builtin_rules
 from recipelint.model.binaries import Binary, library_key
-from recipelint.model.places import Place
 from recipelint.readers.built.entries import read_from_disk
 
 MOST_HEADERS = 48
@@ -81,7 +80,7 @@ class Published:
         for path in filter(SHARED.fullmatch, self.files):
             file = self.folder / path
             if not file.is_symlink():
-                entry = read_from_disk(str(file), path, Place(path), ())
+                entry = read_from_disk(str(file), path, ())
                 if isinstance(entry, Binary):
                     found[library_key(entry.soname or path)] = entry
             elif ".so." in path and not file.exists():

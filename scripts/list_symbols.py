@@ -12,7 +12,6 @@ from collections import defaultdict
 from pathlib import Path
 
 from recipelint.model.binaries import Binary
-from recipelint.model.places import Place
 from recipelint.readers.built.entries import read_from_disk
 
 FILES = {
@@ -29,7 +28,7 @@ def symbols_in(folders: list[Path]) -> dict[str, set[str]]:
     found = defaultdict(set)
     for library, patterns in FILES.items():
         for path in (p for folder in folders for glob in patterns for p in folder.rglob(glob)):
-            binary = read_from_disk(str(path), path.name, Place(str(path)), ())
+            binary = read_from_disk(str(path), path.name, ())
             if isinstance(binary, Binary):
                 groups = (g for g in binary.exports if not g.version.endswith("_PRIVATE"))
                 names = {name for group in groups for name in group.names.each()}

@@ -82,15 +82,15 @@ def _read_archives(
 def read_files(packages: Sequence[Package], context: Context, with_marks: set[Package]) -> None:
     """Read all the packages' files now. Searching them for strings is the slower part."""
     pending = [
-        (entries, unread if package in with_marks else unread._replace(marks=()))
+        (entries, unread)
         for package in packages
         if isinstance(entries := package.tree.entries, DiskEntries)
-        for unread in entries.unread(package.files)
+        for unread in entries.unread(package.files, package in with_marks)
     ]
     files = [unread for _, unread in pending]
     results = map_in_order(_read_file, files, context, "files", [_FILE_MILLISECONDS] * len(files))
-    for entry, (entries, unread) in zip(results, pending, strict=True):
-        entries.fill(unread.path, entry)
+    for entry, (entries, (_, path, _)) in zip(results, pending, strict=True):
+        entries.fill(path, entry)
 
 
 def _read_file(unread: Unread, context: Context) -> Entry:

@@ -120,6 +120,7 @@ class Libraries:
     _by_symbol: dict[str, Library | None] = field(default_factory=dict)
     _definers: dict[str, Library | None] = field(default_factory=dict)
     _by_file: dict[str, Library | None] = field(default_factory=dict)
+    _from_hosts: dict[str, bool] = field(default_factory=dict)
 
     @classmethod
     def load(cls, files: Sequence[Table], known: Iterable[Feature]) -> Libraries:
@@ -151,6 +152,13 @@ class Libraries:
             found = (library for names, library in self._names if names.match(stem))
             self._by_file[file_name] = next(found, None)
         return self._by_file[file_name]
+
+    def is_from_a_host(self, symbol: str) -> bool:
+        """Whether a known program, such as an interpreter, serves it to what it loads."""
+        if symbol not in self._from_hosts:
+            served = (host.symbols.fullmatch(symbol) for host in self.hosts if host.symbols)
+            self._from_hosts[symbol] = any(served)
+        return self._from_hosts[symbol]
 
     def defining(self, symbol: str) -> Library | None:
         if symbol not in self._definers:

@@ -37,11 +37,15 @@ class Symbols:
 
     def __init__(self, checked: Iterable[Binary], libraries: Libraries) -> None:
         self._libraries = libraries
-        self._versions: dict[str, set[str]] = defaultdict(set)
+        asked: dict[str, set[str]] = defaultdict(set)
         for binary in checked:
             for need, names in binary.imports.items():
-                for name in names.each() if not is_bound(need) else ():
-                    self._versions[name].add(need.version)
+                if not is_bound(need):
+                    asked[need.version].update(names.each())
+        self._versions: dict[str, list[str]] = defaultdict(list)
+        for version, wanted in asked.items():
+            for name in wanted:
+                self._versions[name].append(version)
         self._served: dict[Binary, frozenset[str]] = {}
 
     def served_by(self, binary: Binary) -> frozenset[str]:

@@ -7,7 +7,6 @@ import subprocess
 import pytest
 
 from recipelint.model.binaries import Binary
-from recipelint.model.places import Place
 from recipelint.readers.built.entries import read_from_disk
 from tests.helpers import check
 
@@ -42,7 +41,7 @@ def binaries(prefix):
             (".dll", ".pyd", ".exe") if is_windows(prefix) else (".dylib", ".so")
         )
         if (is_named or path.parent.name == "bin") and path.is_file() and not path.is_symlink():
-            entry = read_from_disk(str(path), path.name, Place(path.name), ())
+            entry = read_from_disk(str(path), path.name, ())
             if isinstance(entry, Binary):
                 yield path, entry
 

@@ -163,14 +163,13 @@ def _versioned_needs(library):
 
 @pytest.mark.parametrize("platform", ["aarch64", "ppc64le"])
 def test_other_architectures_read_as_readelf_reads_them(conda_env, platform):
-    from recipelint.model.places import Place
     from recipelint.readers.built.entries import read_from_disk
 
     sysroot = conda_env(f"sysroot_linux-{platform}", deps=False)
     libraries = [p.resolve() for p in sysroot.rglob("lib[cm].so.6")]
     assert libraries
     for path in libraries:
-        binary = read_from_disk(str(path), path.name, Place(path.name), ())
+        binary = read_from_disk(str(path), path.name, ())
         listing = subprocess.run(
             ["readelf", "-W", "--dyn-syms", path], capture_output=True, text=True
         )

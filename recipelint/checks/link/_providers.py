@@ -37,8 +37,7 @@ class Providers:
         """Those that no program which might load the file would serve."""
         if binary.is_program:
             return missing
-        served = [host.symbols for host in self._libraries.hosts if host.symbols]
-        missing = {s for s in missing if not any(each.fullmatch(bare(s)) for each in served)}
+        missing = {s for s in missing if not self._libraries.is_from_a_host(bare(s))}
         missing = missing.difference(self._served_by_programs) if missing else missing
         if not missing or not self.is_plugin(binary):
             return missing

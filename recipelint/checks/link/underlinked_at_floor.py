@@ -23,9 +23,9 @@ def underlinked_at_floor(built: Built, knowledge: Knowledge) -> Iterator[Finding
             continue
         loaded = {library_stem(member.name) for member in load.members}
         for part in parts:
-            used = set(filter(part.symbols.fullmatch, unversioned))
-            if not used or part.name in loaded or (part.is_in_hosts and built.is_plugin(binary)):
+            if part.name in loaded or (part.is_in_hosts and built.is_plugin(binary)):
                 continue
+            used = set(filter(part.symbols.fullmatch, unversioned))
             if names := sorted(s for s in used if not any(b.defines(s) for b in load.binaries)):
                 flag = link_flag(part.name)
                 finding = Finding(

@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from itertools import combinations, permutations
+from itertools import combinations, product
 
 from recipelint.checks.spack import rule
 from recipelint.checks.spack._directives import own_versions
@@ -52,13 +52,14 @@ def _are_rivals(one: Requirement, other: Requirement) -> bool:
 def outdated_upper_bound(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """Newer releases allow more of a dependency, and an older line still holds them back."""
     for name, listed in recipe.directives.requirements.items():
+        if len(listed) < 2:
+            continue
         ranged = [each for each in listed[:_MOST_COMPARED] if each.constraint]
-        for old, new in permutations(ranged, 2):
-            if not _reaches_higher(new, old):
+        for old, new in product(filter(_caps_later_versions, ranged), ranged):
+            if old is new or not _reaches_higher(new, old):
                 continue
             these, those = own_versions(recipe, old), own_versions(recipe, new)
-            is_open = old.whens and all(each.root.versions.endswith(":") for each in old.whens)
-            if is_open and these and those and those < these and _are_alike(old, new):
+            if these and those and those < these and _are_alike(old, new):
                 yield Finding(
                     f"{name}@{old.constraint} still holds for the versions that allow "
                     f"{name}@{new.constraint}",
@@ -68,8 +69,14 @@ def outdated_upper_bound(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[
                 )
 
 
+def _caps_later_versions(requirement: Requirement) -> bool:
+    whens = requirement.whens if _ceiling(requirement) else None
+    return bool(whens) and all(each.root.versions.endswith(":") for each in whens or ())
+
+
 def _reaches_higher(new: Requirement, old: Requirement) -> bool:
-    if not (ceiling := _ceiling(old)) or not overlap(f":{ceiling}", new.constraint):
+    ceiling = _ceiling(old)
+    if not overlap(f":{ceiling}", new.constraint):
         return False
     if _ceiling(new):
         return not in_range(_ceiling(new), f":{ceiling}")

@@ -87,7 +87,9 @@ def _read_binary(kind: Format, file: OpenFile, path: str, at: Place, marks: Sequ
     return read_pe(file, path, at, marks)
 
 
-def read_from_disk(location: str, path: str, at: Place, marks: Sequence[str]) -> Entry:
+def read_from_disk(location: str, path: str, marks: Sequence[str]) -> Entry:
+    """`path` is the file's path within its package."""
+    at = Place(location)
     try:
         with open(location, "rb", buffering=0) as file:
             entry = read_entry(file.fileno(), path, at, marks)

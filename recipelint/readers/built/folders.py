@@ -4,7 +4,6 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from recipelint.model.binaries import Entry, Link, Other
 from recipelint.model.packages import Origin, Package, Tree
@@ -25,14 +24,8 @@ from recipelint.readers.built.wheel import is_wheel_record
 from recipelint.readers.built.written import read_written
 from recipelint.readers.files import join
 
-
-class Unread(NamedTuple):
-    """The arguments of `read_from_disk`."""
-
-    location: str
-    path: str
-    at: Place
-    marks: Sequence[str]
+#: The arguments of `read_from_disk`. Thousands go to the workers, and a tuple pickles fastest.
+Unread = tuple[str, str, Sequence[str]]
 
 
 class DiskEntries(Mapping[str, Entry]):
@@ -49,7 +42,7 @@ class DiskEntries(Mapping[str, Entry]):
     def __getitem__(self, path: str) -> Entry:
         entry = self._entries[path]
         if entry is None:
-            entry = self._entries[path] = read_from_disk(*self._unread(path))
+            entry = self._entries[path] = read_from_disk(self._before + path, path, self._marks)
         return entry
 
     def __contains__(self, path: object) -> bool:
@@ -61,12 +54,10 @@ class DiskEntries(Mapping[str, Entry]):
     def __len__(self) -> int:
         return len(self._entries)
 
-    def _unread(self, path: str) -> Unread:
-        return Unread(self._before + path, path, Place(self._before + path), self._marks)
-
-    def unread(self, paths: Iterable[str]) -> list[Unread]:
+    def unread(self, paths: Iterable[str], with_marks: bool) -> list[Unread]:
         """For a caller that reads many at once, and hands each back to `fill`."""
-        return [self._unread(path) for path in paths if self._entries[path] is None]
+        marks = self._marks if with_marks else ()
+        return [(self._before + path, path, marks) for path in paths if self._entries[path] is None]
 
     def fill(self, path: str, entry: Entry) -> None:
         self._entries[path] = entry
@@ -129,8 +120,7 @@ def read_loose_files(paths: Iterable[str], marks: Sequence[str]) -> list[Package
         shown = os.path.relpath(folder)
         entries = DiskEntries(shown, (), links[folder], marks)
         for name in files[folder]:
-            location = join(shown, name)
-            entries.fill(name, read_from_disk(location, name, Place(location), marks))
+            entries.fill(name, read_from_disk(join(shown, name), name, marks))
         tree = Tree(shown, (folder,), entries, links[folder])
         packages.append(Package(tree, Origin.LOOSE, tuple(entries), Place(shown)))
     return packages

@@ -3,6 +3,7 @@
 import os
 import struct
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from typing import Any, NamedTuple
 
 MAX_TABLE_BYTES = 64 << 20
@@ -42,7 +43,7 @@ def names_at(table: str, offsets: Sequence[int], budget: NameBudget) -> list[str
     found = []
     for first in range(0, len(offsets), _NAMES_AT_ONCE):
         starts = offsets[first : first + _NAMES_AT_ONCE]
-        ends = [table.find("\0", start) for start in starts]
+        ends = list(map(table.find, repeat("\0"), starts))
         if -1 in ends:
             raise Malformed("a name lies outside the string table")
         budget.spend(sum(ends) - sum(starts))

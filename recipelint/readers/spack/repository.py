@@ -19,14 +19,15 @@ RECIPE = "package.py"
 
 _USUAL_PLACES = ("", "repos/spack_repo/*", "spack_repo/*", "repos/*", "var/spack/repos/*")
 _INDENTED_IMPORT = re.compile(rb"\n[ \t]+(?:from [\w.]+ import|import) ")
+_QUOTED_WORD = re.compile(rb"""["']([\w-]+)""")
 _SHARED = "build_systems"
 
 
 class _Scanned(NamedTuple):
     """What is kept of a recipe that provides a virtual or imports another recipe."""
 
-    #: Its text, if it has a `provides`.
-    provider: bytes
+    #: The words that its strings start with, if it has a `provides`.
+    may_provide: frozenset[bytes]
     imports: list[str]
 
 
@@ -134,10 +135,10 @@ class Repository:
 
     def may_provide(self, virtual: str) -> list[str]:
         """The packages whose recipes have a `provides`, and a string that starts with a name."""
-        quoted = re.compile(rb"""["']%b(?![\w-])""" % re.escape(virtual.encode()))
         word, scanned = virtual.encode(), self._scan().items()
-        likely = ((folder, each.provider) for folder, each in scanned if word in each.provider)
-        return [package_name(folder) for folder, text in sorted(likely) if quoted.search(text)]
+        return [
+            package_name(name) for name in sorted(n for n, s in scanned if word in s.may_provide)
+        ]
 
     @cached_property
     def _heirs(self) -> dict[str, list[str]]:
@@ -176,7 +177,7 @@ def inherits(text: bytes) -> bool:
 
 def _scanned(text: bytes) -> _Scanned:
     imports = [*_imports(_head(text))] if inherits(text) else []
-    return _Scanned(text if b"provides(" in text else b"", imports)
+    return _Scanned(frozenset(_QUOTED_WORD.findall(text) if b"provides(" in text else ()), imports)
 
 
 def _imported_names(text: bytes) -> Iterator[tuple[str, list[str]]]:
