@@ -76,6 +76,10 @@ class Supplies:
         known = self._chain.package(name, self.ecosystem)
         return self._supply(name, [name], [known] if known else [], None)
 
+    def is_of_this_project(self, supply: Supply) -> bool:
+        """Whether another recipe packages the same source, as `x-base` does beside `x`."""
+        return bool(supply.declared) and plain(supply.declared) in map(plain, self._own_names)
+
     def libraries_in(self, package: Package) -> dict[str, str]:
         """The path of each library that others can link, by key. No file is read for this."""
         known = self._built.site.linkable

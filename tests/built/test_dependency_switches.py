@@ -91,6 +91,9 @@ TURNED_ON = [
          "unverified: no file links fmt, whose headers can be used alone", host=["fmt"]),
     case("only which copy", "-DUSE_SYSTEM_WAVE=ON", NOTHING,
          "unverified: no file uses wave, and the switch does not say that one must"),
+    case("a part of the project itself", "--enable-wave", NOTHING,
+         "unverified: wave is a part of this project, which beam-base ships",
+         host=["beam-base"], env=installed("beam-base", LIBWAVE)),
     case("two libraries", "--with-wave", NOTHING, f"{UNUSED} or libtide", "error",
          **shipping(LIBTIDE | LIBWAVE)),
 ]

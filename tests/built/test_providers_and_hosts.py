@@ -26,7 +26,9 @@ def opener(defines="", needs="", **more):
 def outcome(folder, files, env=None, depends=()):
     """The severity and the excuse of each finding, or else what is undecided."""
     inputs = below("out", package(files, depends)) | below("env", env or {})
-    report = lint(folder, inputs, "out", f"--select={RULE}", *["--prefix=env"] * bool(env))
+    report = lint(
+        folder, inputs, "out", f"--select={RULE}", "--show-notes", *["--prefix=env"] * bool(env)
+    )
     found = [
         f"{f['severity']} {f['message'].partition('; ')[2]}".strip() for f in report["findings"]
     ]
@@ -42,6 +44,8 @@ NOT_SHOWN = [
 CORE, PLUGIN = "lib/libcore.so", "lib/core/tcp.so"
 LOGS = {PLUGIN: lib(uses="log_line")}
 LIBLOG = {"lib/liblog.so": lib("log_line")}
+HUB = {"bin/a": program(uses="dlopen", needs=LIBC), "lib/core/net/hub.so": lib("log_line")}
+LEANS = ["note it works once another plugin has been loaded"]
 
 # fmt: off
 OWN_HOSTS = {
@@ -55,8 +59,10 @@ OWN_HOSTS = {
     "the library opens nothing": ({CORE: lib("log_line", needs=LIBC)} | LOGS, NOT_SHOWN),
     "an absent library may open it": ({CORE: lib("log_line", needs="libgone.so")} | LOGS, QUIET),
     "a plugin that opens others": ({"lib/core/hub.so": opener("log_line")} | LOGS, QUIET),
+    "a plugin in another folder defines it": (HUB | LOGS, LEANS),
+    "a plugin defines a part": (HUB | {PLUGIN: lib(uses="log_line log_end")}, WARNING),
     "a plugin that only links the host": (
-        {CORE: opener(), "lib/core/udp.so": lib("log_line", needs="libcore.so")} | LOGS, WARNING),
+        {CORE: opener(), "lib/core/udp.so": lib("log_line", needs="libcore.so")} | LOGS, LEANS),
     "a plugin that links it": (
         {CORE: lib(), "lib/core/udp.so": lib("log_line", needs="tcp.so")} | LOGS, QUIET),
     "a program exports it": (

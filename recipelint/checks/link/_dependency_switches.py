@@ -204,6 +204,8 @@ class Judge:
             return "" if supply.is_in_host else f"{supply.declared} is not there to be linked"
         if not supply.has_shared:
             return self._what_it_is(supply)
+        if self.supplies.is_of_this_project(supply):
+            return f"{title} is a part of this project, which {supply.declared} ships"
         if self._is_inline(supply):
             return f"no file links {title}, whose headers can be used alone"
         if not supply.is_in_host and not (virtual and not virtual.needs_declaring):

@@ -86,6 +86,10 @@ class Providers:
             return "it works only in a program that has loaded that library, and none is shown to"
         return ""
 
+    def leans_on_plugins(self, missing: set[str]) -> bool:
+        """Whether the package's other plugins bring all of them, and it has a host for those."""
+        return not self._hosts.not_from_other_plugins(missing)
+
     def may_lack_host(self, plugin: Binary) -> bool:
         """A host may also be a package that depends on this one."""
         return self._has_no_sure_host or self.host_of(plugin) is not None

@@ -66,6 +66,10 @@ def underlinked(built: Built, knowledge: Knowledge) -> Iterator[Outcome]:
             is_unsure = binary.format is Format.MACHO and not binary.is_program
             finding = _dropped_by_dependency(built, load, missing) or _lacks_any(binary, missing)
             finding = replace(finding, severity=Severity.WARNING if is_unsure else None)
+        elif providers.leans_on_plugins(missing):
+            finding = _lacks_any(binary, missing)
+            message = f"{finding.message}; it works once another plugin has been loaded"
+            finding = replace(finding, message=message, severity=Severity.NOTE)
         elif providers.may_lack_host(binary):
             hostless.append(binary.path)
             continue
