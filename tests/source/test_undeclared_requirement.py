@@ -22,6 +22,13 @@ def crate(*names):
     return {"Cargo.toml": f'[package]\nname = "beam"\n[dependencies]\n{lines}'}
 
 
+def linking(libraries):
+    return {"DESCRIPTION": "Package: beam", "src/Makevars": f"PKG_LIBS = {libraries}"}
+
+
+R, LAPACK = "$R CMD INSTALL .", linking("$(LAPACK_LIBS) $(BLAS_LIBS)")
+
+
 def fixes(folder, upstream, recipe):
     return [each.fix for each in told(folder, RULE, upstream, recipe)]
 
@@ -294,6 +301,9 @@ BACKEND = {"host": ["scikit-build-core"]}
             [],
         ),
         "the project itself": (needs("PNG"), conda("cmake .", name="libpng"), []),
+        "Makevars over two lines": (linking("-lm \\\n -lgsl"), conda(R), host("gsl")),
+        "BLAS is not LAPACK": (LAPACK, conda(R, host=["libblas"]), host("liblapack")),
+        "a provider of both": (LAPACK, conda(R, host=["blas-devel"]), []),
         "a crate that links a library": (crate("serde", "pq-sys"), conda(CARGO), host("libpq")),
         "and one that has a copy of it": (crate("pq-sys", "pq-src"), conda(CARGO), []),
         "a crate that needs it only on Linux": (crate("alsa-sys"), conda(CARGO, variants=OSX), []),

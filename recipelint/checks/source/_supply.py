@@ -80,10 +80,14 @@ def _package(
     knowledge: Knowledge,
 ) -> Supply:
     ecosystem, stem = Ecosystem.of(build), _plain(name).removeprefix("-l").removeprefix("lib")
+    # A virtual lists its providers. Another package with the file may bundle other virtuals too.
+    is_virtual = any(
+        p.name in v.conda for p in packages[:1] for v in knowledge.chain.names.virtuals
+    )
 
     def meeting(indirectly: bool) -> list[Dependency]:
         # What comes along may be another provider, which the build would not find by that name.
-        meant = packages[:1] if indirectly else packages
+        meant = packages[:1] if indirectly or is_virtual else packages
         met = (
             d for d in installed if knowledge.chain.is_met(meant, [d.name], ecosystem, indirectly)
         )

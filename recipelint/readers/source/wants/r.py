@@ -6,7 +6,7 @@ from recipelint.model.wants import Sought, Want, Wants
 from recipelint.readers.source.tree import Tree
 
 _LANGUAGES = {".c": "c", ".cc": "cxx", ".cpp": "cxx", ".f": "fortran", ".f90": "fortran"}
-_LINKED = re.compile(r"(?m)^PKG_LIBS\b.*")
+_LINKED = re.compile(r"(?m)^PKG_LIBS\b(?:.*\\\r?\n)*+.*")
 _LIBRARY = re.compile(r"\$[({](BLAS|LAPACK)_LIBS|(?<!\S)-l([\w+.-]+)|(\w+)-config\b")
 
 
