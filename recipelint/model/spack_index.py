@@ -75,6 +75,9 @@ class Index(Protocol):
 
     def has_variant(self, name: str, variant: str) -> Answer: ...
 
+    def last_with(self, name: str, variant: str, ranges: str) -> str | None:
+        """Its last release with a variant, if `ranges` allows later ones, which lack it."""
+
     def has_value(self, name: str, variant: str, value: str | bool) -> Answer: ...
 
     def allows_platform(self, name: str, platform: str) -> Answer: ...

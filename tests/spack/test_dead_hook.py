@@ -1,7 +1,7 @@
 """dead-hook: methods and Builder classes that Spack never calls."""
 
 from tests.spack.one_rule import QUIET, assert_says, legacy, mended, table
-from tests.spack.toys import ROOT, block, package
+from tests.spack.toys import DECLARED, ROOT, block, package
 
 RULE = "dead-hook"
 BOTH = 'build_system("cmake", "autotools", default="cmake")\n'
@@ -183,3 +183,21 @@ def test_a_method_may_override_one_that_a_parent_recipe_calls(code, expected):
 })  # fmt: skip
 def test_only_a_misspelling_is_renamed(tmp_path, code, expected):
     assert mended(tmp_path, RULE, package(method(code))) == package(method(expected))
+
+
+def patching(when, body="mend()"):
+    return method("patch", body, f"@when({when!r})" if when else "")
+
+
+@table({
+    "a narrower one first": (patching("@2:", "edit()") + patching("@1:"), "warning: this patch"),
+    "two that meet": (patching("+mpi", "edit()") + patching("@2:"), "skipped...beam@2.1 +mpi"),
+    "two that do not meet": (patching("@2:", "edit()") + patching("@1"), QUIET),
+    "beside the plain one": (patching("", "edit()") + patching("@2:"), QUIET),
+    "the first does both": (patching("@2:", "edit()\nmend()") + patching("@1:"), QUIET),
+    "the first is there to skip it": (patching("@2:", "pass") + patching("@1:"), QUIET),
+    "a platform has its own": (patching("platform=darwin", "edit()") + patching("@1:"), QUIET),
+    "another hook": ((patching("@2:", "f()") + patching("@1:")).replace("patch", "libs"), QUIET),
+})  # fmt: skip
+def test_only_one_patch_method_runs(code, expected):
+    assert_says(RULE, package(DECLARED + code), expected)

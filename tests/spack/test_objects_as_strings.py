@@ -16,6 +16,11 @@ def setting(code, more=""):
             setting('env.set("V", spec.version)'),
             "warning: V is set to spec.version, a V...",
         ),
+        "a part of a version": (
+            setting('env.set("V", spec["zlib"].version.up_to(2).dashed)'),
+            "warning: V is set to ..., a Version...",
+        ),
+        "the text of that part": (setting('env.set("V", spec.version.up_to(2).string)'), QUIET),
         "a computed variable": (
             setting("env.set(f(), spec.version)"),
             "warning: the variable is ...",

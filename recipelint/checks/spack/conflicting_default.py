@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from itertools import chain
 
 from recipelint.checks.spack import rule
 from recipelint.checks.spack._faults import once_each
@@ -14,7 +15,7 @@ from recipelint.model.specs import Spec
 @rule("conflicting-default", Severity.WARNING)
 def conflicting_default(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """The recipe's own conflicts rule out its defaults at the version that Spack would pick."""
-    return once_each(_conflicts(recipe))
+    return once_each(chain(_conflicts(recipe), _conditional_values(recipe)))
 
 
 def _conflicts(recipe: SpackRecipe) -> Iterator[tuple[str, Finding]]:
@@ -54,6 +55,30 @@ def _conflicts(recipe: SpackRecipe) -> Iterator[tuple[str, Finding]]:
                 severity=Severity.NOTE if len(named) > 1 or isinstance(default, bool) else None,
             ),
         )
+
+
+def _conditional_values(recipe: SpackRecipe) -> Iterator[tuple[str, Finding]]:
+    directives = recipe.directives
+    for variant in directives.of(DirectiveKind.VARIANT):
+        if "values" not in variant.keywords or variant.words("values"):
+            continue
+        name, default = variant.text or "", variant.keyword("default")
+        if not (isinstance(default, str) and directives.versions and name in recipe.variants):
+            continue
+        if not recipe.source.mentions("conditional"):
+            return
+        setting, newest = f"{name}={default}", directives.versions[0]
+        declared = variant.when & directives.condition(f"@={newest}")
+        space = directives.space
+        if not space.possible(declared & directives.condition(setting)) and space.example(declared):
+            yield (
+                setting,
+                Finding(
+                    f"the default {setting} is not allowed at the newest version",
+                    variant.place_of("", "default"),
+                    f"Give {name} a default that is allowed at {newest}",
+                ),
+            )
 
 
 def _own_variants(recipe: SpackRecipe, specs: list[Spec]) -> list[str]:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from recipelint.checks.spack import rule
 from recipelint.knowledge import Knowledge
-from recipelint.model.conditions import ALWAYS
+from recipelint.model.axes import PLATFORM
+from recipelint.model.conditions import ALWAYS, NEVER, Condition, all_of
 from recipelint.model.edits import Replace, unsafe
-from recipelint.model.findings import Finding, Severity
+from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.spack import Builder, SpackRecipe
 from recipelint.model.spelling import nearest
 from recipelint.model.syntax import Class, Function, Node, Source
@@ -47,6 +48,47 @@ def dead_hook(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
             reason = f"Spack looks only for a class named {' or '.join(wanted)} here"
             dead = _Dead(reason, nearest(cls.name, free, 4))
             yield _finding(cls.name, cls.node, source, dead)
+
+
+@rule("dead-hook", Severity.ERROR)
+def skipped_patch(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """Unlike `patch()` directives, of the `@when` methods named `patch` only the first runs."""
+    for method in recipe.cls.functions:
+        if method.name != "patch":
+            continue
+        earlier = method
+        while earlier.previous:
+            earlier = earlier.previous
+            first, second = _applies(earlier, recipe), _applies(method, recipe)
+            # One for a platform of its own may well be meant in place of the others.
+            if PLATFORM in first.axes - second.axes or _repeats(earlier, method, recipe.source):
+                continue
+            if label := recipe.build.label(first & second):
+                yield Finding(
+                    "this patch method is skipped for specs that an earlier one also applies to",
+                    recipe.source.place(method.node),
+                    "Write one patch method, with a test for each of its steps",
+                    (Related("this one runs instead", recipe.source.place(earlier.node)),),
+                    (label,),
+                    severity=Severity.WARNING,
+                )
+                break
+
+
+def _applies(method: Function, recipe: SpackRecipe) -> Condition:
+    specs = [value.literal for value in method.decorator_values("when")]
+    if not specs or None in specs:
+        return NEVER
+    return method.defined & all_of(recipe.directives.condition(spec or "") for spec in specs)
+
+
+def _repeats(earlier: Function, later: Function, source: Source) -> bool:
+    """Whether the earlier one has all the steps of the later one, or is there to skip them."""
+    code = source.segment(earlier.node)
+    steps = later.node.body if isinstance(later.node, ast.FunctionDef) else []
+    return _is_idle(earlier.node, set()) or all(
+        _is_idle(step, set()) or source.segment(step) in code for step in steps
+    )
 
 
 def _finding(name: str, node: Node, source: Source, dead: _Dead) -> Finding:

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
@@ -10,6 +11,8 @@ from recipelint.model.edits import Replace, unsafe
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.spack import SpackRecipe
 from recipelint.model.spelling import nearest, suggesting
+
+_PROPAGATED = re.compile(r"(?:\+\+|~~)\w[\w-]*|\b\w[\w-]*==")
 
 
 @rule("invalid-directive", Severity.ERROR)
@@ -66,6 +69,13 @@ def _dependencies(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding
             yield Finding(f'"{each.text}" names no package', each.at, "Start it with a name")
         elif recipe.build.name in names and each.when is not NEVER:
             yield Finding(f"{each.kind} names the package itself", each.at, "Remove it")
+        elif not recipe.is_legacy and (found := _PROPAGATED.search(each.text or "")):
+            yield Finding(
+                f"{found[0]} is not handed on to further dependencies from a directive",
+                each.place_of(found[0]),
+                "Write a single sign, and name each dependency that needs the setting",
+                severity=Severity.WARNING,
+            )
 
 
 def _patches(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:

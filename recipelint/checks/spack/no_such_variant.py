@@ -1,13 +1,15 @@
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from recipelint.checks.spack import rule
 from recipelint.checks.spack._absent import variant_faults
-from recipelint.checks.spack._directives import can_apply, requirements
+from recipelint.checks.spack._directives import can_apply, own_versions, releases, requirements
 from recipelint.checks.spack._faults import Fault, example_of, once_each, reported
 from recipelint.knowledge import Knowledge
+from recipelint.model.directives import Requirement
 from recipelint.model.events import SpecUse
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.spack import SpackRecipe
+from recipelint.model.specs import RESERVED
 
 
 @rule("no-such-variant", Severity.ERROR)
@@ -28,6 +30,54 @@ def _asked(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[tuple[str, Fin
                 if not is_handed_on and can_apply(recipe, each):
                     example = example_of(recipe, each.when)
                     yield message, Finding(message, each.place_of(word), fix, variants=example)
+
+
+@rule("no-such-variant", Severity.ERROR)
+def variant_dropped(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """`~name` too holds only for the versions that have the variant."""
+    return once_each(_holding_back(recipe, knowledge.spack_conventions.virtuals))
+
+
+def _holding_back(recipe: SpackRecipe, virtuals: Container[str]) -> Iterator[tuple[str, Finding]]:
+    for each in requirements(recipe):
+        name = each.name
+        for variant, value in each.spec.root.settings if each.spec else ():
+            if variant in RESERVED or name in virtuals:
+                continue
+            if not (last := recipe.index.last_with(name, variant, each.constraint)):
+                continue
+            if _is_current(each, recipe) and not _is_capped(each, variant, recipe):
+                message = f"{name} has no variant {variant} after {last}, so this holds it back"
+                when = f'when="^{name}@:{last}"'
+                yield (
+                    f"{name} {value is False}",
+                    Finding(
+                        message,
+                        each.place_of(variant),
+                        f"Unless later versions will not do, ask for it with requires(..., {when})",
+                        severity=Severity.WARNING if value is False else Severity.NOTE,
+                    ),
+                )
+
+
+def _is_current(requirement: Requirement, recipe: SpackRecipe) -> bool:
+    """An old release may well want an old dependency."""
+    versions = own_versions(recipe, requirement) or frozenset()
+    is_newest = versions and versions.issuperset(releases(recipe)[-1:])
+    return bool(is_newest) and can_apply(recipe, requirement)
+
+
+def _is_capped(requirement: Requirement, variant: str, recipe: SpackRecipe) -> bool:
+    """Whether another line, or its own `when=`, keeps to the versions with the variant anyway."""
+    name = requirement.name
+    tested = (node for spec in requirement.whens or () for node in spec.dependencies)
+    if any(node.name == name and node.versions for node in tested):
+        return True
+    others = (each for each in recipe.directives.requiring(name) if each.constraint)
+    return any(
+        _is_current(each, recipe) and not recipe.index.last_with(name, variant, each.constraint)
+        for each in others
+    )
 
 
 @rule("no-such-variant", Severity.ERROR)

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from recipelint.checks.spack import rule
@@ -11,6 +12,8 @@ from recipelint.model.values import Kind
 
 _SETTERS = ("set", "append_flags", "append_path", "prepend_path")
 _NO_STRINGS = {Kind.VERSION: "a Version", Kind.NUMBER: "a number", Kind.BOOLEAN: "a boolean"}
+#: These give another Version, and not its text.
+_VERSION_FORM = re.compile(r"(.*\.)?version(\.(up_to\(\d\)|dotted|dashed|underscored|joined))+")
 _ATTRIBUTES = {"libs": ".ld_flags", "headers": ".cpp_flags"}
 
 
@@ -25,13 +28,14 @@ def _faults(recipe: SpackRecipe) -> Iterator[Fault]:
             continue
         variable, (value, _, source, node) = call.arguments[0].value.text, call.arguments[1]
         lead = f"{variable or 'the variable'} is set to {source.label(node)}"
-        if value.kind in _NO_STRINGS:
+        is_version = value.kind is Kind.SYMBOL and _VERSION_FORM.fullmatch(value.name)
+        if what := _NO_STRINGS.get(Kind.VERSION if is_version else value.kind):
             at = source.place(node)
             is_whole = node in call.node.args and node.lineno == node.end_lineno
             mend = safe(Rewrite(at, f"str({source.segment(node)})")) if is_whole else None
             yield Fault(
                 call,
-                f"{lead}, {_NO_STRINGS[value.kind]}, where Spack wants a string",
+                f"{lead}, {what}, where Spack wants a string",
                 "Put str() round it",
                 mend=mend,
             )

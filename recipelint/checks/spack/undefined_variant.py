@@ -8,12 +8,13 @@ from recipelint.checks.spack._comparisons import listed_values_tested
 from recipelint.checks.spack._faults import Fault, renaming, reported
 from recipelint.knowledge import Knowledge
 from recipelint.model.answers import Answer
-from recipelint.model.conditions import is_known
+from recipelint.model.conditions import ALWAYS, any_of, is_known
 from recipelint.model.events import AnyEvent, Comparison, SpecUse, VariantLookup
 from recipelint.model.findings import Severity, Undecided
 from recipelint.model.spack import SpackRecipe, Variant
 from recipelint.model.specs import RESERVED
 from recipelint.model.spelling import did_you_mean, nearest
+from recipelint.model.syntax import Node
 from recipelint.model.values import Kind
 
 _MACHINE = ("target", "os", "arch")
@@ -42,6 +43,33 @@ def undefined_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Out
     for event, name, _, package in unknown:
         if not package:
             yield Undecided(f"{name} may be a variant of a base class that was not read", event.at)
+
+
+@rule("undefined-variant", Severity.ERROR)
+def never_there(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Outcome]:
+    """`define_from_variant` gives nothing where a conditional variant does not exist."""
+    return reported(recipe, _never_there(recipe))
+
+
+def _never_there(recipe: SpackRecipe) -> Iterator[Fault]:
+    directives, by_node = recipe.directives, dict[Node, list[VariantLookup]]()
+    for lookup in recipe.events(VariantLookup):
+        if lookup.present is ALWAYS and not lookup.subject and lookup.name in recipe.variants:
+            by_node.setdefault(lookup.node, []).append(lookup)
+    for lookups in by_node.values():
+        first, reached = lookups[0], any_of(each.when for each in lookups)
+        if reached is ALWAYS or not (recipe.complete and first.spells_out(f'"{first.name}"')):
+            continue
+        exists = directives.condition(f"{first.name}=*")
+        if exists.axes.isdisjoint(reached.axes) or directives.space.possible(exists & reached):
+            continue
+        if directives.space.possible(exists) and recipe.build.label(reached):
+            yield Fault(
+                first,
+                f"the variant {first.name} exists for none of the specs that reach this",
+                "Widen the variant's when=, or remove its use",
+                Severity.WARNING,
+            )
 
 
 def _in_specs(recipe: SpackRecipe) -> Iterator[_Mention]:

@@ -15,7 +15,8 @@ _SHORTEST_SERIES = 4
 def unpinned_version(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """Each earlier release pins a dependency, and the newest was left out.
 
-    After two such releases the dependency is more likely to have been dropped.
+    After two such releases the pins are more likely to have been dropped, unless the dependency
+    is still there and has the package's own version numbers.
     """
     for name, listed in recipe.directives.requirements.items():
         if len(listed) < _SHORTEST_SERIES:
@@ -24,16 +25,19 @@ def unpinned_version(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Find
         ordered = releases(recipe) if len({p.constraint for p in pins}) >= _SHORTEST_SERIES else []
         if len(ordered) < 2:
             continue
-        *_, previous, newest = ordered
+        newest = ordered[-1]
         covers = [(each, own_versions(recipe, each)) for each in listed if each.constraint]
         everything = recipe.directives.versions_in(":")
         bounds = (v for each, v in covers if v != everything or each in pins)
         if any(versions is None or newest in versions for versions in bounds):
             continue
-        if last := next(
-            (each for each, v in covers if each in pins and previous in (v or ())), None
-        ):
-            is_required = any(newest in (own_versions(recipe, each) or ()) for each in listed)
+        is_required = any(newest in (own_versions(recipe, each) or ()) for each in listed)
+        pinned = {version: each for each, v in covers if each in pins for version in v or ()}
+        previous = next((each for each in reversed(ordered) if each in pinned), "")
+        if not (last := pinned.get(previous)):
+            continue
+        is_in_step = is_required and last.constraint.removeprefix("=") == previous
+        if previous == ordered[-2] or is_in_step:
             has_heir = any(_starts_at(each, newest, recipe) for each in requirements(recipe))
             yield Finding(
                 f"{name} is pinned for each release up to {previous}, and not for {newest}",

@@ -9,22 +9,28 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache, cached_property, partial
 from weakref import WeakKeyDictionary
 
 from recipelint.model.answers import Answer
 from recipelint.model.spack_index import Entry
-from recipelint.model.versions import in_range
+from recipelint.model.versions import in_range, is_release, version_key, within
 from recipelint.readers.files import Files, Overlay, decode
 from recipelint.readers.spack.attributes import attributes_in
 from recipelint.readers.spack.entries import read_entry
 from recipelint.readers.spack.modules import Modules
 from recipelint.readers.spack.repository import Repository, inherits
+from recipelint.readers.spack.specs import SpecError, parse_spec
 
 _PLAIN = {
     kind: re.compile(rb'  %b\(\s*"([\w.-]+)",' % kind.encode()) for kind in ("version", "variant")
 }
 _PLAIN["switch"] = re.compile(rb'  variant\(\s*"([\w.-]+)",\s*default=(?:True|False),')
+#: A variant in no block, with no version that ends a range.
+_PLAIN["lasting"] = re.compile(
+    rb'\n    variant\(\s*"([\w.-]+)",(?:[^@\n]++|\n     |@[\w.]++:(?!\w))*+\n'
+)
 _PLAIN_PROVIDES = re.compile(rb'(?m)^ +provides\(((?:"[^"\n]+"(?:, )?)++)(?=\)|when=)')
 _QUOTED_NAME = re.compile(rb'"([\w-]+)')
 _PLATFORM = re.compile(r"platform=\w+").fullmatch
@@ -117,6 +123,17 @@ class RepositoryIndex:
             return Answer.YES
         entry = self.entry(name)
         return _answer(variant in entry.variants, entry.is_complete) if entry else Answer.UNKNOWN
+
+    def last_with(self, name: str, variant: str, ranges: str) -> str | None:
+        entry = None if variant in self._plainly(name, "lasting") else self.entry(name)
+        if not (entry and entry.is_complete and entry.versions and variant in entry.variants):
+            return None
+        releases = (v for v in entry.versions if is_release(v) and in_range(v, ranges or ":"))
+        having = allowed = sorted(releases, key=version_key)
+        for when in entry.variants[variant].whens:
+            with suppress(SpecError):
+                having = within(having, parse_spec(when, False).root.versions or ":")
+        return having[-1] if having and having[-1] != allowed[-1] else None
 
     def has_value(self, name: str, variant: str, value: str | bool) -> Answer:
         if isinstance(value, bool) and variant in self._plainly(name, "switch"):
