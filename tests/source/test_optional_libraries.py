@@ -69,3 +69,9 @@ HAS_PNG = conda("cmake .", host=["libpng"])
 def test_never_looked_for(tmp_path, upstream, recipe, fires):
     found = told(tmp_path, "never-looked-for", upstream, recipe)
     assert [each.message for each in found] == ["no build file of the source names libpng"] * fires
+
+
+@cases(("upstream", "count"), {"it is": ("find_package(OpenMP)", 0), "it is not": ("", 1)})
+def test_a_provider_is_looked_for_by_its_virtual(tmp_path, upstream, count):
+    recipe = conda("cmake .", host=["libgomp"])
+    assert len(told(tmp_path, "never-looked-for", cmake(upstream), recipe)) == count

@@ -21,7 +21,9 @@ def never_looked_for(sourced: SourcedBuild, knowledge: Knowledge) -> Iterator[Fi
         package = knowledge.chain.package(each.name, Ecosystem.of(build))
         if not package or package.kind is not Kind.LIBRARY or each.at == build.at:
             continue
-        is_named = any(word in text for word in (each.name, *_words(package)))
+        virtuals = knowledge.chain.names.virtuals
+        provided = (v.name for v in virtuals if v.is_met_by(each.name, Ecosystem.of(build)))
+        is_named = any(word in text for word in (each.name, *_words(package), *provided))
         if not is_named and (label := sourced.label(each.when)):
             yield Finding(
                 f"no build file of the source names {each.name}",
