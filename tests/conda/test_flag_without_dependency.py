@@ -50,6 +50,28 @@ def test_a_flag_that_needs_no_more(tmp_path, flags, meta):
     assert told(tmp_path, RULE, f"./configure {flags}", {"recipe/meta.yaml": meta}, LINUX) == []
 
 
+@cases(
+    ("flags", "meta", "count"),
+    {
+        "on": ("-DBEAM_USE_HDF5=ON", META, 1),
+        "on, and looked for in the prefix": ("-DUSE_HDF5=ON -DHDF5_ROOT=$PREFIX", META, 1),
+        "no host section": (
+            "-DUSE_HDF5=ON",
+            "package: {name: beam}\nrequirements:\n  build:\n    - {{ compiler('c') }}\n",
+            1,
+        ),
+        "in host": ("-DUSE_HDF5=ON", META + "    - hdf5\n", 0),
+        "off": ("-DUSE_HDF5=OFF", META, 0),
+        "a part of the project": ("-DBUILD_HDF5=ON", META, 0),
+        "built by the project": ("-DUSE_HDF5=ON -DDOWNLOAD_HDF5=ON", META, 0),
+        "the project itself": ("-DUSE_HDF5=ON", META.replace("beam", "hdf5"), 0),
+    },
+)
+def test_a_cmake_switch_with_no_host_dependency(tmp_path, flags, meta, count):
+    lines = told(tmp_path, RULE, f"cmake {flags} .", {"recipe/meta.yaml": meta}, LINUX)
+    assert ["but hdf5 is not a host dependency" in line for line in lines] == [True] * count
+
+
 def test_a_feature_is_turned_on_in_variants_without_it(tmp_path):
     assert told(tmp_path, RULE, "./configure --with-mpi") == [
         "recipe/build.sh:1 warning: --with-mpi is passed in a variant that has no MPI. "
@@ -64,6 +86,14 @@ def test_a_feature_that_is_not_certainly_turned_on(tmp_path, script):
 
 def test_a_feature_that_no_variant_requires_may_be_bundled(tmp_path):
     assert told(tmp_path, RULE, "./configure --with-mpi", variants=LINUX) == []
+
+
+def test_conda_forge_has_no_feature_on_the_machine(tmp_path):
+    variants = {
+        name: {**each, "channel_targets": "conda-forge main"} for name, each in LINUX.items()
+    }
+    (line,) = told(tmp_path, RULE, "cmake -DUSE_MPI=ON .", variants=variants)
+    assert "-DUSE_MPI is passed in a variant that has no MPI" in line
 
 
 def test_another_package_may_supply_the_feature(tmp_path):

@@ -5,9 +5,10 @@ from recipelint.checks.conda import rule
 from recipelint.checks.conda._features import having
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Build, Role
-from recipelint.model.conda import CondaRecipe
+from recipelint.model.chain import Claim
+from recipelint.model.conda import CondaBuild, CondaRecipe
 from recipelint.model.findings import Finding, Related, Severity
-from recipelint.model.flags import Call, Flag, last_by_key
+from recipelint.model.flags import Call, Flag, State, last_by_key
 from recipelint.model.text import Text, has_hole
 
 # Such a switch is there for the variants that lack the feature.
@@ -22,6 +23,8 @@ def _suppliers(
     in_prefix = value.startswith(("$PREFIX", "$BUILD_PREFIX"))
     if flag.text.startswith("--with-") and (known := knowledge.chain.suppliers_for(flag.option)):
         return known if in_prefix or not value else None
+    if word := _library_asked_for(flag, knowledge):
+        return knowledge.chain.suppliers_for(word)
     stem = flag.option.removeprefix("lib")
     links = (flag.text.startswith("--with-") and in_prefix) or str(flag) == f"--enable-lib{stem}"
     if links and (stem in required or f"lib{stem}" in required):
@@ -29,10 +32,25 @@ def _suppliers(
     return None
 
 
-def _lacks(build: Build, flag: Flag, suppliers: re.Pattern[str]) -> bool:
-    # With no host section, conda-build has one environment for both.
-    host = [d.name for d in build.dependencies if d.role is Role.HOST]
-    if not host or any(map(suppliers.fullmatch, host)) or any(map(has_hole, host)):
+def _library_asked_for(flag: Flag, knowledge: Knowledge) -> str:
+    """The last word of a switch such as -DUSE_HDF5=ON, if its packages are known."""
+    word = re.split("[-_]", flag.option.lower())[-1]
+    is_known = flag.text.startswith(("-D", "--enable-")) and knowledge.chain.suppliers_for(word)
+    switch = knowledge.chain.switch(flag) if is_known else None
+    is_asked = switch and switch.state is State.ON and switch.claim is Claim.USE
+    return word if switch and is_asked and word in switch.subjects[:1] else ""
+
+
+def _may_be_bundled(build: Build, flag: Flag, word: str) -> bool:
+    """Whether another flag names it too, as -DDOWNLOAD_HDF5=ON does."""
+    others = (each for each in build.flags if each.at != flag.at and word in each.option.lower())
+    return any(not (each.value and "PREFIX" in str(each.value)) for each in others)
+
+
+def _lacks(build: CondaBuild, flag: Flag, suppliers: re.Pattern[str]) -> bool:
+    roles = (Role.HOST, Role.BUILD) if build.merges_build_host else (Role.HOST,)
+    host = [d.name for d in build.dependencies if d.role in roles]
+    if any(map(suppliers.fullmatch, host)) or any(map(has_hole, host)):
         return False
     # A recipe that fetches it among its sources builds it into the prefix itself.
     return not any(flag.option in url.lower() for url in build.urls[1:])
@@ -44,17 +62,20 @@ def flag_without_dependency(recipe: CondaRecipe, knowledge: Knowledge) -> Iterat
     required = {d.name for build in recipe.builds for d in build.dependencies}
     required -= recipe.rendered.output_names
     suppliers: dict[Text, re.Pattern[str] | None] = {}
-    for build in recipe.builds:
+    for build, _ in recipe.runs:
         for flag in build.flags:
             if flag.text not in suppliers:
                 suppliers[flag.text] = _suppliers(flag, required, knowledge)
             packages = suppliers[flag.text]
             if packages and _lacks(build, flag, packages) and build.label(flag.when):
+                word = _library_asked_for(flag, knowledge)
+                if word and (packages.fullmatch(build.name) or _may_be_bundled(build, flag, word)):
+                    continue
                 misplaced = [d for d in build.dependencies if packages.fullmatch(d.name)]
                 yield Finding(
-                    f"{flag.name} is passed, but {flag.option} is not a host dependency",
+                    f"{flag.name} is passed, but {word or flag.option} is not a host dependency",
                     flag.at,
-                    "Add it to requirements/host, and point the flag at $PREFIX",
+                    "Add it to requirements/host" + ", and point the flag at $PREFIX" * (not word),
                     tuple(
                         Related(f"{d.name} is a {d.role} dependency", d.at) for d in misplaced[:1]
                     ),
@@ -67,7 +88,8 @@ def enabled_without_feature(recipe: CondaRecipe, knowledge: Knowledge) -> Iterat
     """The reverse: the flag reaches a variant that lacks what the other variants have."""
     for feature in knowledge.chain.variant_features if recipe.variants_known else ():
         variants = {run.build.variant for run in having(recipe, feature)}
-        for build in recipe.builds if variants else ():
+        # Elsewhere the machine may have it.
+        for build in recipe.builds if variants or recipe.is_conda_forge else ():
             needs = (d.name for d in build.dependencies)
             if build.variant in variants or any(map(feature.words.search, needs)):
                 continue
