@@ -86,6 +86,8 @@ class Slip(Enum):
     LATE_COMMENT = "a comment after a command"
     SLASHED_PROGRAM = "./program"
     TEMPLATE = "{{ name }}"
+    ESCAPED_QUOTE = "a backslash before the closing quote"
+    COLON_IN_PATH = "a colon between folders"
 
 
 class Fault(NamedTuple):

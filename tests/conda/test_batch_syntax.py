@@ -36,6 +36,13 @@ WRONG = {
     "colons after a command": ("cmake . :: configure", "warning: :: starts no comment here"),
     "template": ("{{ PYTHON }} -m pip install .", "so {{ PYTHON }} stays as it is"),
     "errorlevel compared": ("nmake\nif errorlevel neq 0 exit 1", "errorlevel takes a number"),
+    "else on its own line": (
+        "if exist a (\n  nmake\n)\nelse (\n  jom\n)",
+        "4 error: cmd takes else",
+    ),
+    "a loop as at the prompt": ("for %f in (a b) do copy %f c", "is written %%f"),
+    "an escaped quote": ('cmake -DA="%PREFIX%\\" ..', "the backslash escapes the quote"),
+    "a colon in PATH": ("set PATH=%LIBRARY_BIN%:%PATH%", "warning: a colon parts no folders"),
     "npm": ("npm pack\nnpm install\ncopy a b", "1 warning: npm is a batch file"),
     "a project's batch file": ("tools\\generate.bat\nnmake", "generate.bat is a batch file"),
 }
@@ -69,6 +76,11 @@ SOUND = {
     "a slash in quotes": '"./generate.exe" ./a',
     "a template of Go": "go-licenses report {{ .Name }}",
     "errorlevel with equals signs": "nmake\nif errorlevel == 1 exit 1",
+    "else after its bracket": "if exist a (\n  nmake\n) else (\n  elsewhere\n)",
+    "a folder's backslash for cmd's own command": 'copy a "%PREFIX%\\" /y',
+    "two backslashes before the quote": 'cmake -DA="%PREFIX%\\\\" ..',
+    "quotes within a value": 'cmake "-DA=\\"%PREFIX%\\"" ..',
+    "a drive in PATH": "set PATH=C:\\bin;%PATH%",
     "call": "call npm pack\ncopy a b",
     "npm last": "copy a b\nnpm pack",
     "started by another program": "%PYTHON% -m yarn build\ncopy a b",
@@ -130,6 +142,7 @@ def test_a_batch_file_of_the_recipe_needs_call(tmp_path, script, count):
     ("script", "said"),
     {
         "a variable": ("%PYTHON% -m pip install .", ["bash does not expand %PYTHON%"]),
+        "a template": ("cp a {{ PREFIX }}/bin", ["script files are not templates"]),
         "a command": ("copy a $PREFIX/bin", ["copy is cmd's"]),
         "under a test": ("if command -v cmd; then copy a b; %PYTHON% a; fi", []),
         "tolerated": ("copy a b || cp a b", []),

@@ -19,6 +19,7 @@ FAULTS = [
     ("cmake '-DUSE X=ON'", "has a blank in its name"),
     ("cmake -DX==ON", "has == for ="),
     ("cmake -DX=OFF,", "has a stray , in its value"),
+    ("cmake -DX= $PREFIX/lib .", "is cut off from -DX= by a blank"),
     ("cmake -DX= ON", "is cut off from -DX= by a blank"),
     ("configure --enable-x--enable-y", "is two flags with no blank between them"),
     ("configure '--enable-x --enable-y'", "is several flags in one argument"),

@@ -10,6 +10,7 @@ from recipelint.model.conda import CondaRecipe
 from recipelint.model.edits import Insert, Replace, Rewrite, unsafe
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.invocations import file_name
+from recipelint.model.meanings import Tool
 from recipelint.model.places import Place
 from recipelint.model.shell import Fault, Slip, Trace, Written
 
@@ -61,8 +62,15 @@ def _habit(fault: Fault, program: str, is_code: bool, knowledge: Knowledge) -> F
     if slip is Slip.SLASHED_PROGRAM:
         message = f"cmd ends a command's name at a slash, so it does not find {text}"
         return Finding(message, at, "Write backslashes, and start a shell script with bash")
+    if slip is Slip.COLON_IN_PATH:
+        message = "a colon parts no folders on Windows, so the two beside it are lost"
+        return Finding(message, at, "Write a semicolon", severity=Severity.WARNING)
     if is_code:
         return None
+    # cmd's own commands, and xcopy, take such a quote as it was meant.
+    if slip is Slip.ESCAPED_QUOTE and program in list(Tool):
+        message = f"to {program} the backslash escapes the quote, so {text} takes in what follows"
+        return Finding(message, at, "Remove the backslash")
     if slip is Slip.SINGLE_QUOTES and program in cmd.native_programs:
         message = f"single quotes hold nothing together in cmd, so {text} is split at its blanks"
         return Finding(message, at, "Write double quotes")
@@ -100,6 +108,9 @@ def _of_the_shell(line: Written, for_bash: Mapping[str, str]) -> Finding | None:
             return Finding(message, line.at, 'Write set "NAME=value", on a line of its own')
         mend = unsafe(Insert(line.at, "set ", before=True))
         return Finding(message, line.at, "Put set before it", mend=mend)
+    if re.match(r"(?i)else\b", first):
+        message = "cmd takes else for a command, unless it is on the line of the ) before it"
+        return Finding(message, line.at, "Write ) else ( on one line")
     if first[0] == "#":
         message = "# starts no comment in a batch file, so cmd tries to run this line"
         return Finding(message, line.at, "Start it with ::", severity=Severity.NOTE)

@@ -46,7 +46,7 @@ def _not_a_command(
         return f"this is run as a command, and assigns nothing to {found[1]}", "Remove the $"
     if command.words[-1:] == ("^",) and _goes_on(command, following):
         return "a caret continues a line only in a batch file", "Write a backslash"
-    if "}}" in command.words:
+    if any(word.startswith("}}") for word in command.words):
         return "script files are not templates, so {{ }} stays as it is", "Use a shell variable"
     if _FOREIGN_KEYWORD.fullmatch(name):
         return f"{name} is no keyword, and is run as a command", "Write else, elif or fi alone"

@@ -27,6 +27,8 @@ _PLAINLY_RIGHT = {
     Tool.CONFIGURE: re.compile(r"--((with|enable)(-\w+)+(=\w+)?|(without|disable)(-\w+)+)", re.A),
 }
 _TAKES_NO_VALUE = "takes no value, and configure stops", "Drop the value, or use --with or --enable"
+# No tool takes these for an argument of its own.
+_LONE_VALUE = re.compile(rf"{BOOLEAN}|\$(LIBRARY_)?PREFIX([/\\].*)?")
 _TAKES_NEXT_WORD = re.compile(r"-[A-Za-z]|--[a-z-]+")
 _BATCH_VARIABLE = re.compile(r"(?:^|[=:;,]|^-[IL])(%[A-Z][A-Z_]{2,}%)")
 _LOST_DOLLAR = re.compile(r"(?<![$@{\\])(?<!\$ENV)(?<!\$CACHE)\{([A-Z][A-Z_0-9]{2,})(?![\w,.])")
@@ -172,7 +174,7 @@ def malformed_flag(build: Build, knowledge: Knowledge) -> Iterator[Finding]:
         for index, flag in enumerate(call.flags):
             before = call.flags[index - 1] if index else None
             problem = _problem(call.tool, flag.text.marked)
-            if before and before.text.endswith("=") and re.fullmatch(BOOLEAN, flag.text.marked):
+            if before and before.text.endswith("=") and _LONE_VALUE.fullmatch(str(flag.text)):
                 problem = f"is cut off from {before} by a blank", "Remove the blank"
             if not problem or (flag.at, problem) in reported:
                 continue

@@ -30,7 +30,7 @@ _IF = _pattern(r"if(?:[ \t]|\^\n)+(/i[ \t]+)?(not[ \t]+)?(/i[ \t]+)?")
 _UNARY = _pattern(r"(errorlevel|exist|defined|cmdextversion)[ \t=]+")
 _BINARY = _pattern(r"[ \t]*(==|(?:equ|neq|lss|leq|gtr|geq)(?=[ \t]))[ \t]*")
 _ELSE = _pattern(r"(?:[ \t]|\^\n)*else(?=[\s(])")
-_FOR = _pattern(r"for[ \t]+(?:/([dflr])[ \t]+.{0,300}?)?%%?([^\s%])[ \t]+in[ \t]*\(")
+_FOR = _pattern(r"for[ \t]+(?:/([dflr])[ \t]+.{0,300}?)?(%%?)([^\s%])[ \t]+in[ \t]*\(")
 _DO = _pattern(r"\)[ \t]*do(?=[\s(@])")
 _ASSIGNED = _pattern(r'set[ \t]+(/[ap][ \t]*)?(\^?"|)([\w.-]+)([ \t]*)=(.*)')
 _COMMAND = _pattern(r"[^\s&|)]")
@@ -88,7 +88,9 @@ class _Parser(Lexer):
         if found := self.take(_IF):
             return self._if(start, bool(found[2]), bool(found[1] or found[3]))
         if found := self.take(_FOR):
-            return self._for(start, (found[1] or "").lower(), found[2])
+            if found[2] == "%":
+                raise self._error(f"in a file, a loop's variable is written %%{found[3]}", start)
+            return self._for(start, (found[1] or "").lower(), found[3])
         if not _COMMAND.match(self.text, start):
             raise self._error("a command must stand here, on the same line", start)
         return self._simple(start)
