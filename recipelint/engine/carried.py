@@ -69,7 +69,7 @@ def _conda_readings(
 ) -> Iterator[Recipe | InputError]:
     variant = conda.carried_variant(package)
     for name in conda.carried_recipes(package):
-        from recipelint.readers.conda.recipe import read_conda_recipe
+        from recipelint.readers.conda import read_conda_recipe
 
         path = package.tree.place(name).path
         # A recipe reads nothing above its own folder.

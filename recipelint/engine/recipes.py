@@ -26,7 +26,6 @@ STATIC_GROUPS: tuple[Group[Any], ...] = (
     *RECIPE_GROUPS.values(),
     requirements.CHECKS,
 )
-_READERS = {Kind.CONDA: "recipelint.readers.conda.recipe", Kind.SPACK: "recipelint.readers.spack"}
 #: Rough times, by which the work is shared among the cores.
 _MILLISECONDS = {Kind.CONDA: 25.0, Kind.SPACK: 1.25}
 _SPACK_BYTES_A_MILLISECOND = 600
@@ -53,7 +52,7 @@ def costs_of(inputs: Sequence[Input], files: Files) -> list[float]:
 
 def _preload(kind: Kind, context: Context) -> None:
     """Import what a kind of recipe needs, so that forked workers need not each do it."""
-    import_module(_READERS[kind])
+    import_module(f"recipelint.readers.{kind}")
     for group in (RECIPE_GROUPS[kind], *BUILD_GROUPS):
         group.rules(context.options.selection)
     if kind is Kind.CONDA:

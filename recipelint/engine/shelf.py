@@ -34,7 +34,7 @@ def read_recipe(found: Input, context: Context) -> Recipe:
 def _read(found: Input, context: Context) -> Recipe:
     options = context.options
     if found.kind is Kind.CONDA:
-        from recipelint.readers.conda.recipe import read_conda_recipe
+        from recipelint.readers.conda import read_conda_recipe
 
         return read_conda_recipe(
             found.path,

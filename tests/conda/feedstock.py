@@ -2,7 +2,7 @@
 
 from recipelint.checks import requirements
 from recipelint.knowledge import Knowledge
-from recipelint.readers.conda.recipe import read_conda_recipe
+from recipelint.readers.conda import read_conda_recipe
 from recipelint.readers.files import DiskFiles
 from tests.helpers import check, rules_of, write
 

@@ -4,7 +4,7 @@ import pytest
 
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Role
-from recipelint.readers.conda.recipe import read_conda_recipe
+from recipelint.readers.conda import read_conda_recipe
 from recipelint.readers.files import DiskFiles
 from tests.conda.feedstock import LINUX, META, feedstock, read
 from tests.helpers import write

@@ -5,7 +5,7 @@ import subprocess
 
 from recipelint.knowledge import Knowledge
 from recipelint.model.text import show
-from recipelint.readers.conda.recipe import read_conda_recipe
+from recipelint.readers.conda import read_conda_recipe
 from recipelint.readers.files import DiskFiles
 from tests.helpers import ROOT
 

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from recipelint.knowledge import Knowledge
-from recipelint.readers.conda.recipe import read_conda_recipe
+from recipelint.readers.conda import read_conda_recipe
 from recipelint.readers.files import DiskFiles
 from tests.helpers import write
 

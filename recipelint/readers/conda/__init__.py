@@ -1,4 +1,5 @@
-"""Reads a conda recipe once for each variant: selectors, templates, YAML, then the scripts.
+"""Reads a conda recipe once for each variant: selectors, templates, YAML, then the scripts."""
 
-It starts in `recipe`. Nothing is imported here, since Spack's environments need only the YAML.
-"""
+from recipelint.readers.conda.recipe import read_conda_recipe
+
+__all__ = ["read_conda_recipe"]
