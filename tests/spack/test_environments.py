@@ -279,3 +279,17 @@ def test_what_spack_install_printed(site):
 
 def test_the_extension_is_where_spack_looks_for_it(tmp_path):
     assert Path(run(tmp_path, "spack-extension")[1].strip(), "lint/cmd/lint.py").is_file()
+
+
+@pytest.mark.parametrize(
+    ("setting", "more", "is_said"),
+    [
+        ("  view: false\n", [], True),
+        ("  view: false\n", ["--built=store"], False),
+        ("  view: false\n" + STORE, [], False),
+        ("  view: true\n", [], False),
+    ],
+)
+def test_with_no_view_only_the_store_shows_what_is_installed(site, prefix, setting, more, is_said):
+    write(site, {"env/spack.yaml": MANIFEST + setting})
+    assert ("nothing installed was read" in reasons(check(site, "env", *more))) == is_said

@@ -26,7 +26,8 @@ def find_installed(
     """
     wanted = {each.hash: each.name for each in concrete if not each.is_external}
     recorded: dict[str, str] = {}
-    for store in _stores(scopes) if wanted else ():
+    listed = _stores(scopes) if wanted else []
+    for store in dict.fromkeys(filter(None, listed)):
         recorded = _recorded(store, wanted, files) | recorded
     found, gaps = [], []
     # A view need not hold every package, so the store that it leads to is asked for the others.
@@ -54,11 +55,21 @@ def find_installed(
         more = f", like {len(gone) - 1} more," if len(gone) > 1 else ""
         reason = f"{gone[0]}{more} is installed by the store's index, and is not there; {_REMEDY}"
         gaps.append(Gap(reason, Place(scopes.own.path)))
+    # Where a view is asked for, its absence shows that nothing was installed.
+    if listed and listed[0] is None and not (found or gaps or _keeps_view(scopes)):
+        reason = "it has no view and its store was not found, so nothing installed was read"
+        gaps.append(Gap(f"{reason}; {_REMEDY}", Place(scopes.own.path)))
     return tuple(dict.fromkeys(found)), tuple(dict.fromkeys(gaps))
 
 
-def _stores(scopes: Scopes) -> Iterator[str]:
-    """Its own, or else Spack's default, and then those upstream."""
+def _keeps_view(scopes: Scopes) -> bool:
+    """By default it does, and else the first scope that speaks of views decides."""
+    view = next(filter(None, (scope.get("view") for scope in scopes)), None)
+    return [each.text.lower() for each in scalars(view)] not in (["false"], ["no"], ["off"])
+
+
+def _stores(scopes: Scopes) -> list[str | None]:
+    """Its own, or else Spack's default, and then those upstream; None for one not at hand."""
     trees = ((scope.get("config", "install_tree"), scope) for scope in scopes)
     own = [(each.text, s) for tree, s in trees for each in scalars(child(tree, "root") or tree)]
     upstream = [
@@ -68,7 +79,7 @@ def _stores(scopes: Scopes) -> Iterator[str]:
         for each in scalars(child(entry, "install_tree"))
     ]
     listed = (*(own[:1] or [("$spack/opt/spack", scopes.own)]), *upstream)
-    return iter(dict.fromkeys(filter(None, (scopes.path(*each) for each in listed))))
+    return [scopes.path(*each) for each in listed]
 
 
 def _views(scopes: Scopes) -> Iterator[str]:
