@@ -24,7 +24,8 @@ def turns_on(meaning: Meaning, feature: Feature, words: SwitchWords) -> bool:
         return name.startswith("-")
     if not feature.words.search(option) or words.qualifying.search(option):
         return False
-    return meaning.state is State.ON and (name.startswith("--") or meaning.is_boolean)
+    is_on = meaning.state is State.ON and not meaning.stands_in
+    return is_on and (name.startswith("--") or meaning.is_boolean)
 
 
 def read_switch(flag: Flag, features: Sequence[Feature], words: SwitchWords) -> Switch | None:

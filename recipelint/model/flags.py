@@ -83,7 +83,7 @@ class Call:
     flags: tuple[Flag, ...]
     when: Condition = ALWAYS
     environment: tuple[Flag, ...] = ()
-    #: Whether it is a `Configure`, or is given to Perl or Python, and so none of Autoconf's.
+    #: Whether it is a `Configure` or `bootstrap`, or is run by Perl or Python: none of Autoconf's.
     is_handwritten: bool = False
 
     @cached_property

@@ -50,9 +50,14 @@ class Meaning(NamedTuple):
         """`state`, unless the tool takes for on a word by which a person means something else."""
         if self.state is not State.ON:
             return self.state
-        if self.spelt is State.OFF or may_mean_off(self.word) or self.word in _STANDS_IN:
+        if self.spelt is State.OFF or self.stands_in:
             return State.UNKNOWN
         return State.AUTO if self.word in _IF_FOUND else State.ON
+
+    @property
+    def stands_in(self) -> bool:
+        """Whether its value is a project's word for doing without, as in `--with-mpi=serial`."""
+        return may_mean_off(self.word) or self.word in _STANDS_IN
 
     @property
     def takes_template(self) -> bool:
@@ -71,7 +76,9 @@ _SPELT = {
     **dict.fromkeys(("auto", "check", "maybe", "detect", "guess"), State.AUTO),
 }
 # Projects' own values, for doing without a dependency and for using it if it is there.
-_STANDS_IN = frozenset({"skip", "ignore", "without", "stub", "stubs", "dummy", "fake"})
+_STANDS_IN = frozenset({
+    "skip", "ignore", "without", "stub", "stubs", "dummy", "fake", "serial", "sequential", "seq",
+})  # fmt: skip
 _IF_FOUND = frozenset({
     "optional", "try", "prefer", "default", "probe", "autodetect", "if-available", "if_available",
     "ifavailable",

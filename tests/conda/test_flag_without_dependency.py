@@ -31,6 +31,8 @@ SOUND = {
 }
 NO_FEATURE = {
     "off": "./configure --without-mpi",
+    "a stand-in": "./configure --with-mpi=serial",
+    "the word none": "./configure --with-mpi=none",
     "off at last": "./configure --with-mpi --without-mpi",
     "only where it is required": "[[ $mpi == mpich ]] && a=--with-mpi; ./configure $a",
     "a word that may mean another thing": "./configure --enable-parallel",

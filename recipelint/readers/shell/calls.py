@@ -90,7 +90,8 @@ def recognise(words: Sequence[Field], state: State) -> Call | None:
         if texts[:1] == ["--help"]:
             return None
         call = _call(Tool.CONFIGURE, arguments, at, state)
-        return replace(call, is_handwritten=True) if is_interpreted or name[0] == "C" else call
+        is_handwritten = is_interpreted or name.startswith(("C", "bootstrap"))
+        return replace(call, is_handwritten=True) if is_handwritten else call
     if name in ("cmake", "cmake3") and texts and not any(t in _CMAKE_MODES for t in texts):
         return _call(Tool.CMAKE, _paired(arguments, _CMAKE_PAIRED), at, state)
     if name in ("meson", "meson.py") and texts and not _MESON_MODES.fullmatch(texts[0]):
