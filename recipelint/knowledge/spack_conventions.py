@@ -40,6 +40,7 @@ class SpackConventions:
             "interchangeable",
             "elsewhere",
             "never_bundled",
+            "older_globals",
             "keywords",
             "parameters",
             *tables,
@@ -65,6 +66,7 @@ class SpackConventions:
         self.modules = _words(data.table("modules"))
         self.python_platforms = _words(data.table("python_platforms"))
         self.globals = _lists(data.table("globals"))
+        self.older_globals = data.texts("older_globals")
         self.keywords = _lists(data.table("keywords"))
         self.parameters = _lists(data.table("parameters"))
         languages = data.table("languages")

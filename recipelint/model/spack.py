@@ -115,6 +115,11 @@ class SpackRecipe(Recipe):
     def build(self) -> Build:
         return self.builds[0]
 
+    @property
+    def is_for_spack_1(self) -> bool:
+        """False if nothing shows it, and so the site may run an older Spack."""
+        return not self.is_legacy or self.index.needs_spack_1
+
     def is_for_other_specs(self, at: Place) -> bool:
         """Whether a line has code or a directive, and the spec that was asked for meets none."""
         if not self.is_narrowed or at.path != self.path:

@@ -60,6 +60,10 @@ class Index(Protocol):
     def has_sites(self) -> bool:
         """Whether one is a site's, which may build on yet another that is not among them."""
 
+    @property
+    def needs_spack_1(self) -> bool:
+        """Whether one has the layout that only Spack 1 reads."""
+
     def entry(self, name: str) -> Entry | None:
         """None for a virtual, and for a recipe that is not there or cannot be read."""
 

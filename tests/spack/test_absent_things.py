@@ -115,6 +115,8 @@ def at_a_site(folder, text, rule="no-such-package"):
         "an underscore": ("py_Six", "error"),
         "a long name": ("kokos", "error"),
         "another letter": ("kokkas", "warning"),
+        "a doubled last letter": ("kokkoss", "error"),
+        "another ending": ("kokkos2", "warning"),
         "a short name that is near": ("py-silx", "warning"),
         "a name that is the end of another": ("art", "warning"),
     },

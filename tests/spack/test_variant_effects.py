@@ -31,6 +31,7 @@ CUDA = "CMakePackage, CudaPackage"
     {
         "nowhere": (zipping(), UNUSED),
         "a choice": (project('variant("zip", default="a", values=("a", "b"))'), UNUSED),
+        "a Python module": (zipping('depends_on("py-zip", when="+zip")'), "note: +zip adds ..."),
         "a choice of one": (project('variant("zip", default="a", values=("a",))'), QUIET),
         "sticky": (project('variant("zip", default=False, sticky=True)'), QUIET),
         "in code that no version reaches": (
@@ -212,8 +213,9 @@ IN_ENVIRONMENT = (
         ),
         "a longer word for it": (passing("libgsl", siblings=5), "warning: ...depends on gsl | ..."),
         "another word for it": (passing("bzlib", siblings=5), "note: ...depends on bzip2 | ..."),
-        "any package of the repository": (
-            passing("tuner", siblings=5),
+        "any package of the repository": (passing("tuner", siblings=5), "note: ...on tuner | ..."),
+        "whose dependency is in a comment": (
+            passing("tuner", '# depends_on("tuner", when="+tuner")', siblings=5),
             "warning: ...on tuner | ...",
         ),
         "but only where five others do": (passing("tuner"), QUIET),

@@ -23,6 +23,8 @@ class _Dead(NamedTuple):
     reason: str
     #: The name that Spack would call.
     instead: str | None = None
+    #: False if the site may run a Spack that does call it.
+    is_certain: bool = True
 
 
 @rule("dead-hook", Severity.ERROR)
@@ -93,7 +95,7 @@ def _repeats(earlier: Function, later: Function, source: Source) -> bool:
 
 def _finding(name: str, node: Node, source: Source, dead: _Dead) -> Finding:
     message, at = f"{name} is never used: {dead.reason}", source.place(node)
-    severity = Severity.WARNING if _is_idle(node, set()) else None
+    severity = Severity.WARNING if _is_idle(node, set()) or not dead.is_certain else None
     if dead.instead:
         # A hook of another build system gives other flags, and takes other parameters.
         is_misspelt = dead.instead.endswith(name) or nearest(name, [dead.instead], 4)
@@ -176,13 +178,15 @@ def _uncalled(
         return _Dead("Spack does not read it", meant) if meant else None
     if owners := [each.cls.name for each in recipe.builders if _calls(each, name, knowledge)]:
         return _Dead(f"Spack takes it from {' and '.join(owners)}, not from {cls.name}")
+    if instead := knowledge.spack.retired_hooks.get(name):
+        # The release that dropped them also brought `from spack.package import *`.
+        is_certain = recipe.is_for_spack_1 or "spack.package" in recipe.sources[recipe.path]
+        return _Dead("Spack no longer calls it", instead, is_certain)
     return _misnamed(name, builders, knowledge)
 
 
 def _misnamed(name: str, builders: Sequence[Builder], knowledge: Knowledge) -> _Dead | None:
     spack, api = knowledge.spack, knowledge.spack_api
-    if name in spack.retired_hooks:
-        return _Dead("Spack no longer calls it", spack.retired_hooks[name])
     hooks = [builder.hooks[-1] for builder in builders if builder.hooks]
     reason = f"the {' or '.join(each.system for each in builders)} build system does not call it"
     if _GUESSED.fullmatch(name) or any(name in s.hooks for s in spack.build_systems.values()):

@@ -34,7 +34,9 @@ def _called(recipe: SpackRecipe, conventions: SpackConventions) -> Iterator[tupl
         if label := recipe.build.label(use.when & ~declared_when(recipe, packages, "build")):
             message = f"{use.name}() is called for specs that are not built with {packages[0]}"
             fix = f"Add {depends_on_line(packages[0])}, or widen the one that is there"
-            yield use.name, Finding(message, use.at, fix, variants=(label,))
+            may_be_given = use.name in conventions.older_globals and not recipe.is_for_spack_1
+            severity = Severity.NOTE if may_be_given else None
+            yield use.name, Finding(message, use.at, fix, variants=(label,), severity=severity)
 
 
 @rule("missing-build-tool", Severity.WARNING)

@@ -60,6 +60,9 @@ def _is_typo(name: str, meant: str | None) -> bool:
     written = name.lower().replace("_", "-")
     if sorted(written) == sorted(meant):
         return True
+    # An ending makes another name, as with `py-futures` and `py-future`.
+    if written.startswith(meant) and written[-1] != meant[-1]:
+        return False
     is_long = len(meant.rpartition("-")[2]) >= _SHORTEST_TELLING_WORD
     # With one letter changed it is often another word, as `trace` is to `grace`.
     return is_long and len(written) != len(meant) and edit_distance(written, meant, 1) == 1

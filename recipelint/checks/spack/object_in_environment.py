@@ -33,10 +33,13 @@ def _faults(recipe: SpackRecipe) -> Iterator[Fault]:
             at = source.place(node)
             is_whole = node in call.node.args and node.lineno == node.end_lineno
             mend = safe(Rewrite(at, f"str({source.segment(node)})")) if is_whole else None
+            # Older versions of Spack call str() themselves, on all but a path.
+            may_be_taken = not (recipe.is_for_spack_1 or call.name.endswith("_path"))
             yield Fault(
                 call,
                 f"{lead}, {what}, where Spack wants a string",
                 "Put str() round it",
+                Severity.NOTE if may_be_taken else None,
                 mend=mend,
             )
         elif value.kind is Kind.SYMBOL and (kind := value.name.rpartition(".")[2]) in _ATTRIBUTES:

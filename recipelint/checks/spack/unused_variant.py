@@ -126,8 +126,10 @@ def _only_in_directives(
     namesake = next((each for each in linked if name.lower() in each), None)
     needed = namesake or linked[0]
     message = f"+{name} adds a dependency on {needed}, but no flag tells the build about it"
+    # A Python module is most often only imported, once the package runs.
+    is_library = bool(namesake) and not needed.startswith("py-")
     # A comment on it among the flags most often says why there is none.
-    return message, bool(namesake) and name.lower() not in usage.remarks
+    return message, is_library and name.lower() not in usage.remarks
 
 
 def _hands_on(name: str, spec: str, needed_anyway: set[str]) -> bool:

@@ -39,6 +39,8 @@ def variant_without_dependency(recipe: SpackRecipe, knowledge: Knowledge) -> Ite
         if _OWN_COPY.search(variant.description) or not directives.is_complete:
             continue
         name = packages[0].spack if packages else word
+        if name in knowledge.spack_conventions.languages and not recipe.is_for_spack_1:
+            continue
         declared = recipe.surroundings.dependency_names()
         if (
             any(word in each for each in (*declared, recipe.build.name))
@@ -56,12 +58,19 @@ def variant_without_dependency(recipe: SpackRecipe, knowledge: Knowledge) -> Ite
         use = "is passed on to the build" if is_passed else "is tested"
         # Spack has no use for a dependency that a package bundles, and many do.
         is_named = word in name or name.removeprefix("py-") in word
+        # A recipe of the same name is no sign of a library, unless a comment has the dependency.
+        is_library = packages or is_virtual or _is_commented_out(recipe, name)
+        is_sure = is_passed and is_named and is_external and is_library
         yield Finding(
             f"+{variant.name} {use}, and nothing then depends on {name}",
             variant.at,
             f"Add {depends_on_line(name, f'+{variant.name}', '')}",
-            severity=None if is_passed and is_named and is_external else Severity.NOTE,
+            severity=None if is_sure else Severity.NOTE,
         )
+
+
+def _is_commented_out(recipe: SpackRecipe, name: str) -> bool:
+    return bool(re.search(rf"# *depends_on\(.{re.escape(name)}\b", recipe.sources[recipe.path]))
 
 
 def _is_a_dependent(recipe: SpackRecipe, name: str) -> bool:

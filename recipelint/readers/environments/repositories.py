@@ -13,7 +13,6 @@ from recipelint.readers.files import Files, join
 from recipelint.readers.spack.repository import Repository
 
 _IN_SPACK = re.compile(r"(.*)/var/spack/(?:repos|environments)/[^/]+")
-_SECOND_API = re.compile(rb"(?m)^[^#\n]*\bapi:\s*['\"]?v[2-9]")
 
 
 class Listed(NamedTuple):
@@ -43,7 +42,7 @@ def spack_root(folder: str, given: Sequence[Repository]) -> str | None:
 
 def are_before_spack_1(repositories: Sequence[Repository]) -> bool | None:
     """Spack 1 still reads a site's old layout, so only that of the built-in one tells."""
-    if any(_SECOND_API.search(each.read(join(each.root, "repo.yaml"))) for each in repositories):
+    if any(each.needs_spack_1 for each in repositories):
         return False
     return any(each.namespace == "builtin" for each in repositories) or None
 

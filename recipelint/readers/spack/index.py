@@ -67,6 +67,10 @@ class RepositoryIndex:
     def has_sites(self) -> bool:
         return any(each.namespace != "builtin" for each in self.repositories)
 
+    @property
+    def needs_spack_1(self) -> bool:
+        return any(each.needs_spack_1 for each in self.repositories)
+
     def _find_recipe(self, name: str) -> tuple[Repository, str] | None:
         found = ((each, path) for each in self.repositories if (path := each.recipe(name)))
         return next(found, None) if name else None

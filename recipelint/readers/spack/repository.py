@@ -20,6 +20,7 @@ RECIPE = "package.py"
 _USUAL_PLACES = ("", "repos/spack_repo/*", "spack_repo/*", "repos/*", "var/spack/repos/*")
 _INDENTED_IMPORT = re.compile(rb"\n[ \t]+(?:from [\w.]+ import|import) ")
 _QUOTED_WORD = re.compile(rb"""["']([\w-]+)""")
+_SECOND_API = re.compile(rb"(?m)^[^#\n]*\bapi:\s*['\"]?v[2-9]")
 _SHARED = "build_systems"
 
 
@@ -92,6 +93,10 @@ class Repository:
             rb"(?m)^[^#\n]*namespace:\s*['\"]?([\w.]+)", self.read(join(self.root, "repo.yaml"))
         )
         return found[1].decode() if found else os.path.basename(os.path.abspath(self.root))
+
+    @cached_property
+    def needs_spack_1(self) -> bool:
+        return bool(_SECOND_API.search(self.read(join(self.root, "repo.yaml"))))
 
     def recipe(self, name: str) -> str | None:
         underscored = name.replace("-", "_")
