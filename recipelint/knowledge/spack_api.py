@@ -15,6 +15,7 @@ class SpackApi(NamedTuple):
     environment_setters: tuple[str, ...]
     through_self: tuple[str, ...]
     package_attributes: tuple[str, ...]
+    inherited: tuple[str, ...]
     callbacks: tuple[str, ...]
     file_functions: tuple[str, ...]
     standard_modules: tuple[str, ...]

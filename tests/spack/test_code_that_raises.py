@@ -115,6 +115,11 @@ def test_unguarded_variant(text, expected):
         "a spec's version": (recipe("spec.version", 'variant("version", default="a")'), QUIET),
         "the package's libraries": (recipe("spec[self.name].libs"), QUIET),
         "of another object": (recipe("options().std"), QUIET),
+        "of the package": (recipe("self.mpi"), '...| Write self.spec.variants["mpi"].value'),
+        "the package has one of that name": (recipe("self.mpi", "mpi = None"), QUIET),
+        "the package assigns it": (recipe("self.mpi = 1\nself.mpi"), QUIET),
+        "every package has it": (recipe("self.parallel", 'variant("parallel")'), QUIET),
+        "a base class is unread": (recipe("self.mpi", bases="CMakePackage, Unread"), QUIET),
     }
 )
 def test_variant_as_attribute(text, expected):

@@ -76,7 +76,10 @@ NUMBER = "a variant's value, which is a string, with something else"
     "a variant beside that word": (f'{STD} == "architecture"', "the variant object"),
     "a switch among the names": ('"~mpi" in spec.variants', "among the names"),
     "a setting among the names": ('"std=14" in spec.variants', "among the names"),
-    "a name among the names": ('"mpi" in spec.variants', QUIET),
+    "a name among the names": ('"mpi" in spec.variants', "warning: ...every spec has that"),
+    "a name in a loop": ('any(name in spec.variants for name in ["mpi"])', QUIET),
+    "a choice among the names": ('"std" in spec.variants', QUIET),
+    "a dependency's names": ('"mpi" in spec["zlib"].variants', QUIET),
     "an unread name": ("name() in spec.variants", QUIET),
     "only one string is compared": (
         f'{STD} == ("14" if "+mpi" in spec else None)', "| beam +mpi |"
@@ -137,3 +140,8 @@ def test_equal_branches_stands_on_the_copy():
 @table({"a part of a string": ('in "11 14"', QUIET), "a member": ('in ("11",)', "no value 11")})
 def test_only_whole_values_are_held_to_a_variants_values(code, expected):
     assert_says("undefined-variant", package(hook(f"x = {STD}.value {code}")), expected)
+
+
+def test_a_conditional_switch_may_be_looked_for():
+    text = package(hook('if "gpu" in spec.variants: pass', more='variant("gpu", when="@2")'))
+    assert_says(RULE, text, QUIET)

@@ -87,6 +87,14 @@ BOUND = 'depends_on("wave@2:", when="@2")'
             ),
             "warning: this bound on cuda has no +cuda...",
         ),
+        "a toolkit under its own variant": (
+            declaring(
+                'variant("cuda", default=False)',
+                'depends_on("cuda", when="+cuda")',
+                'depends_on("cuda@12:", when="@2")',
+            ),
+            "warning: this bound on cuda has no +cuda...",
+        ),
         "under a test of the dependency": (optional('depends_on("wave@2:", when="^wave")'), QUIET),
         "in a block that tests it": (optional(f'with when("^wave"):\n  {BOUND}'), QUIET),
         "under a computed condition": (optional('depends_on("wave@2:", when=f())'), QUIET),

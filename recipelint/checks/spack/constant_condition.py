@@ -7,7 +7,7 @@ from recipelint.checks.spack import rule
 from recipelint.checks.spack._comparisons import listed_values_tested
 from recipelint.checks.spack._faults import Fault, reported
 from recipelint.knowledge import Knowledge
-from recipelint.model.conditions import Condition
+from recipelint.model.conditions import ALWAYS, Condition
 from recipelint.model.directives import DirectiveKind
 from recipelint.model.edits import Replace, unsafe
 from recipelint.model.events import Branch, Call, Comparison, Truth, With
@@ -119,6 +119,7 @@ def _never_equal(recipe: SpackRecipe) -> Iterator[Fault]:
             yield from _unlike(test, right, [left])
         elif right.kind is Kind.VARIANTS:
             yield from _specs_among_names(test)
+            yield from _switch_among_names(test, recipe)
         elif right.kind in SEQUENCES or right.kind is Kind.DICT:
             yield from _unlike(test, left, [member.value for member in right.members()])
 
@@ -145,6 +146,18 @@ def _specs_among_names(test: Comparison) -> Iterator[Fault]:
         if (text := option.text) and (text.startswith(("+", "~")) or "=" in text.marked):
             message = f"{test.code} looks for a spec among the names of the variants"
             yield Fault(test, message, "Test it with spec.satisfies()", when=when)
+
+
+def _switch_among_names(test: Comparison, recipe: SpackRecipe) -> Iterator[Fault]:
+    """A variant with a `when=` is rightly looked for in this way, and so is any by a helper."""
+    variant = None if test.right.name else recipe.variants.get(test.left.literal or "")
+    if not (
+        variant and variant.own and variant.values == () and test.spells_out(f'"{variant.name}"')
+    ):
+        return
+    if recipe.directives.condition(f"{variant.name}=*") is ALWAYS:
+        message = f"{test.code} does not ask whether it is on: every spec has that variant"
+        yield Fault(test, message, f'Test spec.satisfies("+{variant.name}")', Severity.WARNING)
 
 
 def _repeated_tests(recipe: SpackRecipe) -> Iterator[Fault]:

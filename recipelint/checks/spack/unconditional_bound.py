@@ -20,9 +20,10 @@ def unconditional_bound(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[F
         if not optional or None in guards:
             continue
         # A program such as Python may be needed by every build, and by a variant as well.
-        # A variant from a base class, as `+cuda` is, leaves no such doubt.
+        # A compiler, or a variant from a base class, leaves no such doubt.
         variant = recipe.variants.get(switch)
-        if knowledge.programs.of_spack_package(name) and not (variant and not variant.own):
+        programs = knowledge.programs.of_spack_package(name)
+        if any(not each.language for each in programs) and not (variant and not variant.own):
             continue
         bounds = [each for each, on in zip(listed, guards, strict=True) if not on]
         if not all(each.constraint or (each.spec and each.spec.root.settings) for each in bounds):

@@ -12,17 +12,31 @@ from recipelint.model.values import Kind
 _OF_A_SPEC = ("name", "version", "compiler", "external", "libs", "headers", "command")
 
 
+def _is_of_the_package(read: AttributeRead, recipe: SpackRecipe) -> bool:
+    """Whether it is asked of `self`, and no class in view gives it a value."""
+    cls = read.owner.cls
+    if not (cls and cls.complete) or cls.has(read.name) or recipe.cls.has(read.name):
+        return False
+    sources = (each.source for each in cls.lineage if each.source)
+    is_assigned = any(source.assigns_attribute(read.name) for source in sources)
+    return not (is_assigned or recipe.source.mentions("setattr") or cls.has("__getattr__"))
+
+
 @rule("variant-as-attribute", Severity.ERROR, supersedes=["undefined-name", "unused-variant"])
 def variant_as_attribute(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     attributes = (*knowledge.spack_api.spec_attributes, *_OF_A_SPEC)
     for read in recipe.events(AttributeRead):
         name = read.name
-        if name not in recipe.variants or read.owner.name or read.site.is_caught:
+        if name not in recipe.variants or read.site.is_caught:
+            continue
+        if read.owner.name and read.owner.kind is not Kind.INSTANCE:
             continue
         if read.owner.kind is Kind.VARIANTS and not hasattr(dict, name):
             meant = f'["{name}"]'
         elif read.owner.kind is Kind.SPEC and name not in attributes:
             meant = f'.variants["{name}"].value'
+        elif _is_of_the_package(read, recipe) and name not in knowledge.spack_api.inherited:
+            meant = f'.spec.variants["{name}"].value'
         else:
             continue
         # A package may put what it likes on its own spec, for others to read.
