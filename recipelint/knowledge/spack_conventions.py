@@ -41,6 +41,7 @@ class SpackConventions:
             "elsewhere",
             "never_bundled",
             "older_globals",
+            "on_most_machines",
             "keywords",
             "parameters",
             *tables,
@@ -67,6 +68,7 @@ class SpackConventions:
         self.python_platforms = _words(data.table("python_platforms"))
         self.globals = _lists(data.table("globals"))
         self.older_globals = data.texts("older_globals")
+        self.on_most_machines = data.texts("on_most_machines")
         self.keywords = _lists(data.table("keywords"))
         self.parameters = _lists(data.table("parameters"))
         languages = data.table("languages")

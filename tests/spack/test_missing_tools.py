@@ -33,6 +33,13 @@ C, WITH_MPI = needs("c"), ', when="+mpi"'
     "only to run": (generic("make()", 'depends_on("gmake", type="run")'), "make() is called"),
     "an unread type": (generic("make()", 'depends_on("gmake", type=kinds())'), QUIET),
     "an unread dependency": (generic("make()", UNREAD), QUIET),
+    "looked up": (generic('which("cmake")(".")'), "takes the machine's cmake, since cmake is not"),
+    "looked up and declared": (generic('which("cmake")(".")', needs("cmake")), QUIET),
+    "looked up, an unread dependency": (generic('which("cmake")(".")', UNREAD), QUIET),
+    "looked up in an old layout": (legacy(generic('which("cmake")(".")')), QUIET),
+    "asked for": (generic('if which("cmake"): pass'), QUIET),
+    "on most machines": (generic('which("perl")("a.pl")'), QUIET),
+    "looked up for a test": (package(hook('which("cmake")(".")', "test_it"), "Package"), QUIET),
     "named and not called": (generic("f(make)"), QUIET),
     "caught": (generic("try:\n    make()\nexcept NameError:\n    pass"), QUIET),
     "caught and raised again": (

@@ -183,6 +183,7 @@ OTHERS = {
     "tiff": other('depends_on("libpng")'),
     "driver": other('variant("beam", default=False)', 'depends_on("beam", when="+beam")'),
     "viewer": other('depends_on("plugin")'),
+    "doxygen": other('depends_on("libpng")'),
     "plugin": other('depends_on("beam")'),
 }
 
@@ -222,6 +223,12 @@ IN_ENVIRONMENT = (
         "and not for a short word": (passing("mesh", siblings=5), QUIET),
         "no package": (passing("colours", siblings=5), QUIET),
         "what no project bundles": (passing("mpi"), "warning: ...depends on mpi | ..."),
+        "what few do": (passing("hdf5"), "warning: ...depends on hdf5 | ..."),
+        "a toolkit": (passing("cuda"), "warning: ...depends on cuda | ..."),
+        "only a build tool brings it": (
+            passing("png", 'depends_on("doxygen", type="build")'),
+            f"note: {LACKS_PNG}",
+        ),
         "two letters": (passing("xz"), QUIET),
         "it passes no flag": (
             passing("tuner", IN_A_STEP, siblings=5, passed=""),

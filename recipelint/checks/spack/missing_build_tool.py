@@ -11,7 +11,7 @@ from recipelint.knowledge import Knowledge
 from recipelint.knowledge.spack_conventions import SpackConventions
 from recipelint.model.conditions import NEVER
 from recipelint.model.directives import DirectiveKind, depends_on_line
-from recipelint.model.events import UnboundName
+from recipelint.model.events import Call, Truth, UnboundName
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.spack import SpackRecipe
 
@@ -37,6 +37,33 @@ def _called(recipe: SpackRecipe, conventions: SpackConventions) -> Iterator[tupl
             may_be_given = use.name in conventions.older_globals and not recipe.is_for_spack_1
             severity = Severity.NOTE if may_be_given else None
             yield use.name, Finding(message, use.at, fix, variants=(label,), severity=severity)
+
+
+@rule("missing-build-tool", Severity.WARNING)
+def tool_looked_up(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """`which("cmake")` gives whatever the machine has, or None."""
+    return once_each(_looked_up(recipe, knowledge.spack_conventions))
+
+
+def _looked_up(recipe: SpackRecipe, conventions: SpackConventions) -> Iterator[tuple[str, Finding]]:
+    for call in recipe.events(Call, "which", "Executable"):
+        name = (call.arguments[0].value.literal or "") if len(call.arguments) == 1 else ""
+        packages, function = conventions.globals.get(name), call.site.function
+        if not packages or name in conventions.on_most_machines or recipe.build.name in packages:
+            continue
+        is_asked = any(test.node is call.node for test in recipe.events(Truth))
+        if is_asked or not function or "test" in function.name or call.site.is_caught:
+            continue
+        if recipe.is_legacy or not recipe.directives.is_complete:
+            return
+        if not any(map(recipe.directives.requiring, packages)) and (
+            label := recipe.build.label(call.when)
+        ):
+            message = f"{call.code} takes the machine's {name}, since {packages[0]} is not declared"
+            yield (
+                name,
+                Finding(message, call.at, f"Add {depends_on_line(packages[0])}", variants=(label,)),
+            )
 
 
 @rule("missing-build-tool", Severity.WARNING)

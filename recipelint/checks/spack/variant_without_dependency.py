@@ -33,7 +33,9 @@ def variant_without_dependency(recipe: SpackRecipe, knowledge: Knowledge) -> Ite
         packages = [each for each in chain.named_by(variant.name) if each.spack]
         word = variant.name.lower().replace("_", "-")
         is_virtual = word in knowledge.spack_conventions.never_bundled
-        is_external = is_virtual or _is_external(recipe, variant.name)
+        is_external = (
+            is_virtual or _is_seldom_bundled(word, knowledge) or _is_external(recipe, variant.name)
+        )
         if not (packages or is_virtual or (is_external and _is_a_package(recipe, word))):
             continue
         if _OWN_COPY.search(variant.description) or not directives.is_complete:
@@ -49,8 +51,9 @@ def variant_without_dependency(recipe: SpackRecipe, knowledge: Knowledge) -> Ite
             continue
         if chain.is_met(packages, declared, Ecosystem.SPACK) or not _is_free(recipe, variant.name):
             continue
-        # A compiler's vendor may provide it too, but the build gets none through a language.
-        others = declared - knowledge.spack_conventions.languages.keys()
+        # A build tool may link it too, and a compiler's vendor provide it, but not for this build.
+        conventions = knowledge.spack_conventions
+        others = declared - {*conventions.languages, *conventions.build_tools}
         is_supplied = recipe.surroundings.supplier(dict.fromkeys(others, ""), name)
         if is_supplied or _is_a_dependent(recipe, name):
             continue
@@ -67,6 +70,13 @@ def variant_without_dependency(recipe: SpackRecipe, knowledge: Knowledge) -> Ite
             f"Add {depends_on_line(name, f'+{variant.name}', '')}",
             severity=None if is_sure else Severity.NOTE,
         )
+
+
+def _is_seldom_bundled(word: str, knowledge: Knowledge) -> bool:
+    chain = knowledge.chain
+    return bool(chain.suppliers_for(word)) or any(
+        word == each.name for each in chain.variant_features
+    )
 
 
 def _is_commented_out(recipe: SpackRecipe, name: str) -> bool:
