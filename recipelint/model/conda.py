@@ -47,12 +47,6 @@ class Selector(NamedTuple):
     #: Whether it was written as a key's list, as in `host: [zlib]`.
     is_list: bool = False
 
-    def may_name(self, start: str) -> bool:
-        """Whether a name in it starts so, as `py` and `python` do with `py`."""
-        return self.tree is None or any(
-            isinstance(node, ast.Name) and node.id.startswith(start) for node in ast.walk(self.tree)
-        )
-
 
 class Braces(NamedTuple):
     """Text in braces that the builder's templates leave as it is."""

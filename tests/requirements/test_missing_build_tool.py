@@ -145,6 +145,18 @@ FIRES = {
     ),
     "no backend before the first rerender": (
         case(PIP, (), "python pip", on=""),
+        "warning: pip has no build backend",
+    ),
+    "no backend, and old Pythons are skipped": (
+        case(PIP, (), ("python >=3.9", "pip"), on="", top="build:\n  skip: true  # [py<39]"),
+        "warning: pip has no build backend",
+    ),
+    "no backend, and only a new Python": (
+        case(PIP, (), "python pip", on="", top="build:\n  skip: true  # [py<313]"),
+        "warning: pip has no build backend",
+    ),
+    "an unknown package may bring the backend": (
+        case(PIP, (), "python pip optics", on=""),
         "note: pip has no build backend",
     ),
     "a wheel of the source folder": (
@@ -165,6 +177,10 @@ QUIET = {
     "an assumed Python with a bound": case(PIP, (), ("python <3.13", "pip"), on=""),
     "an assumed Python, and a skip": case(
         PIP, (), "python pip", on="", top="build:\n  skip: true  # [py>312]"
+    ),
+    "only old Pythons": case(PIP, (), "python pip", on="", top="build:\n  skip: true  # [py>39]"),
+    "only the oldest Python": case(
+        PIP, (), "python pip", on="", top="build:\n  skip: true  # [abi3 and not is_python_min]"
     ),
     "an assumed Python for noarch": case(PIP, (), "python pip", on="", top=NOARCH),
     "an assumed Python on another channel": case(PIP, (), "python pip", on="", channel="ours"),

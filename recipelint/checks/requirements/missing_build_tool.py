@@ -1,3 +1,4 @@
+import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -17,11 +18,14 @@ from recipelint.model.answers import Answer
 from recipelint.model.builds import Role
 from recipelint.model.chain import Ecosystem, Kind
 from recipelint.model.conditions import ALWAYS
-from recipelint.model.constraints import lowest, numbers
+from recipelint.model.constraints import allows, lowest, numbers
 from recipelint.model.findings import Finding, Related, Severity, Undecided
 from recipelint.model.flags import Tool
 from recipelint.model.invocations import Invocation
 from recipelint.model.setups import Setup
+from recipelint.model.text import has_hole
+
+_MINOR_VERSION = re.compile(r"(?<![\d.])3\.?(\d{1,2})(?!\d)")
 
 
 class _Use(NamedTuple):
@@ -167,12 +171,22 @@ def cmake_with_no_generator(setup: Setup, knowledge: Knowledge) -> Iterator[Find
     yield lacking(setup, message, "make or ninja", Role.BUILD, Related("cmake", cmake.at))
 
 
-def _is_for_every_python(setup: Setup) -> bool:
-    """conda-forge builds for all the current ones, unless the recipe chooses among them."""
+def _is_also_built_for(version: str, setup: Setup, knowledge: Knowledge) -> bool:
+    """conda-forge builds for every current Python that the recipe does not rule out."""
     python = setup.installed.get("python")
-    is_chosen = any(each.may_name("py") for each in setup.recipe.selectors)
-    is_open = python is not None and not (python.constraint or is_chosen or setup.build.noarch)
-    return setup.has_conventions and is_open
+    if not (setup.has_conventions and python) or setup.build.noarch:
+        return False
+    assumed = numbers(knowledge.conda.defaults.texts("python")[0])
+    tests = (each.text for each in setup.recipe.selectors if "py" in each.text)
+    # A test against older versions comes out the same for the assumed one and for newer ones.
+    is_chosen = any(
+        "python_min" in text or any((3, int(n)) >= assumed for n in _MINOR_VERSION.findall(text))
+        for text in tests
+    )
+    is_open = not has_hole(python.constraint) and allows(python.constraint, version, "")
+    # It is another one where the recipe skips the assumed one.
+    followed = numbers(setup.build.settings.get("python", ""))
+    return is_open and (followed >= numbers(version) or (followed == assumed and not is_chosen))
 
 
 def _has_backend(names: list[str], knowledge: Knowledge) -> bool:
@@ -191,9 +205,15 @@ def missing_backend(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
         return
     pythons = [b.settings.get("python", "") for b in setup.builds if "python" not in b.assumed]
     # For an older Python, pip itself brings setuptools.
-    is_bare = any(lowest(each) >= numbers(knowledge.conventions.bare_pip_from) for each in pythons)
+    bare_from = knowledge.conventions.bare_pip_from
+    is_bare = any(lowest(each) >= numbers(bare_from) for each in pythons)
     is_sure = is_bare or not _has_backend([*setup.installed], knowledge)
-    if is_sure or (not pythons and _is_for_every_python(setup)):
+    if is_sure or (not pythons and _is_also_built_for(bare_from, setup, knowledge)):
+        # A Python package that the data does not know may depend on setuptools.
+        is_sure = is_sure or all(
+            knowledge.programs.supplier(name) or knowledge.chain.package(name, Ecosystem.CONDA)
+            for name in setup.in_host
+        )
         yield lacking(
             setup,
             f"{building.program} has no build backend, such as setuptools, among the requirements",
