@@ -57,8 +57,9 @@ FAULTY = {
         case("/usr/bin/cc a.c"),
     ],
     "warning compiled-noarch": [case(PIP, (C,), PYTHON, top=NOARCH)],
+    "note wrong-section": [case(host="cmake")],
     "warning wrong-section": [
-        case(host="cmake"),
+        case(host="cmake", **CROSS),
         case(build=(C, "make", "zlib"), host="libpng-unknown"),
         case(PIP, "hatchling", "python pip"),
     ],

@@ -26,13 +26,19 @@ R_INSTALL = "$R CMD INSTALL --build ."
     {
         "a tool": (
             case(host="cmake"),
-            "cmake is a build tool, and is required in host but not in build",
+            "note: cmake is a build tool, and is required in host but not in build",
         ),
         "a tool that is run, too, elsewhere": (case(host="cmake", run="zlib"), "a build tool"),
         "a tool when cross-compiling": (
             case(build=(C, "cmake  # [linux]"), host="cmake", on=CROSS),
-            "a build tool",
+            "warning: cmake is a build tool",
         ),
+        "a tool in one native variant": (
+            case(host=("cmake  # [linux]",), on=f"linux-64 {CROSS}"),
+            "warning: cmake is a build tool",
+        ),
+        "a backend's plugin": (case(PIP, "setuptools_scm", PYTHON), "a build backend's plugin"),
+        "numpy for Meson": (case("meson setup b", (C, "numpy"), "python"), "is a Python module"),
         "a tool that comes with another platform's": (
             case(build=(C, "meson  # [osx]"), host="ninja"),
             "ninja is a build tool",
@@ -82,6 +88,9 @@ def test_wrong_section_fires(tmp_path, given, expected):
         "a backend with no wheel to build": case("make", "hatchling", "python"),
         "a backend when cross-compiling": case(PIP, "maturin", "python pip", on=CROSS),
         "a backend with no Python in host": case(PIP, "python pip hatchling", "zlib"),
+        "a plugin in both": case(PIP, "setuptools-scm", "python pip setuptools_scm"),
+        "a backend beside CMake": case("cmake .", (C, "hatchling"), "python"),
+        "numpy for the Python of build": case("cmake .", (C, "python", "numpy"), "python"),
         "a backend in both": case(PIP, "setuptools", PYTHON),
         "a module that is not the installer": case(PIP, "wheel", PYTHON),
         "a library when cross-compiling": case(build=(C, "zlib"), on=CROSS),

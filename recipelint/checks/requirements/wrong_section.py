@@ -76,25 +76,36 @@ def tool_in_host(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
         elif supplier.name.startswith("stdlib:"):
             continue  # A cross-compiler is built against its own target's sysroot.
         elif not (supplier.language or setup.build.noarch or dependency.name in setup.in_run):
-            yield _move(setup, dependency, "a build tool", Role.BUILD)
+            # In a native build, the programs of host are on the path too.
+            is_harmful = any(build.is_cross for build, _ in setup.recipe.runs)
+            finding = _move(setup, dependency, "a build tool", Role.BUILD)
+            yield finding if is_harmful else replace(finding, severity=Severity.NOTE)
+
+
+def _extends_backend(name: str, knowledge: Knowledge) -> bool:
+    return any(each.use is Use.BACKEND for each in Supplies([name], knowledge).packages.values())
 
 
 @rule("wrong-section", Severity.WARNING)
 def backend_in_build(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     """The host's Python imports nothing from build, except while it is cross-compiling."""
     building = next(building_wheels(setup), None)
-    if not building or not _has_two_environments(setup) or setup.build.is_cross:
+    # CMake and Meson ask the host's Python too, unless build has one for its own scripts.
+    is_configured = setup.trace.calls and "python" not in setup.in_build
+    if not (building or is_configured) or not _has_two_environments(setup) or setup.build.is_cross:
         return
     in_host, in_build = Supplies(setup.in_host, knowledge), Supplies(setup.in_build, knowledge)
     if "python" not in in_host.packages or "cross-python" in in_build.packages:
         return
     for dependency, supplier in known(setup.in_build, knowledge):
-        if supplier.name in in_host.packages:
+        if not building or supplier.name in in_host.packages:
             continue
         if supplier.use is Use.BACKEND:
             yield _move(setup, dependency, "a build backend", Role.HOST)
         elif supplier.use is Use.PYTHON and building.program in supplier.programs:
             yield _move(setup, dependency, "the installer of the host's Python", Role.HOST)
+        elif supplier.use is Use.PYTHON and _extends_backend(dependency.name, knowledge):
+            yield _move(setup, dependency, "a build backend's plugin", Role.HOST)
     imported = knowledge.conventions.crossings["python"].imported
     for name in (name for name in imported if name in setup.in_build and name not in setup.in_host):
         if name not in knowledge.chain.installed_with(setup.in_host, indirectly=True):

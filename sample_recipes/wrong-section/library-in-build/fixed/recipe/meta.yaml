@@ -4,6 +4,7 @@ package:
 requirements:
   build:
     - {{ compiler('c') }}
-  host:
     - make
+  host:
+    - libffi
     - zlib

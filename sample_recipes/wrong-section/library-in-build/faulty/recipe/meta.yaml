@@ -5,5 +5,6 @@ requirements:
   build:
     - {{ compiler('c') }}
     - make
-  host:
     - zlib
+  host:
+    - libffi
