@@ -29,6 +29,10 @@ class Refusal(NamedTuple):
         return self.table.text("unless", "")
 
     @property
+    def in_archive(self) -> bool:
+        return self.table.get("in_archive", bool, False)
+
+    @property
     def reason(self) -> str:
         return self.table.text("reason")
 
@@ -63,6 +67,8 @@ class BuildTools:
     enablers: Table
     folders: Mapping[str, str]
     handwritten: Table
+    reporters: tuple[str, ...]
+    only_builds: re.Pattern[str]
 
     def may_be_autoconfs(self, call: Call, project: str) -> bool:
         options = self.handwritten.pattern("options")
@@ -105,6 +111,8 @@ class BuildTools:
             table.table("enablers"),
             {name: folders.text(name) for name in folders},
             table.table("handwritten"),
+            table.texts("reporters"),
+            table.pattern("only_builds"),
         )
 
 

@@ -27,6 +27,7 @@ def on_macos(script, **more):
         "rpath": (on_macos("make L=-Wl,-rpath=$PREFIX/lib"), "-Wl,-rpath= cannot"),
         "-Xlinker": (on_macos("export L='-Xlinker --no-as-needed'; make"), "--no-as-needed cannot"),
         "BSD sed": (case("sed -i '' s/a/b/ Makefile"), "sed -i cannot work on linux"),
+        "a suffix apart": (case("sed -i .bak s/a/b/ f"), "sed -i .bak cannot work on linux"),
         "sysctl": (case("make -j$(sysctl -n hw.ncpu)"), "only macOS has that setting"),
         "/proc": (on_macos("make -j$(grep -c ^proc /proc/cpuinfo)"), "macOS has no /proc"),
         "nproc": (on_macos("make -j$(nproc)"), "nproc cannot work on osx"),

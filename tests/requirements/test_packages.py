@@ -40,6 +40,7 @@ def cdt(name):
             case(build=("{{ compiler('cpp') }}",)),
             "Put {{ compiler('cxx') }} in",
         ),
+        "a Unix tool": (case(build="bison", on="win-64"), "and add winflexbison for win"),
     },
 )
 def test_unavailable_package_fires(tmp_path, given, expected):

@@ -31,6 +31,36 @@ def test_bad_command_fires(tmp_path, script, expected):
     assert expected in said(tmp_path, "bad-command", case(script))
 
 
+ARCHIVE = "source:\n  url: https://example.org/beam-1.tar.gz"
+
+
+@cases(
+    ("given", "expected"),
+    {
+        "go-licenses": (case("go-licenses save . --save-path=a"), "Write --save_path"),
+        "xcopy": (case("xcopy /y *.exe *.dll out", on="win-64"), "one source and one target"),
+        "submodules": (case("git submodule update --init", top=ARCHIVE), "warning: git refuses"),
+        "a version": (case("V=$(git describe --tags)", top=ARCHIVE), "no git repository"),
+    },
+)
+def test_bad_command_knows_other_programs(tmp_path, given, expected):
+    assert expected in said(tmp_path, "bad-command", given)
+
+
+@cases(
+    "given",
+    {
+        "switches of xcopy": case('xcopy /s "a b" out /y /i', on="win-64"),
+        "a git source": case("git describe", top="source:\n  git_url: https://example.org/beam"),
+        "a local source": case("git describe"),
+        "the script makes one": case("git init; git submodule update", top=ARCHIVE),
+        "git applies a patch": case("git apply a.diff", top=ARCHIVE),
+    },
+)
+def test_bad_command_spares_other_programs(tmp_path, given):
+    assert findings(tmp_path, "bad-command", given) == []
+
+
 @cases(
     ("script", "level"),
     {

@@ -7,6 +7,10 @@ CARGO = "cargo install --root $PREFIX --path ."
 MERGED = "build:\n  merge_build_host: true"
 
 
+def built(script, top="", **more):
+    return case(script, top=f"source:\n  url: https://example.org/beam.tgz\n{top}", **more)
+
+
 def configured(options, then="", **more):
     return case(f"./configure {options}; make install {then}", **more)
 
@@ -16,6 +20,9 @@ def on_windows(script, **more):
 
 
 FIRES = {
+    "make alone": (built("./configure --prefix=$PREFIX; make -j2"), "installs nothing into PREFIX"),
+    "only tested": (built("cmake $CMAKE_ARGS .; cmake --build .; ctest"), "builds with cmake, and"),
+    "go build": (built("go build .\necho done"), "warning: the script builds with go"),
     "a system folder": (
         case(INTO_USR),
         "error: configure installs into /usr, and only PREFIX is packaged. Give it $PREFIX",
@@ -96,6 +103,18 @@ FIRES = {
     ),
 }
 QUIET = {
+    "a target that may install": built("make world"),
+    "go is told where": built("go build -o $PREFIX/bin/beam ."),
+    "a place that is not known": built("go build -o $(cat place) ."),
+    "a variable tells where": built("export BINDIR=$PREFIX/bin; make"),
+    "CMake builds into the prefix": built("cmake -DCMAKE_RUNTIME_OUTPUT_DIRECTORY=$PREFIX .; make"),
+    "built within the prefix": built("cd $PREFIX/src; make"),
+    "installed before": built("make install; make -C tests"),
+    "a script of the project's": built("./build.sh; make"),
+    "installed on some paths": built("make; [ -f beam ] && cp beam $PREFIX/bin; make"),
+    "unread code may install": built(BLIND + "make"),
+    "outputs install": built("make", "outputs:\n  - name: a\n  - name: b"),
+    "no source to build": case("make"),
     "the prefix": configured("--prefix=$PREFIX --libdir=$PREFIX/lib"),
     "nothing is installed": case("./configure; make"),
     "a folder in the source": configured("--prefix=$SRC_DIR/deps"),

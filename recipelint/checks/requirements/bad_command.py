@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from recipelint.checks.requirements import rule
@@ -7,6 +8,8 @@ from recipelint.model.conditions import ALWAYS
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.invocations import Invocation
 from recipelint.model.setups import Setup
+
+_ARCHIVE = re.compile(r"\.(tar(\.\w+)?|tgz|zip)$")
 
 
 def _is_known_in_full(each: Invocation, setup: Setup) -> bool:
@@ -22,6 +25,14 @@ def _is_known_in_full(each: Invocation, setup: Setup) -> bool:
     )
 
 
+def _has_no_repository(setup: Setup) -> bool:
+    is_made = any(
+        each.program == "git" and not {"init", "clone"}.isdisjoint(each.words)
+        for each in setup.invocations
+    )
+    return bool(setup.build.urls) and all(map(_ARCHIVE.search, setup.build.urls)) and not is_made
+
+
 @rule("bad-command", Severity.ERROR)
 def bad_command(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     for refusal in knowledge.build_tools.refusals:
@@ -31,10 +42,13 @@ def bad_command(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
                 continue
             if not refusal.matches(each.line):
                 continue
+            if refusal.in_archive and not _has_no_repository(setup):
+                continue
             is_excused = refusal.unless and names_variable(setup, refusal.unless)
             if _is_known_in_full(each, setup) and not is_excused:
-                # A name may be that of a package which is installed already.
-                is_certain = each.command.when is ALWAYS and not refusal.unless
+                # A package may be installed already, and an archive may hold a repository.
+                is_in_doubt = refusal.unless or refusal.in_archive
+                is_certain = each.command.when is ALWAYS and not is_in_doubt
                 yield Finding(
                     f"{each.program} refuses this command: {refusal.reason}",
                     each.at,

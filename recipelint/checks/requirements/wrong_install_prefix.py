@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator, Sequence
 
 from recipelint.checks.requirements import rule
@@ -15,6 +16,7 @@ from recipelint.model.setups import Setup
 from recipelint.model.text import Text
 
 _STAGING = ("DESTDIR", "--destdir")
+_INTO_PACKAGE = re.compile(r"(?i:install)|\$(PREFIX|LIBRARY_|SP_DIR|SCRIPTS|CONDA_PREFIX)")
 
 
 def _prefix(setup: Setup) -> str:
@@ -163,6 +165,35 @@ def copied_outside(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
         if Folder.of(target.value).root is Root.SYSTEM:
             message = f"files are put into {target.value}, and only PREFIX is packaged"
             yield _finding(setup, message, target.at, f"Put them under {_prefix(setup)}")
+
+
+def _may_install(each: Invocation) -> bool:
+    """A step that configures names the prefix, and puts nothing there."""
+    if each.command.call:
+        return any("OUTPUT" in setting.name for setting in each.settings)
+    words = (str(word.text) for word in each.command.words)
+    variables = (str(v.value) for v in each.variables if not v.name.endswith(("FLAGS", "PATH")))
+    is_script = each.command.launchers or each.program.endswith((".sh", ".bat"))
+    texts = (*words, *variables, str(each.command.folder))
+    is_unread = any(word.text.has_hole for word in each.command.words)
+    return bool(is_script) or is_unread or any(map(_INTO_PACKAGE.search, texts))
+
+
+@rule("wrong-install-prefix", Severity.WARNING)
+def never_installed(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+    """With several outputs, one script may build what another installs."""
+    tools = knowledge.build_tools
+    steps = [each for each in setup.invocations if each.program not in tools.bystanders]
+    while steps and steps[-1].program in (*tools.text_tools, *tools.reporters):
+        steps.pop()
+    if not (steps and tools.only_builds.fullmatch(f"{steps[-1].program} {steps[-1].line}".strip())):
+        return
+    is_whole = setup.build.urls and len(setup.recipe.rendered.output_names) == 1
+    if not is_whole or setup.build.is_shared or setup.trace.gaps or setup.trace.blind:
+        return
+    if not any(_may_install(Invocation(each)) for each in setup.trace.commands):
+        message = f"the script builds with {steps[-1].program}, and installs nothing into PREFIX"
+        yield _finding(setup, message, steps[-1].at, f"Install into {_prefix(setup)} after it")
 
 
 def _wrong_folder_in_prefix(setup: Setup, found: Sequence[Install]) -> Iterator[Finding]:
