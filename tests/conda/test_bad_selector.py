@@ -138,3 +138,22 @@ def test_comments_beside_a_recipe_yaml_have_only_conda_builds_names(tmp_path):
     files = {"recipe/recipe.yaml": V1 % "linux", "recipe/conda_build_config.yaml": config}
     (line,) = told(tmp_path, RULE, files=files, variants={})
     assert "conda_build_config.yaml:2 error: the selector `osxarm64` cannot work" in line
+
+
+@cases(
+    ("name", "text", "said"),
+    {
+        "a comment": ("variants.yaml", "a:  # [osx]\n  - b  # [osx]", ["takes only if and then"]),
+        "an if": ("conda_build_config.yaml", "a:\n  - if: osx\n    then: b", ["only # [...]"]),
+        "its own if": ("variants.yaml", "a:\n  - if: osx\n    then: b", []),
+        "its own comment": ("conda_build_config.yaml", "a:  # [osx]\n  - b  # [osx]", []),
+    },
+)
+def test_each_variant_file_has_its_own_syntax(tmp_path, name, text, said):
+    lines = told(tmp_path, RULE, files={"recipe/recipe.yaml": V1 % "linux", f"recipe/{name}": text})
+    assert all(part in line for part, line in zip(said, lines, strict=True))
+
+
+def test_a_recipe_yaml_has_no_name_for_one_python(tmp_path):
+    (line,) = told(tmp_path, RULE, files={"recipe/recipe.yaml": V1 % "py39"})
+    assert "only conda-build has py39. Write match(python," in line

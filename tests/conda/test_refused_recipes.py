@@ -330,3 +330,18 @@ def test_recipe_syntax_fires(tmp_path, given, expected):
 )
 def test_recipe_syntax_is_quiet(tmp_path, given):
     assert findings(tmp_path, "recipe-syntax", given) == []
+
+
+@cases(
+    ("requirements", "count"),
+    {
+        "pip alone": ({"host": "pip"}, 1),
+        "Python only in build": ({"build": "python", "host": "zlib"}, 1),
+        "Python in host": ({"host": "python"}, 0),
+        "one environment": ({"build": "python"}, 0),
+        "rattler-build always has it": ({"host": "pip", "v1": True}, 0),
+    },
+)
+def test_python_is_defined_by_its_requirement(tmp_path, requirements, count):
+    given = case("", top="build:\n  script: echo {{ PYTHON }}", **requirements)
+    assert len(findings(tmp_path, "undefined-template-name", given)) == count

@@ -208,12 +208,12 @@ def conda_builds_version(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[
     for selector in recipe.selectors if is_v1 else ():
         nodes = ast.walk(selector.tree) if selector.tree and not selector.is_comment else ()
         names = {node.id for node in nodes if isinstance(node, ast.Name)}
-        for name in sorted(
-            names & _SHORT_VERSIONS.keys() - {*recipe.template_names, *recipe.values}
-        ):
+        for name in sorted(names - {*recipe.template_names, *recipe.values}):
+            if not (key := _SHORT_VERSIONS.get(name.rstrip("0123456789"))):
+                continue
             yield Finding(
                 f"the selector `{selector.text}` cannot work: only conda-build has {name}",
                 selector.at,
-                f'Write match({_SHORT_VERSIONS[name]}, "<VERSION"), or the like',
+                f'Write match({key}, "<VERSION"), or the like',
                 severity=Severity.WARNING,
             )

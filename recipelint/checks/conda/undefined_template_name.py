@@ -3,10 +3,11 @@ from collections.abc import Iterator
 from recipelint.checks.conda import rule
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.conda import Conda
+from recipelint.model.builds import Role
 from recipelint.model.conda import REQUIREMENT_FUNCTIONS, Builder, CondaRecipe, FreeName
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.spelling import nearest, suggesting
-from recipelint.model.text import hole
+from recipelint.model.text import has_hole, hole
 
 _MOST_NAMES = 100
 
@@ -53,3 +54,23 @@ def undefined_template_name(recipe: CondaRecipe, knowledge: Knowledge) -> Iterat
         is_certain = not free.is_conditional and (free.is_called or recipe.variants_known)
         severity = None if is_certain else Severity.WARNING
         yield Finding(message + suggesting(meant), free.at, fix, severity=severity)
+
+
+@rule("undefined-template-name", Severity.ERROR)
+def python_without_python(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    """conda-build defines PYTHON only if python is required by name; pip alone will not do."""
+    free = next((each for each in recipe.free_names if each.name == "PYTHON"), None)
+    if not free or free.is_conditional or recipe.builder is not Builder.CONDA_BUILD:
+        return
+    # Each output is rendered with its own requirements.
+    if len(recipe.rendered.output_names) > 1 or "python" in recipe.rendered.output_names:
+        return
+    names = {
+        each.name
+        for build, _ in recipe.runs
+        for each in build.dependencies
+        if each.role is (Role.HOST if build.section(Role.HOST).exists else Role.BUILD)
+    }
+    if names and "python" not in names and not any(map(has_hole, names)):
+        message = "conda-build does not define PYTHON, since python is not required in host"
+        yield Finding(message, free.at, "Add python to requirements/host")

@@ -4,11 +4,12 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from recipelint.knowledge.conda import Conda
 from recipelint.model.conda import Selector
-from recipelint.model.places import InputError
+from recipelint.model.places import InputError, Place
 from recipelint.model.text import hole
 from recipelint.readers.conda.documents import Documents
 from recipelint.readers.conda.folder import RecipeFolder
@@ -21,6 +22,7 @@ MAX_VARIANTS = 2_000
 MAX_VARIANT_FILE_LINES = 250_000
 _CONFIG = "conda_build_config.yaml"
 _PLATFORM_KEYS = ("target_platform", "build_platform")
+_IF = re.compile(r" *- if: +(.+)")
 _NOTHING = Matrix({}, [])
 
 
@@ -99,7 +101,18 @@ class Variants:
 
     @property
     def selectors(self) -> list[Selector]:
-        return self._config.selectors
+        return [*self._config.selectors, *self._in_the_other_syntax()]
+
+    def _in_the_other_syntax(self) -> Iterator[Selector]:
+        """The first in each variant file. The builder takes it for a comment, or for a value."""
+        rows = enumerate((line.content for line in self._config.lines), 1)
+        for number, found in islice(((n, m) for n, row in rows if (m := _IF.match(row))), 1):
+            at = Place(self._config_path, number, found.start(1) + 1, len(found[1]))
+            yield Selector(found[1], at, False, f"{_CONFIG} takes only # [...] comments")
+        path = join(self._folder.path, "variants.yaml")
+        text = self._text(path, own=True) if self._resolve else ""
+        for each in SelectedText(path, text, only_comments=True).selectors[:1]:
+            yield each._replace(error="variants.yaml takes only if and then", tree=None)
 
     def from_files(self, paths: list[str]) -> Iterator[Variant]:
         for path in paths:
