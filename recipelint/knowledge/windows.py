@@ -20,6 +20,7 @@ class Cmd(NamedTuple):
     native_programs: tuple[str, ...]
     substituted: tuple[str, ...]
     build_steps: re.Pattern[str]
+    all_or_nothing: tuple[str, ...]
     folders: re.Pattern[str]
     search_roots: re.Pattern[str]
     for_python: re.Pattern[str]
@@ -41,6 +42,7 @@ class Cmd(NamedTuple):
             table.texts("native_programs"),
             table.texts("substituted"),
             table.pattern("build_steps"),
+            table.texts("all_or_nothing"),
             table.pattern("folders"),
             table.pattern("search_roots"),
             table.pattern("for_python"),

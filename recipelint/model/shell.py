@@ -82,6 +82,7 @@ class Slip(Enum):
     SINGLE_QUOTES = "'two words'"
     SUBSTITUTION = "$(command)"
     NULL_DEVICE = "> /dev/null"
+    HERE_DOCUMENT = "<<END"
     SEMICOLON = "; word"
     LATE_COMMENT = "a comment after a command"
     SLASHED_PROGRAM = "./program"

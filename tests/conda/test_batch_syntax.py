@@ -32,6 +32,9 @@ WRONG = {
     "substitution of one word": ("set HERE=$(pwd)", "cmd does not run $(pwd)"),
     "null device": ("where cl 2> /dev/null", "error: Windows has no /dev/null"),
     "semicolon": ("mkdir b; cd b", "so cd is taken for an argument"),
+    "semicolon before Python": ("nmake; %PYTHON% a.py", "so %PYTHON% is taken for an argument"),
+    "here-document": ("python - <<'END'", "error: cmd has no here-documents"),
+    "setx": ("setx A b", "warning: setx writes to the registry"),
     "hash after a command": ("cmake . # configure", "warning: # starts no comment here"),
     "colons after a command": ("cmake . :: configure", "warning: :: starts no comment here"),
     "template": ("{{ PYTHON }} -m pip install .", "so {{ PYTHON }} stays as it is"),
@@ -47,6 +50,8 @@ WRONG = {
     "a project's batch file": ("tools\\generate.bat\nnmake", "generate.bat is a batch file"),
 }
 SOUND = {
+    "a shift": "set /a A=1 <<B",
+    "a shift in quotes": 'python -c "print(1 <<B)"',
     "blank after flags": "set CFLAGS=/O2 && nmake",
     "dollar in a file's name": "copy a$b c",
     "dollar for bash": 'bash -c "make PREFIX=$PREFIX"',

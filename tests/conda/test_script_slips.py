@@ -21,6 +21,9 @@ UNREAD_TEST = 'if [ "$(cat mode)" = full ]; then {}; fi\n'
         "a dash": ("- make", "the dash before make"),
         "a sentence": ('"Building the tools"', "Put echo before it"),
         "a slip for export": ("exprot A=b", "there is no command exprot, so A is not set"),
+        "a blank after =": ("export A= $PREFIX/bin", "a blank after = leaves A empty"),
+        "a comment with no hash": ("On macOS, skip the slow tests.", "Put # before it"),
+        "cmd's variable": ("cargo install --root=%PREFIX%", "bash does not expand %PREFIX%"),
         "no end": ("if true; then make", "bash cannot parse this"),
     },
 )
@@ -32,6 +35,11 @@ def test_shell_syntax_fires(tmp_path, script, expected):
     "script",
     {
         "a test": "[ a = b ] || make",
+        "one emptied, and others exported": 'export A= B="c d" C',
+        "one emptied, and one named": "export A= B",
+        "a program with a capital": "Rscript setup.R a b c",
+        "a placeholder for sed": "sed s,%PREFIX%,a, f; sed -e %PREFIX% f",
+        "a format": "date %Y%m",
         "an export": "export A=b",
         "a heading is printed": "echo = Building =",
         "a comparison is another program's": "test a = b; ./check = b",
@@ -136,6 +144,14 @@ TEST = "if errorlevel 1 exit 1"
 def test_status_lost_fires(tmp_path, given, severity, lines):
     assert said(tmp_path, "status-lost", given).startswith(f"{severity}: if nmake fails here")
     assert written(tmp_path, "status-lost", given) == lines
+
+
+@cases(
+    ("channel", "severity"), {"tested": ("conda-forge", "note"), "maybe not": ("ours", "warning")}
+)
+def test_status_lost_for_a_step_that_installs_all_or_nothing(tmp_path, channel, severity):
+    given = case("cargo install --path .\ncopy a b", on="win-64", channel=channel)
+    assert said(tmp_path, "status-lost", given).startswith(severity)
 
 
 @cases(

@@ -59,6 +59,8 @@ def _habit(fault: Fault, program: str, is_code: bool, knowledge: Knowledge) -> F
     if slip is Slip.NULL_DEVICE:
         message = "Windows has no /dev/null, so cmd does not run this command"
         return Finding(message, at, "Write nul", mend=unsafe(Rewrite(at, "nul")))
+    if slip is Slip.HERE_DOCUMENT and program != "set":
+        return Finding("cmd has no here-documents", at, "Put the text in a file beside the recipe")
     if slip is Slip.SLASHED_PROGRAM:
         message = f"cmd ends a command's name at a slash, so it does not find {text}"
         return Finding(message, at, "Write backslashes, and start a shell script with bash")
@@ -76,7 +78,8 @@ def _habit(fault: Fault, program: str, is_code: bool, knowledge: Knowledge) -> F
         return Finding(message, at, "Write double quotes")
     if slip is Slip.SUBSTITUTION and (" " in text or text[2:-1] in cmd.substituted):
         return Finding(f"cmd does not run {text}", at, "Put its output in a variable with for /f")
-    if slip is Slip.SEMICOLON and text in knowledge.conda.common_programs:
+    if slip is Slip.SEMICOLON and (text in knowledge.conda.common_programs or not text.isalpha()):
+        text = text if text.isalpha() else "%PYTHON%"
         message = f"a semicolon ends no command in cmd, so {text} is taken for an argument"
         return Finding(message, at, "Write &&, or start a new line")
     if slip is Slip.LATE_COMMENT:
@@ -111,6 +114,9 @@ def _of_the_shell(line: Written, for_bash: Mapping[str, str]) -> Finding | None:
     if re.match(r"(?i)else\b", first):
         message = "cmd takes else for a command, unless it is on the line of the ) before it"
         return Finding(message, line.at, "Write ) else ( on one line")
+    if first.lower() == "setx":
+        message = "setx writes to the registry, and sets nothing for this script"
+        return Finding(message, line.at, 'Write set "NAME=value"', severity=Severity.WARNING)
     if first[0] == "#":
         message = "# starts no comment in a batch file, so cmd tries to run this line"
         return Finding(message, line.at, "Start it with ::", severity=Severity.NOTE)

@@ -7,11 +7,13 @@ from recipelint.knowledge import Knowledge
 from recipelint.model.conda import CondaRecipe
 from recipelint.model.conditions import ALWAYS
 from recipelint.model.findings import Finding, Severity
-from recipelint.model.shell import Slip, Written
+from recipelint.model.shell import Command, Slip, Written
 from recipelint.model.spelling import edit_distance
 
 _FOREIGN_KEYWORD = re.compile(r"(else|then|fi|do|done):|else?if|end(if|for)")
 _CMD_VARIABLE = re.compile(r"%([A-Za-z_]\w+)%")
+_SENTENCE = re.compile(r"[A-Z][a-z]{1,12}( [A-Za-z][\w-]*[.,:]?){4,}")
+_CMD_ARGUMENT = re.compile(r"(?:-[\w:-]+=)?%(\w+)%")
 _SETTING = re.compile(r'"?(\w+)=')
 
 
@@ -24,6 +26,11 @@ def _goes_on(command: Written, following: Written | None) -> bool:
 
 def _first_option(words: Sequence[str]) -> str:
     return next((word.partition("=")[0] for word in words if word.startswith("-")), "")
+
+
+def _is_value(word: str) -> bool:
+    """As against the name of another variable, or another assignment."""
+    return bool(word) and not re.fullmatch(r"""["']?[A-Za-z_]\w*(\+?=.*|["']?)""", word, re.DOTALL)
 
 
 def _not_a_command(
@@ -40,6 +47,8 @@ def _not_a_command(
             f"{stray} is given to export, and is not part of the value",
             "Put it inside the quotes",
         )
+    if name == "export" and second.endswith("=") and _is_value("".join(command.words[2:3])):
+        return f"a blank after = leaves {second[:-1]} empty", "Remove the blank"
     if name.isidentifier() and not takes_text and re.match(r"\+?=(?![=~])", second):
         return f"this runs {name} as a command, and assigns nothing", "Remove the blanks around ="
     if found := re.match(r"\$\{?(\w+)\}?\+?=", name):
@@ -54,6 +63,8 @@ def _not_a_command(
         return f"the dash before {second} is run as a command", "Remove it; this is not YAML"
     if re.fullmatch(r"""["'][A-Z][a-z]*( [\w.,:!]+)+["']""", name):
         return f"the text {name} is run as a command", "Put echo before it"
+    if not command.assignments and _SENTENCE.fullmatch(" ".join(command.words)):
+        return f"the sentence that starts with {name} is run as a command", "Put # before it"
     if re.match(r"\w+=", second) and edit_distance(name, "export", 1) == 1:
         return f"there is no command {name}, so {second.partition('=')[0]} is not set", "Use export"
     return None
@@ -76,6 +87,15 @@ def shell_syntax(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]
                 yield Finding(problem[0], command.at, problem[1], variants=variants)
 
 
+def _folder_of_cmd(command: Command, knowledge: Knowledge) -> str | None:
+    """One of the builder's folders, at the start of an argument or of an option's value."""
+    is_text = command.program in (*knowledge.build_tools.text_tools, "cmd", "set", "")
+    # The flags of configure and its kin are for malformed-flag.
+    words = () if is_text or command.call else command.arguments
+    found = (_CMD_ARGUMENT.match(word.marked) for word in words)
+    return next((m[1] for m in found if m and knowledge.conda.cmd.folders.fullmatch(m[1])), None)
+
+
 @rule("shell-syntax", Severity.ERROR)
 def command_of_cmd(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """A function of the script's own is not among the commands that ran."""
@@ -88,6 +108,9 @@ def command_of_cmd(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Findin
                 message = f"bash does not expand {found[0]}, so there is no such command"
                 fix = f"Write ${found[1]}, or run this line only on Windows"
                 yield Finding(message, command.at, fix, variants=variants)
+            elif is_sure and (variable := _folder_of_cmd(command, knowledge)):
+                message = f"bash does not expand %{variable}%"
+                yield Finding(message, command.at, f"Write ${variable}", variants=variants)
             elif name.lower() in cmd.own_words or (is_sure and name.lower() in cmd.builtins):
                 message = f"{name} is cmd's, and bash has no such command"
                 yield Finding(

@@ -37,6 +37,9 @@ def status_lost(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
         if later and step.when is ALWAYS and step.at not in trace.status_read:
             # A later command may well fail for want of what the step makes.
             is_sure = trace.status_read.isdisjoint(later)
+            # So do the tests that conda-forge asks for, if the step installs all or nothing.
+            if recipe.is_conda_forge and step.program in knowledge.conda.cmd.all_or_nothing:
+                is_sure = False
             if stale:
                 message = f"%errorlevel% was expanded before {step.program} ran, with its block"
                 message += " or line, so a failure is missed"

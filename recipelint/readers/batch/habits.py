@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from recipelint.model.shell import Slip
+from recipelint.model.text import symbol
 
 _QUOTED = re.compile(r'\^"(?s:.*)\^"|"(?:\\"(?=\S)|[^"\n])*"?')
 _JOINED = {
@@ -18,7 +19,8 @@ _UNQUOTED = {
     Slip.SINGLE_QUOTES: re.compile(r"(?:[\s=]|\s-\w)('[^'\s]+ [^'\n]{0,200}')(?!\S)"),
     Slip.SUBSTITUTION: re.compile(r"(\$\([a-z][\w.-]*(?: [^)\n]{0,200})?\))"),
     Slip.NULL_DEVICE: re.compile(r">[ \t]*(/dev/null)\b"),
-    Slip.SEMICOLON: re.compile(r";[ \t]+([a-z]+)(?!\S)"),
+    Slip.SEMICOLON: re.compile(rf";[ \t]+([a-z]+|%PYTHON%|{symbol('$PYTHON')})(?!\S)"),
+    Slip.HERE_DOCUMENT: re.compile(r"\s(<<)-?[ \t]*['\"A-Z]"),
     Slip.LATE_COMMENT: re.compile(r"\S[ \t]+(#|::)[ \t]+\w"),
     Slip.SLASHED_PROGRAM: re.compile(r"\A(\.\.?/\S+)"),
     Slip.TEMPLATE: re.compile(r"(\{\{ *[A-Za-z_][^{}\n]{0,200}\}\})"),
