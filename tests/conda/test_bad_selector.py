@@ -32,6 +32,7 @@ WRONG = {
     "subtraction": ("osx-64", 'not a platform. Write target_platform == "osx-64"'),
     "bare string": ('mpi == "mpich" or "nompi"', "a bare string after `or`"),
     "no comma": ('mpi in ("mpich" "nompi")', "Add the comma"),
+    "a comma": ("win, osx", "a comma makes a tuple, which is always true"),
     "py3": ("py3", "py3 is not a selector, so it is false. Write py3k"),
     "platform as a name": ("osx_arm64", 'Write target_platform == "osx-arm64"'),
     "misspelt name": ("linnux", "linnux is not a selector, so it is false. Write linux"),

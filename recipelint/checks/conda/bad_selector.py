@@ -149,6 +149,8 @@ def _problems(selector: Selector, recipe: CondaRecipe, conda: Conda) -> Iterator
         yield selector.error, "Correct the expression"
     if (tree := selector.tree) is None:
         return
+    if isinstance(tree, ast.Tuple) and tree.elts:
+        yield "a comma makes a tuple, which is always true", "Join the tests with `or` or `and`"
     if selector.joins_strings:
         yield "two strings with no comma between them are joined into one", "Add the comma"
     is_v1 = recipe.builder is Builder.RATTLER_BUILD and not selector.is_comment
