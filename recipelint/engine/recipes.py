@@ -111,6 +111,8 @@ def _unparsed(error: Malformed, context: Context) -> Report:
 
 
 def lint_recipe(kind: Kind, recipe: Recipe, context: Context) -> Report:
+    if kind is Kind.CONDA and context.options.conventions:
+        recipe = _as_on_conda_forge(recipe)
     report = context.check(RECIPE_GROUPS[kind], recipe, recipe.sources)
     report.add(_lint_flags(recipe, context))
     for build in recipe.builds:
@@ -126,6 +128,14 @@ def lint_recipe(kind: Kind, recipe: Recipe, context: Context) -> Report:
     names = frozenset(build.variant for build in recipe.builds) - {""}
     report.variants_read = dict.fromkeys((finding.at.path for finding in report.findings), names)
     return report
+
+
+def _as_on_conda_forge(recipe: Recipe) -> Recipe:
+    from recipelint.model.conda import CondaRecipe
+
+    assert isinstance(recipe, CondaRecipe)
+    channel = recipe.channel._replace(is_another=False, has_known_compilers=True)
+    return replace(recipe, channel=channel)
 
 
 def _lint_flags(recipe: Recipe, context: Context) -> Report:

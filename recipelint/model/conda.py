@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from recipelint.model.builds import Build, Recipe, Role
+from recipelint.model.channels import Channel
 from recipelint.model.places import Place
 from recipelint.model.shell import Contents, Field, Trace
 
@@ -201,7 +202,7 @@ class CondaRecipe(Recipe):
     #: The shell scripts in its folder, with those for tests and activation that no build runs.
     folder_scripts: tuple[Contents, ...]
     builder: Builder
-    is_conda_forge: bool
+    channel: Channel
     #: Whether a recipe of some name lies beside this one.
     has_neighbour: Callable[[str], bool]
     #: What `yum_requirements.txt` adds to the build image.
@@ -222,6 +223,10 @@ class CondaRecipe(Recipe):
     has_run_exports: bool
     #: Whether a library that the builder cannot find fails the build.
     stops_at_overlinking: bool
+
+    @property
+    def is_conda_forge(self) -> bool:
+        return self.channel.is_conda_forge
 
     @cached_property
     def traces(self) -> dict[Trace, tuple[str, ...]]:

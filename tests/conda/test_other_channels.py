@@ -1,6 +1,136 @@
 """What holds on conda-forge is not taken for granted on another channel."""
 
-from tests.requirements.toys import case, findings
+import pytest
+
+from tests.helpers import check, write
+from tests.requirements.toys import PIP, C, case, findings, report
+
+STDLIB = "{{ stdlib('c') }}"
+CMAKE = "cmake -DCMAKE_INSTALL_PREFIX=$PREFIX ."
+MAINTAINERS = "extra:\n  recipe-maintainers:\n    - someone"
+PUBLISHED = {"README.md": "About beam"}
+ON_CONDA_FORGE = PUBLISHED | {".condarc": "channels: [lab, conda-forge]"}
+RENDERED = {"docker_image": "quay.io/condaforge/linux-anvil"}
+FAULTS = {
+    "missing-cmake-args": {"script": CMAKE, "build": (C, "cmake")},
+    "toolchain-variable-overwritten": {"script": "export CMAKE_ARGS=-DA=1\ncmake $CMAKE_ARGS ."},
+    "missing-compiler": {"script": CMAKE, "build": "cmake", "host": "zlib"},
+    "compiler-by-name": {"build": "gcc", "host": "zlib"},
+    "missing-build-tool": {"script": PIP, "build": "", "host": "python"},
+    "undefined-template-name": {"top": "about:\n  summary: v{{ version }}", "host": "zlib"},
+}
+
+
+def levels(folder, rule, files):
+    return [each["severity"] for each in findings(folder, rule, files)]
+
+
+def in_a_collection(folder, rule, beside, others=("wave", "tide"), **recipe):
+    files = case(on="", channel="", **recipe)
+    files = {path.replace("recipe/", "beam/"): text for path, text in files.items()}
+    write(folder, files | beside | {f"{name}/meta.yaml": "" for name in others})
+    return [each["severity"] for each in check(folder, "beam", "--select", rule)["findings"]]
+
+
+@pytest.mark.parametrize("rule", FAULTS)
+def test_a_collection_is_a_channel_with_compilers_of_its_own(tmp_path, rule):
+    assert in_a_collection(tmp_path, rule, PUBLISHED, **FAULTS[rule]) in ([], ["note"])
+
+
+@pytest.mark.parametrize("rule", FAULTS)
+def test_unless_its_settings_ask_for_the_conventions(tmp_path, rule):
+    beside = PUBLISHED | {"recipelint.toml": 'conventions = "conda-forge"'}
+    assert "warning" in in_a_collection(tmp_path, rule, beside, **FAULTS[rule])
+
+
+@pytest.mark.parametrize("rule", FAULTS)
+def test_a_channel_that_builds_on_conda_forge_has_its_compilers_and_not_its_pinning(tmp_path, rule):
+    found = in_a_collection(tmp_path, rule, ON_CONDA_FORGE, **FAULTS[rule])
+    assert ("warning" in found) == (rule not in ("compiler-by-name", "missing-build-tool"))
+
+
+def test_a_recipe_from_before_compiler_packages_means_the_machines_own(tmp_path):
+    found = in_a_collection(
+        tmp_path, "missing-compiler", ON_CONDA_FORGE, script=CMAKE, build="cmake"
+    )
+    assert found == ["note"]
+
+
+@pytest.mark.parametrize(
+    "sign",
+    [
+        {"build": (C, STDLIB)},
+        {"v1": True},
+        {"script": f"{CMAKE} -B a\ncmake $CMAKE_ARGS -B b"},
+    ],
+)
+def test_a_recipe_may_itself_show_its_compilers(tmp_path, sign):
+    recipe = {"script": CMAKE} | sign
+    assert in_a_collection(tmp_path, "missing-cmake-args", PUBLISHED, **recipe) == ["warning"]
+
+
+@pytest.mark.parametrize(("top", "others"), [({}, ("wave", "tide")), (PUBLISHED, ("wave",))])
+def test_a_folder_with_a_few_recipes_is_no_channel(tmp_path, top, others):
+    rule = "missing-cmake-args"
+    assert in_a_collection(tmp_path, rule, top, others, script=CMAKE) == ["warning"]
+
+
+@pytest.mark.parametrize(
+    "sign",
+    [
+        {"top": MAINTAINERS},
+        {"files": {"recipe/conda-forge.yml": ""}},
+        {"files": {"recipe/conda_build_config.yaml": "channel_targets:\n- conda-forge main"}},
+    ],
+)
+def test_a_recipe_copied_from_conda_forge_is_held_to_no_conventions(tmp_path, sign):
+    files = case("ninja", (C,), on="", channel="", **sign)
+    assert levels(tmp_path, "missing-build-tool", files) == ["error"]
+    write(tmp_path, PUBLISHED | {"wave/meta.yaml": "", "tide/meta.yaml": ""})
+    assert check(tmp_path, "recipe", "--select=missing-build-tool")["findings"] == []
+
+
+@pytest.mark.parametrize(("sources", "level"), [("defaults", "note"), ("conda-forge", "warning")])
+def test_the_variants_name_the_channels_built_against(tmp_path, sources, level):
+    files = case(CMAKE, channel="lab", channel_sources=sources)
+    assert levels(tmp_path, "missing-cmake-args", files) == [level]
+
+
+@pytest.mark.parametrize(
+    ("more", "is_stale"),
+    [
+        ({"files": {"abs.yaml": ""}}, True),
+        ({"build": (C, STDLIB), **RENDERED}, True),
+        ({"build": (C, STDLIB), "c_stdlib": "sysroot", **RENDERED}, False),
+        (RENDERED, False),
+    ],
+)
+def test_a_ci_support_that_is_out_of_date_is_not_used(tmp_path, more, is_stale):
+    found = report(tmp_path, "undefined-template-name", case(host=["gmp {{ gmp }}"], **more))
+    assert bool(found["findings"]) != is_stale
+    assert any("out of date" in each["reason"] for each in found["undecided"]) == is_stale
+
+
+@pytest.mark.parametrize(("marker", "count"), [("ci_support/run.sh", 0), ("LICENSE", 1)])
+def test_a_fork_keeps_conda_forges_settings_and_does_not_use_them(tmp_path, marker, count):
+    files = case("ninja", on="", files={marker: ""})
+    assert len(findings(tmp_path, "missing-build-tool", files)) == count
+
+
+@pytest.mark.parametrize(
+    ("rule", "recipe", "published"),
+    [
+        ("missing-build-tool", {"script": "autoreconf -i", "build": "autoconf"}, "note"),
+        ("missing-compiler", {"script": PIP, "host": "python pip pybind11"}, "note"),
+        ("missing-compiler", {"script": PIP, "build": "", "host": "pip pybind11"}, "warning"),
+        ("missing-compiler", {"script": CMAKE, "build": "cmake"}, "note"),
+        ("missing-compiler", {"script": CMAKE, "build": "cmake", "host": "zlib"}, "warning"),
+        ("missing-compiler", {"script": CMAKE, "build": ("cmake", STDLIB)}, "warning"),
+    ],
+)
+def test_a_feedstock_has_been_built_whatever_most_sources_need(tmp_path, rule, recipe, published):
+    assert levels(tmp_path, rule, case(**recipe)) == ["warning"]
+    assert levels(tmp_path, rule, case(**recipe, files=PUBLISHED)) == [published]
 
 
 def test_a_bootstrap_script_has_options_of_its_own(tmp_path):

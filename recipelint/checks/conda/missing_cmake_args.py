@@ -63,6 +63,7 @@ def missing_cmake_args(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Ou
         if _is_given(call, name)
         for folder in _made(command, call) or {str(command.folder)}
     }
+    given = {name for _, _, call, name in runs if _is_given(call, name)}
     for trace, command, call, name in runs:
         is_set = holds(trace.inputs.get(name) or (), name)
         if _is_given(call, name) or not is_set or trace.overwrites(name):
@@ -80,11 +81,14 @@ def missing_cmake_args(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Ou
             yield Undecided(f"whether {name} is passed depends on unread code", call.at)
             continue
         variable = f"${{{name}}}"
+        # Another channel's compilers need not set it, unless the recipe itself counts on that.
+        is_sure = recipe.channel.has_known_compilers or name in given
         after = None if _clashes(call) else _start_of_options(command, call)
         yield Finding(
             f"{call.tool} is not given {name}, which holds the toolchain's settings",
             call.at,
             f"Add {variable} to this call; cross-compilation depends on it",
             variants=recipe.traces[trace],
+            severity=None if is_sure else Severity.NOTE,
             mend=unsafe(Insert(after, f" {variable}")) if after else None,
         )

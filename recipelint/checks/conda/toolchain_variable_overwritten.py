@@ -20,6 +20,8 @@ def _follows_unread_code(trace: Trace, at: Place) -> bool:
 def toolchain_variable_overwritten(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     for trace, variants in recipe.traces.items():
         for name in () if trace.is_batch else knowledge.conda.toolchain_variables:
+            # Every channel's compilers set the flags, but not all set CMAKE_ARGS.
+            is_set = name.endswith("FLAGS") or recipe.channel.has_known_compilers
             for assignment in trace.overwrites(name):
                 saved = _follows_unread_code(trace, assignment.at) or any(
                     a.name != name and holds(a.new, name) for a in trace.assignments
@@ -32,4 +34,5 @@ def toolchain_variable_overwritten(recipe: CondaRecipe, knowledge: Knowledge) ->
                         assignment.at,
                         f'Append instead: {name}="${{{name}}} ..."',
                         variants=variants,
+                        severity=None if is_set else Severity.NOTE,
                     )

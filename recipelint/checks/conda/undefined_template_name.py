@@ -53,6 +53,9 @@ def undefined_template_name(recipe: CondaRecipe, knowledge: Knowledge) -> Iterat
             fix += "; if it is a key of the pinning, rerender" * recipe.variants_known
         is_certain = not free.is_conditional and (free.is_called or recipe.variants_known)
         severity = None if is_certain else Severity.WARNING
+        # Such a channel may hand even the version to the builder, as a variant.
+        if not (free.is_called or recipe.variants_known or recipe.channel.has_known_compilers):
+            severity = Severity.NOTE
         yield Finding(message + suggesting(meant), free.at, fix, severity=severity)
 
 

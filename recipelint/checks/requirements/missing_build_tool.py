@@ -39,6 +39,8 @@ class _Use(NamedTuple):
     #: Whether it stands under a test such as `[ -f configure ]`, which may always keep it away.
     is_guarded: bool = False
     verb: str = "runs"
+    #: The program that starts it, if only for most projects.
+    helper_of: str = ""
 
 
 def _uses_in(each: Invocation, setup: Setup, knowledge: Knowledge) -> Iterator[_Use]:
@@ -55,7 +57,7 @@ def _uses_in(each: Invocation, setup: Setup, knowledge: Knowledge) -> Iterator[_
             yield _Use(*generated)
     if each.program in tools.bootstraps:
         cause = Related(f"{each.program} runs it", each.at)
-        yield _Use(tools.bootstraps[each.program], cause, is_certain=False)
+        yield _Use(tools.bootstraps[each.program], cause, is_certain=False, helper_of=each.program)
     # On Windows such a line is a leftover, in a script that goes on after a failure.
     is_copy = each.program in tools.copiers and setup.system != "win"
     for folder, program in tools.folders.items() if is_copy else ():
@@ -139,6 +141,9 @@ def missing_program(setup: Setup, knowledge: Knowledge) -> Iterator[Outcome]:
             and not setup.recipe.system_packages
             and not knowledge.conventions.older_image_has(setup.build_system, program.name)
         )
+        # A project with an aclocal.m4 of its own needs no more than autoconf.
+        is_spared = use.helper_of and anywhere.has(use.helper_of) is Answer.YES
+        is_doubtful = use.is_guarded or (is_spared and setup.recipe.channel.is_published)
         requirement = program.conda_requirement(setup.build.build_platform)
         names = {program.conda_requirement(each.build_platform) for each, _ in setup.recipe.runs}
         yield lacking(
@@ -147,7 +152,7 @@ def missing_program(setup: Setup, knowledge: Knowledge) -> Iterator[Outcome]:
             requirement,
             Role.HOST if in_host else Role(program.conda_section),
             use.cause,
-            Severity.NOTE if use.is_guarded else Severity.ERROR if fails else None,
+            Severity.NOTE if is_doubtful else Severity.ERROR if fails else None,
             [requirement] if len(names) == 1 and _is_run_everywhere(program, setup) else (),
         )
 
@@ -207,7 +212,9 @@ def missing_backend(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     # For an older Python, pip itself brings setuptools.
     bare_from = knowledge.conventions.bare_pip_from
     is_bare = any(lowest(each) >= numbers(bare_from) for each in pythons)
-    is_sure = is_bare or not _has_backend([*setup.installed], knowledge)
+    # On another channel, python may bring a pip that is not listed.
+    has_no_pip = not _has_backend([*setup.installed], knowledge)
+    is_sure = is_bare or (has_no_pip and not setup.recipe.channel.is_another)
     if is_sure or (not pythons and _is_also_built_for(bare_from, setup, knowledge)):
         # A Python package that the data does not know may depend on setuptools.
         is_sure = is_sure or all(

@@ -12,6 +12,7 @@ from recipelint.checks.requirements._supplies import (
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.programs import Use, as_written
 from recipelint.model.builds import Role
+from recipelint.model.chain import Ecosystem, Kind
 from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.flags import Tool
 from recipelint.model.setups import Setup
@@ -24,6 +25,8 @@ class _Need(NamedTuple):
     cause: Related
     #: What follows, where the build does not simply fail.
     outcome: str = ""
+    #: Whether the recipe's having been built shows that the source does without.
+    is_disproved: bool = False
 
 
 def _needs(setup: Setup, knowledge: Knowledge) -> Iterator[_Need]:
@@ -44,7 +47,11 @@ def _needs(setup: Setup, knowledge: Knowledge) -> Iterator[_Need]:
         # A recipe that selects a compiler for some variants means the others to do without.
         is_optional = is_optional or setup.build.name in setup.recipe.sometimes_compiled
         if supplier.compiles and is_building and not is_optional:
-            yield _Need(supplier.compiles, f"the package is built with {dependency.name}", cause)
+            reason = f"the package is built with {dependency.name}"
+            # Beside another language's compiler, it may be there for its helpers alone.
+            has_compiler = any(each.function == "compiler" for each in setup.in_build.values())
+            is_disproved = setup.recipe.channel.is_published and has_compiler
+            yield _Need(supplier.compiles, reason, cause, is_disproved=is_disproved)
         if supplier.links_with and setup.invocations and setup.system == "linux":
             reason = f"{supplier.language} links through another language's compiler"
             outcome = ", so the package does not depend on that compiler's libraries"
@@ -68,8 +75,17 @@ def missing_compiler(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     call = next((each.command.call for each in setup.invocations if each.command.call), None)
     # CMake looks for compilers unless the project says that it has no language.
     if call and not present and (call.tool is Tool.CMAKE or not setup.build.noarch):
-        need = _Need((), f"the build configures with {call.tool}", Related("here", call.at))
+        reason = f"the build configures with {call.tool}"
+        is_disproved = setup.recipe.channel.is_published and not _has_code(setup, knowledge)
+        need = _Need((), reason, Related("here", call.at), is_disproved=is_disproved)
         yield _finding(setup, need, "c", knowledge)
+
+
+def _has_code(setup: Setup, knowledge: Knowledge) -> bool:
+    """Whether anything but its configuring step shows that the package is compiled."""
+    packages = (knowledge.chain.package(name, Ecosystem.CONDA) for name in setup.in_host)
+    links = any(each and each.kind is Kind.LIBRARY for each in packages)
+    return bool(links or setup.recipe.tested_library or "stdlib:c" in setup.in_build)
 
 
 def _finding(setup: Setup, need: _Need, language: str, knowledge: Knowledge) -> Finding:
@@ -80,4 +96,8 @@ def _finding(setup: Setup, need: _Need, language: str, knowledge: Knowledge) -> 
     lacks_stdlib = setup.has_conventions and "stdlib:c" not in setup.in_build
     lines = [requirement + "\n- " + as_written("stdlib:c") if lacks_stdlib else requirement]
     is_one_cure = len(need.languages) == 1
-    return lacking(setup, message, requirement, Role.BUILD, need.cause, adding=lines * is_one_cure)
+    is_sure = setup.recipe.channel.has_known_compilers and not need.is_disproved
+    severity = None if is_sure else Severity.NOTE
+    return lacking(
+        setup, message, requirement, Role.BUILD, need.cause, severity, lines * is_one_cure
+    )

@@ -2,7 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
 
+from recipelint.model.channels import Channel
+from recipelint.model.places import InputError
 from recipelint.readers.conda.folder import RecipeFolder
 from recipelint.readers.conda.variants import Variant
 from recipelint.readers.files import join
@@ -11,25 +15,88 @@ from recipelint.readers.files import join
 _MAINTAINERS = re.compile(r"(?m)^ +recipe-maintainers:")
 _OTHER_CHANNEL = re.compile(r"(?m)^ +(identifiers|additional-platforms|skip-lints|container):")
 _OVERLINKING = re.compile(r"(?i)\berror_overlinking: *(true|yes)")
+_STDLIB = re.compile(r"(?m)^[^#\n]*\{\{ *stdlib\(")
+# stdlib() and recipe.yaml came after the compilers that set CMAKE_ARGS.
+_RECENT = re.compile(r"\{\{ *stdlib\(|\$\{\{")
+# A recipe with neither is from before conda-build 3, which brought the compilers.
+_SINCE_COMPILERS = re.compile(r"(?m)\bcompiler\(|^ +host:")
+# Anaconda's. conda-smithy has not written a `ci_support` without the dot since 2018.
+_FORKS_SETTINGS = frozenset({"abs.yaml", "anaconda.yaml"})
+_SUPPORT_FOLDERS = frozenset({"ci_support", ".ci_support"})
+_CHANNEL_LISTS = (
+    ".condarc", "conda_build_config.yaml", "config.yml", "environment.yml", "pixi.toml",
+)  # fmt: skip
+_RECIPES = ("meta.yaml", "recipe.yaml")
+_FEWEST_RECIPES = 3
+_MOST_LOOKED_AT = 40
 
 
-def is_conda_forge(folder: RecipeFolder, variants: Sequence[Variant]) -> bool:
+def channel_of(folder: RecipeFolder, variants: Sequence[Variant]) -> Channel:
     """Other channels use conda-forge's tools too, so the channel uploaded to counts first."""
+    names, text = folder.files.names(folder.root), folder.sources[folder.main]
     targets = {variant.values.get("channel_targets", "").partition(" ")[0] for variant in variants}
-    if targets - {""}:
-        return "conda-forge" in targets
-    names = folder.files.names(folder.root)
-    if "conda-forge.yml" in names:
+    targets.discard("")
+    is_published = bool(targets) and "README.md" in names
+    is_fork = _is_fork(folder)
+    has_settings = "conda-forge.yml" in names and not is_fork
+    # What lies in a recipe's own folder may have been copied into a collection along with it.
+    collection = None if has_settings and folder.root != folder.path else _collection(folder)
+    if ("conda-forge" in targets if targets else has_settings) and not collection:
+        return Channel(is_conda_forge=True, is_published=is_published)
+    if not (targets or is_fork or collection or _OTHER_CHANNEL.search(text)):
+        return Channel(is_conda_forge=".git" not in names and bool(_MAINTAINERS.search(text)))
+    sources = " ".join(variant.values.get("channel_sources", "") for variant in variants)
+    is_on_conda_forge = "conda-forge" in sources or _names_conda_forge(folder, collection)
+    is_known = _RECENT.search(text) or (is_on_conda_forge and _SINCE_COMPILERS.search(text))
+    return Channel(is_another=True, has_known_compilers=bool(is_known), is_published=is_published)
+
+
+def _is_fork(folder: RecipeFolder) -> bool:
+    """Of a feedstock, by a channel that leaves conda-forge's files in it and does not use them."""
+    names = set(folder.files.names(folder.root))
+    return bool(names & _FORKS_SETTINGS) or names & _SUPPORT_FOLDERS == {"ci_support"}
+
+
+def is_stale(folder: RecipeFolder, variant_file: str) -> bool:
+    """Whether conda-smithy wrote it for another channel, or for a recipe without `stdlib()`."""
+    if _is_fork(folder):
         return True
-    text = folder.sources[folder.main]
-    is_lone = ".git" not in names and not _is_in_a_collection(folder)
-    return is_lone and bool(_MAINTAINERS.search(text) and not _OTHER_CHANNEL.search(text))
+    if not _STDLIB.search(folder.sources[folder.main]):
+        return False
+    text = folder.text(variant_file, own=False) or ""
+    return "docker_image:" in text and "_stdlib:" not in text
 
 
-def _is_in_a_collection(folder: RecipeFolder) -> bool:
-    """A channel's whole repository, as it is downloaded without git."""
-    above = (join(folder.path, *[".."] * levels) for levels in (2, 3, 4))
-    return any({"README.md", "recipes"} <= set(folder.files.names(path)) for path in above)
+def _collection(folder: RecipeFolder) -> str | None:
+    """The top of a channel's repository, which may have been downloaded without git."""
+    above = [join(folder.path, *[".."] * levels) for levels in range(1, 5)]
+    for path in above:
+        names = folder.files.names(path)
+        if any(name == ".git" or name.lower().startswith("readme") for name in names):
+            is_below = "recipes" in names and path != above[0]
+            if is_below or any(_holds_recipes(folder, each) for each in {path, above[0]}):
+                return path
+        if ".git" in names:
+            break
+    return None
+
+
+def _holds_recipes(folder: RecipeFolder, path: str) -> bool:
+    inside = (join(path, name) for name in folder.files.names(path)[:_MOST_LOOKED_AT])
+    found = (p for p in inside if any(folder.files.is_file(join(p, name)) for name in _RECIPES))
+    return len(list(islice(found, _FEWEST_RECIPES))) == _FEWEST_RECIPES
+
+
+def _names_conda_forge(folder: RecipeFolder, collection: str | None) -> bool:
+    """Whether the repository's settings have it among the channels to build against."""
+    top = collection or folder.root
+    for path in (join(top, name) for name in _CHANNEL_LISTS):
+        with suppress(InputError):
+            if folder.files.is_inside(path, top) and b"conda-forge" in (
+                folder.files.read(path) or b""
+            ):
+                return True
+    return False
 
 
 def stops_at_overlinking(folder: RecipeFolder, is_feedstock: bool) -> bool:

@@ -13,7 +13,8 @@ from recipelint.model.places import Gap, InputError, Place
 from recipelint.readers.conda.braces import loose_braces
 from recipelint.readers.conda.builds import Runner
 from recipelint.readers.conda.channel import (
-    is_conda_forge,
+    channel_of,
+    is_stale,
     lies_beside,
     stops_at_overlinking,
     system_packages,
@@ -73,6 +74,8 @@ def read_conda_recipe(
     is_v1 = "recipe" in name or ("meta" not in name and "${{" in text)
     builder = Builder.RATTLER_BUILD if is_v1 else Builder.CONDA_BUILD
     variant_files = [variant_file] if variant_file else rendered_files(folder)
+    has_stale_files = not variant_file and any(is_stale(folder, each) for each in variant_files[:1])
+    variant_files = [] if has_stale_files else variant_files
     has_all_keys = bool(variant_files or pinning)
     v1 = RecipeYaml(folder, text, conda, has_all_keys) if is_v1 else None
     template = v1 or MetaYaml(folder, text, conda)
@@ -82,7 +85,8 @@ def read_conda_recipe(
         variants = list(matrix.from_files(variant_files))
     else:
         # Many channels build nothing for Windows.
-        on_windows = is_conda_forge(folder, ()) or any(n.endswith(".bat") for n in scripts.names)
+        has_batch = any(name.endswith(".bat") for name in scripts.names)
+        on_windows = has_batch or channel_of(folder, ()).is_conda_forge
         variants = list(matrix.from_defaults(matrix.platforms(on_windows)))
 
     conditions = template.conditions
@@ -112,7 +116,10 @@ def read_conda_recipe(
         planned = as_assumed(chosen, steps_of)
         if not pinning:
             platforms = ", ".join(dict.fromkeys(variant.platform for variant in variants))
-            assumed = f"there is no .ci_support, so variants for {platforms} were assumed"
+            lack = (
+                "its .ci_support is out of date" if has_stale_files else "there is no .ci_support"
+            )
+            assumed = f"{lack}, so variants for {platforms} were assumed"
             assumed += "; name the channel's pinning with --variant-config"
         if not any(steps for _, steps in planned):
             choices = values_to_try(
@@ -159,7 +166,7 @@ def read_conda_recipe(
         | scripts.set_by_batch(),
         () if variant_file else tuple(folder.all_scripts()),
         builder,
-        is_conda_forge(folder, variants),
+        channel_of(folder, variants),
         partial(lies_beside, folder),
         system_packages(folder),
         tuple(requirements.as_written()),

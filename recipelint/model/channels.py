@@ -1,0 +1,14 @@
+"""Where a conda recipe is built."""
+
+from typing import NamedTuple
+
+
+class Channel(NamedTuple):
+    """A recipe on its own may show neither conda-forge nor another channel."""
+
+    is_conda_forge: bool = False
+    is_another: bool = False
+    #: False for another channel with no sign of its toolchain, which may be the machine's own.
+    has_known_compilers: bool = True
+    #: Whether it is a feedstock's recipe, and so has been built in much this form.
+    is_published: bool = False
