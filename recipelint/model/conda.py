@@ -30,6 +30,10 @@ class Builder(StrEnum):
         return "bld.bat" if self is Builder.CONDA_BUILD else "build.bat"
 
 
+#: A selector's `error` that does not stop rattler-build.
+MIXED_ORDER = "it compares a number with text, which always sorts after it"
+
+
 class Selector(NamedTuple):
     """A `# [...]` comment, the test of an `{% if %}`, or an `if` or `skip` in recipe.yaml."""
 

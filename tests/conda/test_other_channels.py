@@ -137,3 +137,25 @@ def test_a_bootstrap_script_has_options_of_its_own(tmp_path):
     script = "./{} --prefix=$PREFIX --without-libraries=python"
     assert findings(tmp_path, "malformed-flag", case(script.format("bootstrap.sh"))) == []
     assert len(findings(tmp_path, "malformed-flag", case(script.format("configure")))) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "beside", "level"),
+    [
+        ("vendor", PUBLISHED, "note"),
+        ("CPU_CONT", PUBLISHED, "warning"),
+        ("vendor", {}, "warning"),
+    ],
+)
+def test_an_unread_pinning_may_set_any_variable(tmp_path, name, beside, level):
+    script = f"make -j${name}"
+    assert in_a_collection(tmp_path, "undefined-variable", beside, script=script) == [level]
+
+
+@pytest.mark.parametrize(
+    ("test", "level"),
+    [("vc < 14", "warning"), ("vc >= 14", "warning"), ("vc < 15", "error"), ("vc > 14", "error")],
+)
+def test_a_quoted_number_may_compare_rightly_by_chance(tmp_path, test, level):
+    files = case(top=f"build:\n  skip: {test}", v1=True, vc="14")
+    assert levels(tmp_path, "bad-selector", files) == [level]

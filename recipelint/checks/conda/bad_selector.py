@@ -7,7 +7,7 @@ from recipelint.checks.conda import rule
 from recipelint.checks.conda._explain import value_meant
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.conda import Conda
-from recipelint.model.conda import Builder, CondaRecipe, Selector
+from recipelint.model.conda import MIXED_ORDER, Builder, CondaRecipe, Selector
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.places import Place
 from recipelint.model.spelling import nearest
@@ -189,7 +189,21 @@ def bad_selector(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]
             problems[key] = next(filter(None, _problems(selector, recipe, knowledge.conda)), None)
         if problem := problems[key]:
             message = f"the selector `{selector.text}` cannot work: {problem[0]}"
-            yield Finding(message, selector.at, problem[1])
+            is_harmless = problem[0] == MIXED_ORDER and _is_right_by_chance(selector, recipe)
+            severity = Severity.WARNING if is_harmless else None
+            yield Finding(message, selector.at, problem[1], severity=severity)
+
+
+def _is_right_by_chance(selector: Selector, recipe: CondaRecipe) -> bool:
+    """Whether each text, if it were a number, would also sort after the one that it meets."""
+    outcomes = []
+    for node in ast.walk(selector.tree) if selector.tree else ():
+        match node:
+            case ast.Compare(ast.Name(name), [sign], [ast.Constant(int(bound))]):
+                least = bound + isinstance(sign, ast.Gt | ast.LtE)
+                values = recipe.values.get(name, [""])
+                outcomes += [each.isdecimal() and int(each) >= least for each in values]
+    return bool(outcomes) and all(outcomes)
 
 
 @rule("bad-selector", Severity.ERROR)

@@ -126,6 +126,8 @@ def undefined_variable(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Fi
         hint = suggesting(meant)
         # A Windows machine has many more variables than are known.
         is_slight = is_batch or (name not in recipe.script_variables and _is_optional(read, recipe))
+        # Any key of a channel's pinning reaches the script, and that was not read.
+        is_slight |= recipe.channel.is_another and not recipe.variants_known and name not in known
         is_slight &= not meant
         is_slip = meant and _is_slip(name, meant)
         places = dict.fromkeys(each.at for each in found)

@@ -9,6 +9,7 @@ from typing import Any
 from jinja2 import Undefined, nodes
 from jinja2.visitor import NodeTransformer
 
+from recipelint.model.conda import MIXED_ORDER
 from recipelint.model.text import hole, is_literal
 from recipelint.readers.conda.sandbox import Sandbox, filtered
 from recipelint.readers.conda.version_specs import matches
@@ -96,7 +97,7 @@ class MiniJinja(Sandbox):
             return bool(_ORDERS[sign](left, right))
         except TypeError:
             if all(isinstance(side, str | int | float) for side in (left, right)):
-                self.mismatch = "it compares a number with text, which always sorts after it"
+                self.mismatch = MIXED_ORDER
             ranks = ([isinstance(x, kind) for kind in _KINDS].index(True) for x in (left, right))
             return bool(_ORDERS[sign](*ranks))
 
