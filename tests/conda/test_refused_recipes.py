@@ -304,6 +304,16 @@ def test_a_selector_with_no_hash_above_a_list_is_no_list(tmp_path, indent):
     ("given", "expected"),
     {
         "a second colon": (about("Beam: a solver"), "not valid YAML"),
+        "a dash before a key": (building("- script: make"), "build must be a mapping"),
+        "a section as text": (case(top="build: make", v1=True), "build must be a mapping"),
+        "outputs with no dash": (case(top="outputs:\n  name: a"), "outputs must be a list"),
+        "a version after a colon": (case(host=["zlib: 1.2"]), "`zlib:` starts a mapping, where a"),
+        "an if in meta.yaml": (
+            case(host=["if: linux\n      then: zlib"]),
+            "`if:` starts a mapping",
+        ),
+        "a misspelt then": (case(host=["if: linux\n      than: zlib"], v1=True), "`than:` starts"),
+        "a colon in a script": (building("script:", "  - echo note: a"), "`echo note:` starts"),
         "a misspelt filter": (case(top="{% set a = 'A'|lowr %}"), "did you mean lower?"),
         "a method in recipe.yaml": (
             case(top="source:\n  url: a-{{ '1.2'.split('.')[0] }}", v1=True),
@@ -324,6 +334,13 @@ def test_recipe_syntax_fires(tmp_path, given, expected):
     {
         "a colon in quotes": about("'Beam: a solver'"),
         "a colon in a block": about("|\n    summary: Beam: a solver"),
+        "an empty section": building(),
+        "a section that only the builder knows": case(
+            top="build: {{ load_setup_py_data().build }}"
+        ),
+        "an output's plain requirements": case(top="outputs:\n  - name: a\n    requirements: [b]"),
+        "an if in recipe.yaml": case(host=["if: linux\n      then: [zlib]"], v1=True),
+        "a mapping on a platform that is not built": case(host=["zlib: 1.2  # [win]"]),
         "a method in meta.yaml": case(top="{% set a = '1.2'.split('.') %}"),
         "a filter in recipe.yaml": case(top="context:\n  a: {{ 'a'|upper }}", v1=True),
     },
@@ -345,3 +362,9 @@ def test_recipe_syntax_is_quiet(tmp_path, given):
 def test_python_is_defined_by_its_requirement(tmp_path, requirements, count):
     given = case("", top="build:\n  script: echo {{ PYTHON }}", **requirements)
     assert len(findings(tmp_path, "undefined-template-name", given)) == count
+
+
+@cases(("written", "count"), {"single braces": ("{fmt}", 0), "a tag left open": ("{ fmt }}", 1)})
+def test_a_pinned_package_may_be_named_in_prose(tmp_path, written, count):
+    given = about(f"the {written} library", fmt="12")
+    assert len(findings(tmp_path, "unrendered-template", given)) == count

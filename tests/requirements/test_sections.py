@@ -37,6 +37,10 @@ R_INSTALL = "$R CMD INSTALL --build ."
             case(host=("cmake  # [linux]",), on=f"linux-64 {CROSS}"),
             "warning: cmake is a build tool",
         ),
+        "a tool before the first rerender": (
+            case(host="cmake", on=""),
+            "warning: cmake is a build",
+        ),
         "a backend's plugin": (case(PIP, "setuptools_scm", PYTHON), "a build backend's plugin"),
         "numpy for Meson": (case("meson setup b", (C, "numpy"), "python"), "is a Python module"),
         "a tool that comes with another platform's": (
@@ -88,6 +92,7 @@ def test_wrong_section_fires(tmp_path, given, expected):
         "a backend with no wheel to build": case("make", "hatchling", "python"),
         "a backend when cross-compiling": case(PIP, "maturin", "python pip", on=CROSS),
         "a backend with no Python in host": case(PIP, "python pip hatchling", "zlib"),
+        "a tool that the recipe makes": case(host=("{{ pin_subpackage('cmake') }}",), on=CROSS),
         "a plugin in both": case(PIP, "setuptools-scm", "python pip setuptools_scm"),
         "a backend beside CMake": case("cmake .", (C, "hatchling"), "python"),
         "numpy for the Python of build": case("cmake .", (C, "python", "numpy"), "python"),

@@ -90,14 +90,14 @@ def enabled_without_feature(recipe: CondaRecipe, knowledge: Knowledge) -> Iterat
         variants = {run.build.variant for run in having(recipe, feature)}
         # Elsewhere the machine may have it.
         for build in recipe.builds if variants or recipe.is_conda_forge else ():
-            needs = (d.name for d in build.dependencies)
-            if build.variant in variants or any(map(feature.words.search, needs)):
+            if build.variant in variants:
                 continue
             for flag in (flag for call in build.calls for flag in _last_words(call)):
                 named = feature.name in flag.option.lower() and not _STAND_IN.search(flag.option)
                 if (
                     named
                     and knowledge.chain.turns_on(flag.meaning, feature)
+                    and not any(feature.words.search(each.name) for each in build.dependencies)
                     and build.label(flag.when)
                 ):
                     yield Finding(

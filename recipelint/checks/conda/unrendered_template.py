@@ -25,7 +25,9 @@ def _is_meant_as_template(braces: Braces, recipe: CondaRecipe) -> bool:
     is_double = braces.opening.count("{") + braces.closing.count("}") > 2
     if is_double and braces.name.isupper():
         return braces.opening.count("{") == 2
-    is_known = braces.name in recipe.template_names or braces.name in recipe.values
+    # A project may well write its own name in braces, and the channel pin a package of that name.
+    is_key = braces.name in recipe.values and (is_double or _PROSE.isdisjoint(braces.keys))
+    is_known = braces.name in recipe.template_names or is_key
     return is_known and (is_double or _CODE.isdisjoint(braces.keys))
 
 

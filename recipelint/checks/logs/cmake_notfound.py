@@ -12,7 +12,7 @@ from recipelint.model.logs import LoggedBuild, NotFound, words_in
 _ROLES = frozenset({"lib", "libs", "library", "libraries", "include", "dir", "dirs", "path"})
 
 
-@rule("cmake-notfound", Severity.ERROR)
+@rule("cmake-notfound", Severity.ERROR, supersedes=["flag-without-dependency"])
 def cmake_notfound(logged: LoggedBuild, knowledge: Knowledge) -> Iterator[Finding]:
     by_package: dict[object, list[NotFound]] = {}
     for variable in logged.log.not_found:

@@ -12,7 +12,7 @@ from recipelint.model.logs import LoggedBuild, Verdict, feature_key, words_in
 from recipelint.model.meanings import State
 
 
-@rule("dependency-not-found", Severity.WARNING)
+@rule("dependency-not-found", Severity.WARNING, supersedes=["flag-without-dependency"])
 def dependency_not_found(logged: LoggedBuild, knowledge: Knowledge) -> Iterator[Finding]:
     if logged.log.has_failed:
         return

@@ -63,7 +63,7 @@ def tool_in_host(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     supplies = Supplies((*setup.in_build, *crossing), knowledge)
     in_build, languages = supplies.packages, supplies.languages
     for dependency, supplier in known(setup.in_host, knowledge):
-        if supplier.use is not Use.TOOL:
+        if supplier.use is not Use.TOOL or dependency.function == "pin_subpackage":
             continue
         if supplier.name in in_build or (
             supplier.language in languages and not dependency.function
@@ -77,7 +77,8 @@ def tool_in_host(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
             continue  # A cross-compiler is built against its own target's sysroot.
         elif not (supplier.language or setup.build.noarch or dependency.name in setup.in_run):
             # In a native build, the programs of host are on the path too.
-            is_harmful = any(build.is_cross for build, _ in setup.recipe.runs)
+            may_cross = setup.has_conventions and not setup.recipe.variants_known
+            is_harmful = may_cross or any(build.is_cross for build, _ in setup.recipe.runs)
             finding = _move(setup, dependency, "a build tool", Role.BUILD)
             yield finding if is_harmful else replace(finding, severity=Severity.NOTE)
 

@@ -13,7 +13,13 @@ from recipelint.model.source import SourcedBuild
 from recipelint.model.text import has_hole
 from recipelint.model.wants import Sought, System, Want
 
-_SYMPTOMS = ["missing-build-tool", "missing-compiler", "missing-language", "requirement-not-found"]
+_SYMPTOMS = [
+    "missing-build-tool",
+    "missing-compiler",
+    "missing-language",
+    "requirement-not-found",
+    "flag-without-dependency",
+]
 
 
 @rule("undeclared-requirement", Severity.WARNING, supersedes=_SYMPTOMS)

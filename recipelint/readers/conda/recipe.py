@@ -42,6 +42,7 @@ from recipelint.readers.conda.recipe_yaml import RecipeYaml
 from recipelint.readers.conda.renderings import Renderings
 from recipelint.readers.conda.requirements import Requirements
 from recipelint.readers.conda.scripts import Scripts
+from recipelint.readers.conda.shapes import refuse_misshapen
 from recipelint.readers.conda.template_lines import lines_with_braces
 from recipelint.readers.conda.variants import Variant, Variants, rendered_files
 from recipelint.readers.files import Files, join
@@ -101,6 +102,7 @@ def read_conda_recipe(
         attempts = [document] if heed_skip else without_skips(document)
         steps = next(filter(None, (read_steps(each, default) for each in attempts)), [])
         if steps and heed_skip:
+            refuse_misshapen(path, document, builder)
             renderings.add(document)
         return steps
 
