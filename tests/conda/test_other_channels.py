@@ -3,7 +3,7 @@
 import pytest
 
 from tests.helpers import check, write
-from tests.requirements.toys import PIP, C, case, findings, report
+from tests.requirements.toys import NOARCH, PIP, C, case, findings, report
 
 STDLIB = "{{ stdlib('c') }}"
 CMAKE = "cmake -DCMAKE_INSTALL_PREFIX=$PREFIX ."
@@ -69,7 +69,7 @@ def test_a_recipe_may_itself_show_its_compilers(tmp_path, sign):
     assert in_a_collection(tmp_path, "missing-cmake-args", PUBLISHED, **recipe) == ["warning"]
 
 
-@pytest.mark.parametrize(("top", "others"), [({}, ("wave", "tide")), (PUBLISHED, ("wave",))])
+@pytest.mark.parametrize(("top", "others"), [({}, ("wave", "tide")), (PUBLISHED, ())])
 def test_a_folder_with_a_few_recipes_is_no_channel(tmp_path, top, others):
     rule = "missing-cmake-args"
     assert in_a_collection(tmp_path, rule, top, others, script=CMAKE) == ["warning"]
@@ -126,6 +126,7 @@ def test_a_fork_keeps_conda_forges_settings_and_does_not_use_them(tmp_path, mark
         ("missing-compiler", {"script": CMAKE, "build": "cmake"}, "note"),
         ("missing-compiler", {"script": CMAKE, "build": "cmake", "host": "zlib"}, "warning"),
         ("missing-compiler", {"script": CMAKE, "build": ("cmake", STDLIB)}, "warning"),
+        ("missing-compiler", {"script": CMAKE, "build": "", "host": "zlib", "top": NOARCH}, "note"),
     ],
 )
 def test_a_feedstock_has_been_built_whatever_most_sources_need(tmp_path, rule, recipe, published):
@@ -159,3 +160,43 @@ def test_an_unread_pinning_may_set_any_variable(tmp_path, name, beside, level):
 def test_a_quoted_number_may_compare_rightly_by_chance(tmp_path, test, level):
     files = case(top=f"build:\n  skip: {test}", v1=True, vc="14")
     assert levels(tmp_path, "bad-selector", files) == [level]
+
+
+@pytest.mark.parametrize(("channel", "level"), [("lab", "note"), ("conda-forge", "warning")])
+def test_another_channel_may_install_beside_library(tmp_path, channel, level):
+    script = "cmake -DCMAKE_INSTALL_PREFIX=%PREFIX% .\ncmake --install ."
+    files = case(script, on="win-64", channel=channel)
+    assert levels(tmp_path, "wrong-install-prefix", files) == [level]
+
+
+def dead(line):
+    return case(f'if [ -n "$CYGWIN_PREFIX" ]; then\n  {line}\nfi')
+
+
+APPLE = "-Wl,-dead_strip_dylibs"
+
+
+@pytest.mark.parametrize(
+    ("rule", "faulty", "sound"),
+    [
+        ("undefined-variable", dead("ls $BUILD_PREFIXX"), dead("ls $BUILD_PREFIX_M")),
+        (
+            "wrong-platform",
+            case(f"make LDFLAGS={APPLE}"),
+            case(f"find . -exec sed -i s/@LDFLAGS@/{APPLE}/ {{}} +"),
+        ),
+        (
+            "unrendered-template",
+            case(host=["zlib ${ZLIB}"]),
+            case(host=["zlib\n  commands:\n    - test -f ${PREFIX}/a"]),
+        ),
+        (
+            "runtime-package",
+            case(host="libgirepository"),
+            case(build=(C, "gobject-introspection"), host="libgirepository"),
+        ),
+    ],
+)
+def test_habits_that_look_like_slips(tmp_path, rule, faulty, sound):
+    assert set(levels(tmp_path / "faulty", rule, faulty)) - {"note"}
+    assert set(levels(tmp_path / "sound", rule, sound)) <= {"note"}

@@ -177,6 +177,8 @@ def _meant(name: str, provided: Mapping[str, str]) -> str | None:
     for other, meant in provided.items():
         # Names that differ at their start or in a number come in families.
         alike = folded[:3] == other[:3] and re.findall(r"\d", folded) == re.findall(r"\d", other)
+        # So do those with a word more, such as BUILD_PREFIX_M.
+        alike = alike and not re.match(rf"{re.escape(meant)}_\w", name)
         if alike and len(other) >= _SHORTEST_NAME and edit_distance(folded, other, 1) == 1:
             return meant
     return None

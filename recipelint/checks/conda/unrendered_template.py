@@ -20,7 +20,7 @@ _CODE = frozenset(("script", "commands", "tests", "test", "script_env", "env", "
 def _is_meant_as_template(braces: Braces, recipe: CondaRecipe) -> bool:
     if braces.is_call:
         return braces.name in REQUIREMENT_FUNCTIONS
-    if "requirements" in braces.keys:
+    if "requirements" in braces.keys and "commands" not in braces.keys:
         return True
     is_double = braces.opening.count("{") + braces.closing.count("}") > 2
     if is_double and braces.name.isupper():

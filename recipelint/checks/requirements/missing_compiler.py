@@ -85,7 +85,8 @@ def _has_code(setup: Setup, knowledge: Knowledge) -> bool:
     """Whether anything but its configuring step shows that the package is compiled."""
     packages = (knowledge.chain.package(name, Ecosystem.CONDA) for name in setup.in_host)
     links = any(each and each.kind is Kind.LIBRARY for each in packages)
-    return bool(links or setup.recipe.tested_library or "stdlib:c" in setup.in_build)
+    has_sign = links or setup.recipe.tested_library or "stdlib:c" in setup.in_build
+    return bool(has_sign) and not setup.build.noarch
 
 
 def _finding(setup: Setup, need: _Need, language: str, knowledge: Knowledge) -> Finding:

@@ -36,7 +36,10 @@ def runtime_package(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
             continue
         others = (other for other in setup.in_host if other != name)
         if package.development not in chain.installed_with(others, indirectly=True):
-            is_usual = knowledge.conventions.listed_for_run_exports.fullmatch(name)
+            # With the other in build, the recipe has chosen each for its section.
+            is_usual = package.development in setup.in_build or (
+                knowledge.conventions.listed_for_run_exports.fullmatch(name)
+            )
             yield Finding(
                 f"{name} has no headers, and {package.development}, which has, is not in host",
                 dependency.at,

@@ -219,6 +219,8 @@ def _wrong_folder_in_prefix(setup: Setup, found: Sequence[Install]) -> Iterator[
         elif setup.system == "win" and folder == (Root.PREFIX, ""):
             # Python's modules do belong there, and the prefix's own bin is on the path.
             is_harmless = not install.installer.is_for_libraries or "python" in setup.in_host
+            # Another channel may keep its own programs there.
+            is_harmless = is_harmless or setup.recipe.channel.is_another
             yield _finding(
                 setup,
                 f"{program} installs into PREFIX, where on Windows LIBRARY_PREFIX belongs",

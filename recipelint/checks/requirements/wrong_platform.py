@@ -32,7 +32,7 @@ def _unguarded(telling_paths: re.Pattern[str]) -> Holds:
 def _is_idle(each: Invocation, knowledge: Knowledge) -> bool:
     # A tool that is built to run during the build is for the other system.
     is_for_builder = any("_FOR_BUILD" in str(setting.value) for setting in each.variables)
-    return is_for_builder or each.program in (*knowledge.build_tools.text_tools, "rm", "ln")
+    return is_for_builder or each.program in ("rm", "ln") or knowledge.build_tools.edits_text(each)
 
 
 def _in_line(each: Invocation, pattern: re.Pattern[str], holds: Holds) -> Iterator[Use]:

@@ -18,8 +18,8 @@ _OVERLINKING = re.compile(r"(?i)\berror_overlinking: *(true|yes)")
 _STDLIB = re.compile(r"(?m)^[^#\n]*\{\{ *stdlib\(")
 # stdlib() and recipe.yaml came after the compilers that set CMAKE_ARGS.
 _RECENT = re.compile(r"\{\{ *stdlib\(|\$\{\{")
-# A recipe with neither is from before conda-build 3, which brought the compilers.
-_SINCE_COMPILERS = re.compile(r"(?m)\bcompiler\(|^ +host:")
+# A recipe with none of these is from before conda-build 3, which brought the compilers.
+_SINCE_COMPILERS = re.compile(r"(?m)\bcompiler\(|_linux-64\b|^ +host:")
 # Anaconda's. conda-smithy has not written a `ci_support` without the dot since 2018.
 _FORKS_SETTINGS = frozenset({"abs.yaml", "anaconda.yaml"})
 _SUPPORT_FOLDERS = frozenset({"ci_support", ".ci_support"})
@@ -27,7 +27,6 @@ _CHANNEL_LISTS = (
     ".condarc", "conda_build_config.yaml", "config.yml", "environment.yml", "pixi.toml",
 )  # fmt: skip
 _RECIPES = ("meta.yaml", "recipe.yaml")
-_FEWEST_RECIPES = 3
 _MOST_LOOKED_AT = 40
 
 
@@ -74,17 +73,17 @@ def _collection(folder: RecipeFolder) -> str | None:
         names = folder.files.names(path)
         if any(name == ".git" or name.lower().startswith("readme") for name in names):
             is_below = "recipes" in names and path != above[0]
-            if is_below or any(_holds_recipes(folder, each) for each in {path, above[0]}):
+            if is_below or _holds_recipes(folder, path, 2) or _holds_recipes(folder, above[0], 3):
                 return path
         if ".git" in names:
             break
     return None
 
 
-def _holds_recipes(folder: RecipeFolder, path: str) -> bool:
+def _holds_recipes(folder: RecipeFolder, path: str, fewest: int) -> bool:
     inside = (join(path, name) for name in folder.files.names(path)[:_MOST_LOOKED_AT])
     found = (p for p in inside if any(folder.files.is_file(join(p, name)) for name in _RECIPES))
-    return len(list(islice(found, _FEWEST_RECIPES))) == _FEWEST_RECIPES
+    return len(list(islice(found, fewest))) == fewest
 
 
 def _names_conda_forge(folder: RecipeFolder, collection: str | None) -> bool:
