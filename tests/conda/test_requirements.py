@@ -87,7 +87,7 @@ def test_a_line_can_be_added_to_a_section(tmp_path, text):
         "",
         "requirements:\n  host: [zlib]  # x\n",
         "requirements: {build: [make]}\n",
-        "requirements:\n  - zlib\n",
+        "outputs:\n  - name: part\n    requirements:\n      - zlib\n",
         "requirements:\n  host:  # [linux]\n    - zlib  # [linux]\n",
         "requirements:\n  host:  # [osx]\n    - zlib  # [osx]\n",
     ],
