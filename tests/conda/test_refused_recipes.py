@@ -313,6 +313,10 @@ def test_a_selector_with_no_hash_above_a_list_is_no_list(tmp_path, indent):
             "`if:` starts a mapping",
         ),
         "a misspelt then": (case(host=["if: linux\n      than: zlib"], v1=True), "`than:` starts"),
+        "an if with no dash": (
+            building("script:", "  if: unix", "  then: make", v1=True),
+            "an if under script must be an item of a list",
+        ),
         "a colon in a script": (building("script:", "  - echo note: a"), "`echo note:` starts"),
         "a misspelt filter": (case(top="{% set a = 'A'|lowr %}"), "did you mean lower?"),
         "a method in recipe.yaml": (
@@ -339,6 +343,7 @@ def test_recipe_syntax_fires(tmp_path, given, expected):
             top="build: {{ load_setup_py_data().build }}"
         ),
         "an output's plain requirements": case(top="outputs:\n  - name: a\n    requirements: [b]"),
+        "an if for the source": case(top="source:\n  if: unix\n  then: {path: .}", v1=True),
         "an if in recipe.yaml": case(host=["if: linux\n      then: [zlib]"], v1=True),
         "a mapping on a platform that is not built": case(host=["zlib: 1.2  # [win]"]),
         "a method in meta.yaml": case(top="{% set a = '1.2'.split('.') %}"),

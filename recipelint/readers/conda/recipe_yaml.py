@@ -27,6 +27,7 @@ from recipelint.readers.conda.nodes import (
 from recipelint.readers.conda.outputs import Step
 from recipelint.readers.conda.sandbox import TEMPLATE_ERRORS
 from recipelint.readers.conda.selectors import all_hold, negated, parsed
+from recipelint.readers.conda.shapes import refuse_undashed_if
 from recipelint.readers.conda.templates import PATHS, recipe_functions
 from recipelint.readers.conda.used_keys import UsedKeys
 from recipelint.readers.conda.variants import Variant
@@ -59,6 +60,7 @@ class RecipeYaml:
         self._used_keys = UsedKeys(self._document)
         parts = [child(self._document, key) or [] for key in ("cache", "outputs")]
         self._outputs = list(_outputs_in(parts))
+        refuse_undashed_if(folder.main, (self._document, *self._outputs))
         for position, output in enumerate(self._outputs):
             output[_POSITION] = Scalar(str(position))
         self._compiled: dict[tuple[bool, str], Any] = {}

@@ -4,7 +4,7 @@ What such a part holds would otherwise go unread. Checked against conda-build 26
 0.63.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from recipelint.model.conda import Builder
 from recipelint.model.places import Malformed
@@ -12,6 +12,11 @@ from recipelint.model.text import is_literal
 from recipelint.readers.conda.nodes import Key, Node, Scalar, child, items, key_of
 
 _LISTS = ("build", "host", "run", "run_constrained", "run_constraints")
+_TAKING_NO_IF = (
+    ("build", "script"),
+    ("build", "script", "content"),
+    *(("requirements", name) for name in _LISTS),
+)
 #: What is wrong, and the text to point at.
 _Misfit = tuple[str, Scalar | None]
 
@@ -20,6 +25,15 @@ def refuse_misshapen(path: str, document: Node, builder: Builder) -> None:
     for reason, written in _misfits(document, builder is Builder.CONDA_BUILD):
         if written:
             raise Malformed(path, reason, written.line)
+
+
+def refuse_undashed_if(path: str, owners: Iterable[Node]) -> None:
+    """For a recipe.yaml as it is written, with its outputs. `source` does take such an `if`."""
+    for owner in owners:
+        for keys in _TAKING_NO_IF:
+            if written := key_of(child(owner, *keys), "if"):
+                reason = f"an if under {keys[-1]} must be an item of a list, with a dash before it"
+                raise Malformed(path, reason, written.line)
 
 
 def _misfits(document: Node, is_meta_yaml: bool) -> Iterator[_Misfit]:
