@@ -7,11 +7,9 @@ from recipelint.model.shell import Slip
 from recipelint.model.text import symbol
 
 _QUOTED = re.compile(r'\^"(?s:.*)\^"|"(?:\\"(?=\S)|[^"\n])*"?')
-_JOINED = {
+_AS_WRITTEN = {
     Slip.JOINED_COMMENT: re.compile(r"\^\n[ \t]*(@?rem(?=\s)|::|#(?=[\s-]))", re.IGNORECASE),
     Slip.JOINED_TEST: re.compile(r'\^\n[ \t]*(if) +(?:not +)?"?[%!]?errorlevel\b', re.IGNORECASE),
-}
-_AS_WRITTEN = {
     Slip.ESCAPED_QUOTE: re.compile(r'[\s=]("[^"\n]{0,200}%\w+%[^"\n]{0,200}(?<!\\)\\")(?=\s)'),
     Slip.COLON_IN_PATH: re.compile(r'(?i)\Aset +"?PATH=.{0,400}?(:%PATH%|%PATH%:)'),
 }
@@ -30,7 +28,7 @@ _UNQUOTED = {
 def habits(written: str) -> Iterator[tuple[Slip, str, int]]:
     """Each with its text and its offset."""
     bare = _QUOTED.sub(lambda quoted: '"' * len(quoted[0]), written)
-    for patterns, text in ((_JOINED | _AS_WRITTEN, written), (_UNQUOTED, bare)):
+    for patterns, text in ((_AS_WRITTEN, written), (_UNQUOTED, bare)):
         for slip, pattern in patterns.items():
             if found := pattern.search(text):
                 yield slip, written[found.start(1) : found.end(1)], found.start(1)
