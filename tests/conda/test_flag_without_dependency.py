@@ -7,9 +7,11 @@ from tests.helpers import cases
 RULE = "flag-without-dependency"
 RUN = META + "  run:\n    - libtiff\n    - opus\n"
 SOURCES = META + "source:\n" + "  - url: https://a.example/%s.tgz\n" * 3
+KEYED = "package: {name: beam}\nrequirements:\n  host:\n    %s: 1.2\n"
 WRONG = {
     "into the prefix": ("--with-ucx=$PREFIX", META, "--with-ucx is passed, but ucx is not a host"),
     "with no place": ("--with-hwloc", META, "point the flag at $PREFIX [linux]"),
+    "not among a mapping's keys": ("--with-ucx", KEYED % "zlib", "ucx is not a host"),
     "only to run": ("--with-opus=$PREFIX", RUN, "(13: opus is a run dependency)"),
     "with lib before it": ("--with-tiff=$PREFIX", RUN, "(12: libtiff is a run dependency)"),
     "enabled as a library": ("--enable-libopus", RUN, "but libopus is not a host dependency"),
@@ -17,6 +19,7 @@ WRONG = {
 }
 SOUND = {
     "in host": ("--with-zlib=$PREFIX --with-hwloc", META + "    - libhwloc\n"),
+    "in host, as a mapping's key": ("--with-ucx", KEYED % "ucx"),
     "bundled": ("--with-hwloc=internal", META),
     "turned off": ("--without-ucx", META),
     "an option of the project": ("--with-moduledir=$PREFIX", META),
@@ -66,6 +69,8 @@ def test_a_flag_that_needs_no_more(tmp_path, flags, meta):
         "off": ("-DUSE_HDF5=OFF", META, 0),
         "a part of the project": ("-DBUILD_HDF5=ON", META, 0),
         "built by the project": ("-DUSE_HDF5=ON -DDOWNLOAD_HDF5=ON", META, 0),
+        "among the sources": ("-DUSE_HDF5=ON", SOURCES % ("beam", "hdf5", "b"), 0),
+        "not among the sources": ("-DUSE_HDF5=ON", SOURCES % ("hdf5-tools", "a", "b"), 1),
         "the project itself": ("-DUSE_HDF5=ON", META.replace("beam", "hdf5"), 0),
     },
 )

@@ -47,13 +47,15 @@ def _may_be_bundled(build: Build, flag: Flag, word: str) -> bool:
     return any(not (each.value and "PREFIX" in str(each.value)) for each in others)
 
 
-def _lacks(build: CondaBuild, flag: Flag, suppliers: re.Pattern[str]) -> bool:
+def _lacks(build: CondaBuild, suppliers: re.Pattern[str]) -> bool:
     roles = (Role.HOST, Role.BUILD) if build.merges_build_host else (Role.HOST,)
     host = [d.name for d in build.dependencies if d.role in roles]
-    if any(map(suppliers.fullmatch, host)) or any(map(has_hole, host)):
-        return False
-    # A recipe that fetches it among its sources builds it into the prefix itself.
-    return not any(flag.option in url.lower() for url in build.urls[1:])
+    return not (any(map(suppliers.fullmatch, host)) or any(map(has_hole, host)))
+
+
+def _is_fetched(build: CondaBuild, library: str) -> bool:
+    """A recipe that fetches it among its sources builds it into the prefix itself."""
+    return any(library in url.lower() for url in build.urls[1:])
 
 
 @rule("flag-without-dependency", Severity.WARNING, supersedes=["wrong-section"])
@@ -67,13 +69,16 @@ def flag_without_dependency(recipe: CondaRecipe, knowledge: Knowledge) -> Iterat
             if flag.text not in suppliers:
                 suppliers[flag.text] = _suppliers(flag, required, knowledge)
             packages = suppliers[flag.text]
-            if packages and _lacks(build, flag, packages) and build.label(flag.when):
+            if packages and _lacks(build, packages) and build.label(flag.when):
                 word = _library_asked_for(flag, knowledge)
+                library = word or flag.option
+                if _is_fetched(build, library):
+                    continue
                 if word and (packages.fullmatch(build.name) or _may_be_bundled(build, flag, word)):
                     continue
                 misplaced = [d for d in build.dependencies if packages.fullmatch(d.name)]
                 yield Finding(
-                    f"{flag.name} is passed, but {word or flag.option} is not a host dependency",
+                    f"{flag.name} is passed, but {library} is not a host dependency",
                     flag.at,
                     "Add it to requirements/host" + ", and point the flag at $PREFIX" * (not word),
                     tuple(

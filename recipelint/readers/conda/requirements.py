@@ -8,7 +8,7 @@ from recipelint.model.builds import Dependency, Role
 from recipelint.model.conda import RequirementLine, Section
 from recipelint.model.places import Place
 from recipelint.readers.conda.folder import RecipeFolder
-from recipelint.readers.conda.nodes import Node, Scalar, child, key_of, scalars
+from recipelint.readers.conda.nodes import Key, Node, Scalar, child, key_of, scalars
 from recipelint.readers.conda.outputs import Step, output_name
 from recipelint.readers.conda.templates import NAMING_FUNCTIONS
 
@@ -51,7 +51,7 @@ class Requirements:
             for section, role in _ROLES.items():
                 if node is not step.node and role in (Role.BUILD, Role.HOST):
                     continue
-                for item in scalars(listed.get(section)):
+                for item in _entries(listed.get(section)):
                     if (key := (item, section, output.text)) not in self._dependencies:
                         self._dependencies[key] = self._dependency(*key)
                     if dependency := self._dependencies[key]:
@@ -123,3 +123,10 @@ def _outputs(step: Step) -> Iterator[tuple[Node, Scalar]]:
     yield step.node, step.name
     for node in step.picked:
         yield node, output_name(node) or step.name
+
+
+def _entries(section: Node | None) -> list[Scalar]:
+    """Of a mapping, conda-build takes the keys and drops the versions."""
+    if isinstance(section, dict):
+        return [key.written for key in section if isinstance(key, Key)]
+    return scalars(section)
