@@ -24,6 +24,7 @@ requirements:
     - python >=3.11
     - backports.zstd >=1.0
     - jinja2 >=3.1.6
+    - msgspec >=0.22
     - pyelftools >=0.32
     - rapidfuzz >=3.9
     - rich >=13.7

@@ -8,9 +8,11 @@ import importlib
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 from recipelint.knowledge import Knowledge
 from recipelint.model.findings import Finding, Severity, Undecided
@@ -21,8 +23,7 @@ Outcome = Finding | Undecided | SwitchVerdict
 Check = Callable[[S, Knowledge], Iterable[Outcome]]
 
 
-@dataclass(frozen=True)
-class Selection:
+class Selection(Struct, frozen=True):
     """The rules that a run is to check. An empty `select` stands for all."""
 
     select: tuple[str, ...] = ()
@@ -35,8 +36,7 @@ class Selection:
 EVERY_RULE = Selection()
 
 
-@dataclass(frozen=True)
-class Rule(Generic[S]):
+class Rule(Struct, Generic[S], frozen=True):
     id: str
     severity: Severity
     supersedes: tuple[str, ...]

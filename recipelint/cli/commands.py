@@ -4,7 +4,8 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from dataclasses import replace
+
+from msgspec import structs
 
 from recipelint.cli.terminal import Terminal, complain, progress_bar
 from recipelint.engine.context import Options
@@ -34,7 +35,7 @@ def _reading_options(args: Namespace) -> Options:
 def run_as_asked(args: Namespace) -> tuple[Options, Report]:
     from recipelint.engine.run import run_check
 
-    options = replace(
+    options = structs.replace(
         _reading_options(args),
         built=tuple(args.built),
         prefixes=tuple(args.prefix),
@@ -55,7 +56,7 @@ def run_as_asked(args: Namespace) -> tuple[Options, Report]:
     options, report = run_check(options, progress_bar)
     # What fails a run is never hidden.
     show_notes = options.show_notes or options.fail_on is Severity.NOTE
-    return replace(options, show_notes=show_notes), report
+    return structs.replace(options, show_notes=show_notes), report
 
 
 def check(args: Namespace) -> int:
@@ -176,7 +177,7 @@ def _flag_diff(options: Options) -> Listing | None:
 
     if not options.base:
         return None
-    return run_flags(replace(options, built=(), prefixes=(), logs=(), source=None))
+    return run_flags(structs.replace(options, built=(), prefixes=(), logs=(), source=None))
 
 
 def _patch(report: Report, options: Options) -> bytes:
@@ -188,7 +189,7 @@ def _patch(report: Report, options: Options) -> bytes:
         return b""
     logs = tuple(path for path in options.logs if os.path.isfile(path))
     return patch_of(
-        run_check(replace(options, diff=True, unsafe_fixes=True, logs=logs))[1].rewritten
+        run_check(structs.replace(options, diff=True, unsafe_fixes=True, logs=logs))[1].rewritten
     )
 
 
@@ -205,7 +206,9 @@ def flags(args: Namespace) -> int:
     if args.base and (args.built or args.prefix):
         raise InputError("--base", "compares recipes, and takes no --built or --prefix")
     check_writable(args.output)
-    options = replace(_reading_options(args), built=tuple(args.built), prefixes=tuple(args.prefix))
+    options = structs.replace(
+        _reading_options(args), built=tuple(args.built), prefixes=tuple(args.prefix)
+    )
     listing = run_flags(options, progress_bar)
     complain(listing.errors)
     if args.format == "json":

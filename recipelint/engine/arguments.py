@@ -1,7 +1,8 @@
 """A build's calls as people are shown them, with each condition cut down to what is still open."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec import structs
 
 from recipelint.model.builds import Build
 from recipelint.model.conditions import (
@@ -38,12 +39,12 @@ def calls_made(build: Build, with_defaults: bool) -> list[Call]:
             within = space if when is ALWAYS else space.narrowed(when)
             flags = _passed(call.flags, settled, within)
             environment = _passed(call.environment, settled, within)
-            calls.append(replace(call, when=when, flags=flags, environment=environment))
+            calls.append(structs.replace(call, when=when, flags=flags, environment=environment))
     return calls
 
 
 def _passed(flags: Iterable[Flag], settled: Choice, space: Space) -> tuple[Flag, ...]:
-    shown = (replace(f, when=_simplified(f.when.given(settled), space)) for f in flags)
+    shown = (structs.replace(f, when=_simplified(f.when.given(settled), space)) for f in flags)
     return tuple(flag for flag in shown if flag.when is not NEVER)
 
 

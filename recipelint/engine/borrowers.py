@@ -4,7 +4,8 @@ import os
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+
+from msgspec import structs
 
 from recipelint.engine.context import Context, failures_into
 from recipelint.engine.inputs import VARIANT_FOLDER, Input, Kind, search
@@ -73,7 +74,9 @@ def _leads_up(path: str, files: Files) -> bool:
 
 def _read_by(found: Input, context: Context) -> set[str]:
     """Of a recipe that cannot be read, the file at fault: the change may have broken it."""
-    context = replace(context, options=replace(context.options, variant=None), logs=(), shared={})
+    context = structs.replace(
+        context, options=structs.replace(context.options, variant=None), logs=(), shared={}
+    )
     failed = Report()
     with failures_into(failed, found.path):
         recipe = read_recipe(found, context)

@@ -3,7 +3,8 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec import structs
 
 from recipelint.checks import contents, link, projects, releases
 from recipelint.engine.built_inputs import read_files, read_packages
@@ -85,7 +86,7 @@ def _as_externals(prefixes: list[Package], users: Sequence[Package]) -> Iterator
         alike = next((externals[root] for root in package.tree.roots if root in externals), {})
         if package.origin is Origin.PLAIN and len(alike) == 1:
             ((key, own),) = alike.items()
-            package = replace(
+            package = structs.replace(
                 package, origin=Origin.SPACK, name=own.name, version=own.constraint, build_id=key
             )
         yield package
@@ -142,7 +143,7 @@ def _switches_without_code(built: Built, recipes: Shelf, context: Context) -> Re
     is_wanted = (has_files or len(built.site.checked) == 1) and may_have_switches(package)
     if not package.installed and (recipes or is_wanted):
         built = Built(package, built.site, _pairing(package, built.site, recipes, context, paired))
-    only = replace(context, options=replace(context.options, select=(_SWITCHES,)))
+    only = structs.replace(context, options=structs.replace(context.options, select=(_SWITCHES,)))
     report = only.check(link.CHECKS, built, {})
     report.summary.update(paired.summary)
     return report

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec import structs
 
 from recipelint.engine.context import Context
 from recipelint.engine.pairing import makes
@@ -38,7 +39,11 @@ def with_recipe(package: Package, context: Context) -> Package:
     if package.origin is not Origin.CONDA or not package.has_code:
         return package
     recipe = carried_recipe(package, context)
-    return replace(package, recipe=recipe, records={}) if isinstance(recipe, Recipe) else package
+    return (
+        structs.replace(package, recipe=recipe, records={})
+        if isinstance(recipe, Recipe)
+        else package
+    )
 
 
 def _read(package: Package, context: Context) -> Recipe | None:
@@ -55,7 +60,7 @@ def _read(package: Package, context: Context) -> Recipe | None:
         elif any(makes(build, package) for build in outcome.builds):
             # The variant's file has the same name in every package.
             label = "-".join(filter(None, (package.name, package.version, package.build_id)))
-            builds = tuple(replace(build, variant=label) for build in outcome.builds)
+            builds = tuple(structs.replace(build, variant=label) for build in outcome.builds)
             return Recipe(outcome.path, builds, outcome.sources, outcome.gaps)
         else:
             failure = failure or InputError(outcome.path, f"it does not build {package.name}")

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol, TypeVar
+
+from msgspec import Struct, field
 
 from recipelint.checks import Group, Selection
 from recipelint.knowledge import Knowledge
@@ -31,8 +32,7 @@ def untracked(results: Iterator[T], total: int, label: str) -> Iterator[T]:
     return results
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(Struct, frozen=True, dict=True):
     #: With none, the working directory is searched.
     paths: tuple[str, ...] = ()
     built: tuple[str, ...] = ()
@@ -87,8 +87,7 @@ class Options:
         return bool(self.built or self.logs or self.source)
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(Struct, frozen=True):
     options: Options
     knowledge: Knowledge
     files: Files = field(default_factory=DiskFiles)

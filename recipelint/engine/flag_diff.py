@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from fnmatch import fnmatchcase
+
+from msgspec import structs
 
 from recipelint.engine.arguments import argument, calls_made
 from recipelint.engine.context import Options
@@ -143,9 +144,9 @@ def _passed(calls: Sequence[Call], in_environment: bool) -> _Passed:
         in_call: dict[Text, Flag] = {}
         for flag in call.environment if in_environment else call.flags:
             first = in_call.setdefault(flag.text, flag)
-            in_call[flag.text] = replace(first, when=first.when | flag.when)
+            in_call[flag.text] = structs.replace(first, when=first.when | flag.when)
         for flag in in_call.values():
-            found[flag.text].append(replace(flag, when=call.when & flag.when))
+            found[flag.text].append(structs.replace(flag, when=call.when & flag.when))
     return found
 
 
@@ -157,7 +158,7 @@ def _differences(before: _Passed, old: Space, after: _Passed, new: Space) -> Ite
         if len(earlier := before.get(text, [])) == len(flags):
             was, now = (any_of(flag.when for flag in side) for side in (earlier, flags))
             if not _is_same(was, old, now, new):
-                yield replace(earlier[0], when=was), replace(flags[0], when=now)
+                yield structs.replace(earlier[0], when=was), structs.replace(flags[0], when=now)
 
 
 def _paired(lost: list[Flag], gained: list[Flag]) -> Iterator[_Pair]:
@@ -176,7 +177,7 @@ def _is_same(was: Condition, old: Space, now: Condition, new: Space) -> bool:
     if was == now:
         return True
     common = {
-        axis: replace(domain, values=values)
+        axis: structs.replace(domain, values=values)
         for axis, domain in (dict(old.axes) | dict(new.axes)).items()
         if axis in was.axes | now.axes
         if (values := tuple(v for v in domain.values if v in old.axes.get(axis, domain).values))
@@ -189,6 +190,6 @@ def _without_lines(condition: Condition) -> Condition:
     if isinstance(condition, Junction):
         return (all_of if condition.conjunctive else any_of)(map(_without_lines, condition.parts))
     if isinstance(condition, Term) and condition.axis.is_opaque:
-        axis = condition.axis._replace(name=_LINE_MARK.sub("", condition.axis.name))
+        axis = structs.replace(condition.axis, name=_LINE_MARK.sub("", condition.axis.name))
         return Term(axis, condition.values, condition.holds)
     return condition

@@ -3,7 +3,8 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec import structs
 
 from recipelint.engine.arguments import calls_made, listed, printable_gaps
 from recipelint.engine.context import Context, Options, Tracker, failures_into, untracked
@@ -44,7 +45,9 @@ def _verify(options: Options, track: Tracker, listing: Listing, failures: Report
     """The verdicts are those of a `check` with only the rules that give them."""
     from recipelint.engine.run import run_check
 
-    report = run_check(replace(options, select=_VERIFYING, ignore=(), baseline=""), track)[1]
+    report = run_check(structs.replace(options, select=_VERIFYING, ignore=(), baseline=""), track)[
+        1
+    ]
     listing.switches = report.switches
     failures.errors += report.errors
 

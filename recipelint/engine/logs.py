@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from msgspec import structs
+
 from recipelint.checks.logs import CHECKS
 from recipelint.engine.context import Context
 from recipelint.engine.pairing import PLATFORM
@@ -39,13 +41,13 @@ def with_logged_calls(recipe: Recipe, logs: Sequence[Log]) -> Recipe:
                 f"{log.path} fits several variants; name its own with --variant to fill this in"
             )
             gaps = (*recipe.gaps, *{Gap(reason, flag.at) for flag in holes})
-            recipe = replace(recipe, gaps=gaps)
+            recipe = structs.replace(recipe, gaps=gaps)
             continue
         chosen = {id(build) for build in candidates}
         builds = [filled(b, log.calls, log.cache) if id(b) in chosen else b for b in recipe.builds]
         closed = _gaps(recipe.builds) - _gaps(builds)
         gaps = tuple(gap for gap in recipe.gaps if gap not in closed)
-        recipe = replace(recipe, builds=tuple(builds), gaps=gaps)
+        recipe = structs.replace(recipe, builds=tuple(builds), gaps=gaps)
     return recipe
 
 
@@ -139,7 +141,7 @@ def _candidates(log: Log, calls: Sequence[Call], recipes: Sequence[Recipe]) -> t
         version = build.version_in(f"={log.subject.version}") if log.subject.version else seen
         if not build.variant and build.space.example(seen & version) is not None:
             seen &= version
-        narrowed.append(replace(build, space=build.space.narrowed(seen)))
+        narrowed.append(structs.replace(build, space=build.space.narrowed(seen)))
     return tuple(narrowed)
 
 

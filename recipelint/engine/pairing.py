@@ -1,7 +1,8 @@
 """Works out which of a recipe's builds made a package."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec import structs
 
 from recipelint.loader.built import Pairing
 from recipelint.model.binaries import Binary, Format, Target
@@ -73,7 +74,9 @@ def pair(
     if package.origin is Origin.LOOSE:
         return pairing
     if package.origin is Origin.PLAIN:
-        return replace(pairing, siblings=tuple(p for p in given if p.origin is Origin.PLAIN))
+        return structs.replace(
+            pairing, siblings=tuple(p for p in given if p.origin is Origin.PLAIN)
+        )
     # A package holds what its own script installs. After a build that several share, an output
     # whose script configures nothing may be installing from it.
     variants = {build.variant for build in builds if build.outputs or pairing.upstream}
@@ -86,7 +89,7 @@ def pair(
         if other.name in names - {package.name} and _is_same_variant(other, package)
     ]
     absent = sorted(names - {sibling.name for sibling in siblings})
-    return replace(pairing, siblings=tuple(siblings), absent_outputs=tuple(absent))
+    return structs.replace(pairing, siblings=tuple(siblings), absent_outputs=tuple(absent))
 
 
 def _upstream(builds: Sequence[Build], others: Sequence[Build]) -> tuple[Build, ...]:

@@ -6,9 +6,10 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from msgspec import structs
 
 from recipelint.engine import GC_THRESHOLD
 from recipelint.engine.context import Context, Options
@@ -129,7 +130,7 @@ def _start(sides: list[tuple[Options, Files, tuple["Log", ...]]]) -> None:
     gc.set_threshold(GC_THRESHOLD)
     knowledge = Knowledge(sides[0][0].rules)
     own, *bases = (Context(given, knowledge, files, logs=logs) for given, files, logs in sides)
-    _worker_context = replace(own, bases=tuple(bases))
+    _worker_context = structs.replace(own, bases=tuple(bases))
 
 
 def _end_with_parent() -> None:

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct, structs
 
 from recipelint.checks import Group, conda, flags, projects, requirements, spack, unparsed
 from recipelint.engine.context import Context, failures_into
@@ -34,7 +36,7 @@ _FEW_RECIPES = 80
 AtBase = dict[Input, Report | None]
 
 
-class _Linted(NamedTuple):
+class _Linted(Struct, frozen=True):
     report: Report
     #: The packages that the recipe makes; None if it could not be read.
     packages: set[str] | None
@@ -63,7 +65,7 @@ def lint_recipes(
     inputs: Sequence[Input], shelf: Shelf, report: Report, sides: Sequence[Earlier] = ()
 ) -> AtBase:
     """On all cores. Returns the base's report on each recipe that one of `sides` has."""
-    context = replace(shelf.context, bases=tuple(side.context for side in sides))
+    context = structs.replace(shelf.context, bases=tuple(side.context for side in sides))
     for kind in {found.kind for found in inputs}:
         _preload(kind, context)
     side_of = {found: index for index, side in enumerate(sides) for found in side.recipes}
@@ -134,8 +136,8 @@ def _as_on_conda_forge(recipe: Recipe) -> Recipe:
     from recipelint.model.conda import CondaRecipe
 
     assert isinstance(recipe, CondaRecipe)
-    channel = recipe.channel._replace(is_another=False, has_known_compilers=True)
-    return replace(recipe, channel=channel)
+    channel = structs.replace(recipe.channel, is_another=False, has_known_compilers=True)
+    return structs.replace(recipe, channel=channel)
 
 
 def _lint_flags(recipe: Recipe, context: Context) -> Report:

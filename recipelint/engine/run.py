@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec import structs
 
 from recipelint.checks import comments
 from recipelint.engine.context import Context, Options, Tracker, failures_into, untracked
@@ -79,7 +80,7 @@ def _with_logs(context: Context, report: Report) -> Context:
 
         with failures_into(report, path):
             logs += read_log_file(path)
-    return replace(context, logs=tuple(logs))
+    return structs.replace(context, logs=tuple(logs))
 
 
 def _hold_against_evidence(targets: Targets, shelf: Shelf, report: Report) -> None:

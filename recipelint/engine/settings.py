@@ -3,9 +3,10 @@
 import glob
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
+
+from msgspec import structs
 
 from recipelint.engine.context import Options
 from recipelint.engine.inputs import folders_above
@@ -69,7 +70,7 @@ def with_settings(options: Options) -> Options:
     ignored = (rule for rule in _rules(table, "ignore") if rule not in options.select)
     by_path = table.table("per-path-ignores")
     baseline = next(iter(paths([table.text("baseline", "")])), None)
-    return replace(
+    return structs.replace(
         options,
         select=options.select or select,
         ignore=(*options.ignore, *ignored),

@@ -5,7 +5,8 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+
+from msgspec import structs
 
 from recipelint.engine.context import Context, Options, Tracker, failures_into
 from recipelint.engine.inputs import search
@@ -32,7 +33,7 @@ def context_for(options: Options, track: Tracker, report: Report) -> Context:
                 files = DiskFiles(options.named)
                 read = read_environment(folder, files, options.spack_repos, knowledge)
                 unread = () if options.built else read.not_found
-                environments.append(read._replace(gaps=(*read.gaps, *unread)))
+                environments.append(structs.replace(read, gaps=(*read.gaps, *unread)))
             elif found := list(_stages_at(path)):
                 stages += found
             else:
@@ -41,7 +42,7 @@ def context_for(options: Options, track: Tracker, report: Report) -> Context:
         raise InputError(*report.errors.pop())
     if environments or stages or report.errors:
         logs = (*options.logs, *(log for stage in stages for log in stage.logs))
-        options = replace(options, paths=tuple(rest), logs=logs)
+        options = structs.replace(options, paths=tuple(rest), logs=logs)
     finds_built = not options.built
     for environment in environments:
         options = _with_environment(options, environment, knowledge, finds_built)
@@ -112,7 +113,7 @@ def _with_environment(
         for prefix in dict.fromkeys(externals)
         if os.path.isdir(prefix) and not knowledge.log_words.is_of_the_system(join(prefix, "lib/x"))
     ]
-    return replace(
+    return structs.replace(
         options,
         spack_repos=(*environment.repos, *options.spack_repos),
         built=built,

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct, field, structs
 
 from recipelint.engine.borrowers import borrowers
 from recipelint.engine.changes import (
@@ -39,16 +40,14 @@ if TYPE_CHECKING:
     from recipelint.readers.git import GitFiles
 
 
-@dataclass
-class Earlier:
+class Earlier(Struct):
     """The base side of one repository."""
 
     context: Context
     recipes: set[Input] = field(default_factory=set)
 
 
-@dataclass
-class Targets:
+class Targets(Struct):
     recipes: list[Input]
     built: list[str]
     earlier: list[Earlier]
@@ -84,7 +83,7 @@ def targets_of(context: Context, report: Report) -> Iterator[Targets]:
         yield Targets(
             [found for found in wanted if found.kind is not Kind.BUILT],
             [found.path for found in wanted if found.kind is Kind.BUILT],
-            [replace(side, recipes=set(kept(side.recipes))) for side in bases.sides],
+            [structs.replace(side, recipes=set(kept(side.recipes))) for side in bases.sides],
         )
 
 
@@ -209,7 +208,9 @@ class _Bases:
             files = self._stack.enter_context(closing(GitFiles(repository, changed, context.files)))
             # The variants may have had other names then, and a log tells only of today's recipe.
             pinning = tuple(filter(files.is_file, pinning))
-            options = replace(context.options, variant=None, variant_configs=pinning)
-            earlier = Earlier(replace(context, options=options, files=files, shared={}, logs=()))
+            options = structs.replace(context.options, variant=None, variant_configs=pinning)
+            earlier = Earlier(
+                structs.replace(context, options=options, files=files, shared={}, logs=())
+            )
             self._by_top[repository.top] = _Side(files, earlier, affected)
         return self._by_top[repository.top]

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from recipelint.knowledge.tables import Table
 from recipelint.model.flags import Call
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 from recipelint.model.installs import Installer
 
 
-class Refusal(NamedTuple):
+class Refusal(Struct, frozen=True):
     """The keys are described in the data file. Few patterns are needed, so none is compiled yet."""
 
     table: Table
@@ -44,8 +45,7 @@ class Refusal(NamedTuple):
         return bool(self.table.pattern("arguments").match(arguments))
 
 
-@dataclass(frozen=True)
-class BuildTools:
+class BuildTools(Struct, frozen=True):
     text_tools: tuple[str, ...]
     bystanders: tuple[str, ...]
     copiers: tuple[str, ...]
@@ -117,7 +117,7 @@ class BuildTools:
 
 
 def _installer(table: Table) -> Installer:
-    table.allow("library", *Installer._fields)
+    table.allow("library", *Installer.__struct_fields__)
     return Installer(
         table.texts("verbs"),
         table.texts("prefix"),

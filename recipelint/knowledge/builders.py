@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.knowledge.tables import Table
 
 
-class Habits(NamedTuple):
+class Habits(Struct, frozen=True):
     """What one builder gives to scripts and selectors."""
 
     lacks: frozenset[str]
@@ -20,7 +21,7 @@ class Habits(NamedTuple):
     pin_keywords: Mapping[str, str]
 
 
-class Builders(NamedTuple):
+class Builders(Struct, frozen=True):
     habits: Mapping[str, Habits]
     pinning_switches: Mapping[str, str]
     implied_keys: re.Pattern[str]
@@ -43,7 +44,7 @@ class Builders(NamedTuple):
 
 
 def _habits(table: Table) -> Habits:
-    table.allow(*Habits._fields)
+    table.allow(*Habits.__struct_fields__)
     keywords = table.table("pin_keywords")
     return Habits(
         frozenset(table.texts("lacks")),

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
+
+from msgspec import Struct
 
 from recipelint.knowledge.tables import Table
 from recipelint.model.builds import Role
@@ -75,8 +76,7 @@ class Where(StrEnum):
     TEXT = "text"
 
 
-@dataclass(frozen=True, eq=False)
-class Cause:
+class Cause(Struct, frozen=True, eq=False, dict=True):
     name: str
     kind: Kind
     turn: Turn
@@ -135,7 +135,7 @@ class Cause:
             raise table.error("example", "is matched by none of the patterns")
 
 
-class Explanation(NamedTuple):
+class Explanation(Struct, frozen=True):
     """A cause, the line that shows it, and what its patterns' groups matched."""
 
     cause: Cause

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.knowledge.tables import Table
 
 
-class Values(NamedTuple):
+class Values(Struct, frozen=True):
     pattern: re.Pattern[str]
     expected: str
 
 
-@dataclass(frozen=True, eq=False)
-class CMake:
+class CMake(Struct, frozen=True, eq=False):
     variables: frozenset[str]
     projects_own: frozenset[str]
     switches: frozenset[str]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.knowledge.builders import Builders
 from recipelint.knowledge.features import variant_features
@@ -15,13 +15,13 @@ from recipelint.knowledge.windows import Cmd
 from recipelint.model.chain import Feature
 
 
-class System(NamedTuple):
+class System(Struct, frozen=True):
     uname: str
     ostype: str
     library_suffix: str
 
 
-class Platform(NamedTuple):
+class Platform(Struct, frozen=True):
     name: str
     selectors: tuple[str, ...]
     machine: str
@@ -29,7 +29,7 @@ class Platform(NamedTuple):
     system: System
 
 
-class Export(NamedTuple):
+class Export(Struct, frozen=True):
     dependency: re.Pattern[str] | None
     settings: Mapping[str, re.Pattern[str]]
     symbols: tuple[str, ...]
@@ -41,14 +41,13 @@ class Export(NamedTuple):
         return all(want.fullmatch(settings.get(key, "")) for key, want in self.settings.items())
 
 
-class CudaPackages(NamedTuple):
+class CudaPackages(Struct, frozen=True):
     names: frozenset[str]
     judged: re.Pattern[str]
     others: re.Pattern[str]
 
 
-@dataclass(frozen=True)
-class Conda:
+class Conda(Struct, frozen=True, dict=True):
     platforms: Mapping[str, Platform]
     defaults: Table
     exports: tuple[Export, ...]
@@ -127,7 +126,7 @@ class Conda:
 def _platform(name: str, table: Table) -> Platform:
     own = table.table("platforms").table(name)
     system = table.table("systems").table(name.partition("-")[0])
-    facts = System(*(system.text(key, "") for key in System._fields))
+    facts = System(*(system.text(key, "") for key in System.__struct_fields__))
     return Platform(name, own.texts("selectors"), own.text("machine"), own.text("triplet"), facts)
 
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.knowledge.tables import Table
 
 
-class Crossing(NamedTuple):
+class Crossing(Struct, frozen=True):
     """What an interpreter in `host` needs in `build`, in a variant that is cross-compiled."""
 
     needs: str
@@ -20,7 +20,7 @@ class Crossing(NamedTuple):
     imported: tuple[str, ...]
 
 
-class OpenMP(NamedTuple):
+class OpenMP(Struct, frozen=True):
     flag: re.Pattern[str]
     switch: re.Pattern[str]
     runtime: str
@@ -28,8 +28,7 @@ class OpenMP(NamedTuple):
     elsewhere: str
 
 
-@dataclass(frozen=True)
-class Conventions:
+class Conventions(Struct, frozen=True, dict=True):
     _table: Table
 
     def image_has(self, system: str, program: str) -> bool:

@@ -6,7 +6,8 @@ which variants have it. `[features.NAME]` in `chain/` adds to a feature's lists.
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+
+from msgspec import structs
 
 from recipelint.knowledge.tables import Table
 from recipelint.model.chain import NOTHING, Feature
@@ -27,12 +28,14 @@ def all_features(
     features = {f.name: f for file in libraries for f in map(_built, file.tables("feature"))}
     for each in in_variants:
         if known := features.get(each.name):
-            features[each.name] = replace(known, dependency=each.dependency, words=each.words)
+            features[each.name] = structs.replace(
+                known, dependency=each.dependency, words=each.words
+            )
     for tables in (file.table("features") for file in additions):
         for name in features.keys() & set(tables):
             table, known = tables.table(name).allow(*_LISTS), features[name]
             lists = {key: (*getattr(known, key), *table.texts(key)) for key in table}
-            features[name] = replace(known, **lists)  # type: ignore[arg-type]
+            features[name] = structs.replace(known, **lists)
     return tuple(features.values())
 
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from enum import StrEnum
 from fnmatch import translate
 from functools import cached_property
+
+from msgspec import Struct, field
 
 from recipelint.knowledge.tables import Table
 from recipelint.model.binaries import is_anchored, library_stem
@@ -28,8 +29,7 @@ class Supplier(StrEnum):
     PACKAGE = "package"
 
 
-@dataclass(frozen=True, eq=False)
-class Library:
+class Library(Struct, frozen=True, eq=False, dict=True):
     """One library under its several names, or a family. The keys are described in docs/built.md."""
 
     names: tuple[str, ...]
@@ -70,8 +70,7 @@ class Library:
         return bool(self.listed or self.symbols)
 
 
-@dataclass(frozen=True)
-class Host:
+class Host(Struct, frozen=True):
     """A program that serves its plugins these symbols, or any if they are not given.
 
     `entry` is a symbol by which its plugins are known.
@@ -81,8 +80,7 @@ class Host:
     entry: re.Pattern[str]
 
 
-@dataclass(frozen=True)
-class Paths:
+class Paths(Struct, frozen=True):
     """Patterns, each to be searched for in a path."""
 
     passed_over: re.Pattern[str]
@@ -99,8 +97,7 @@ class Paths:
         return is_fixed and (needed[0] != "/" or bool(self.build_tree.search(folder)))
 
 
-@dataclass(frozen=True)
-class LibcVersions:
+class LibcVersions(Struct, frozen=True):
     """`packages` state the oldest C library; `aliases` are versions with no number in them."""
 
     title: str
@@ -110,8 +107,7 @@ class LibcVersions:
     aliases: Mapping[str, str]
 
 
-@dataclass(frozen=True)
-class Libraries:
+class Libraries(Struct, frozen=True, dict=True):
     libraries: tuple[Library, ...]
     features: tuple[Feature, ...]
     hosts: tuple[Host, ...]

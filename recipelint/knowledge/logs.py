@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from recipelint.knowledge.tables import Table
 
 
-@dataclass(frozen=True)
-class LogWords:
+class LogWords(Struct, frozen=True):
     table: Table
 
     def is_of_the_system(self, path: str) -> bool:

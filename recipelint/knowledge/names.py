@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
+
+from msgspec import Struct
 
 from recipelint.knowledge.switch_words import SwitchWords
 from recipelint.knowledge.tables import Table
@@ -29,8 +30,7 @@ def spellings(name: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys((word, _RELEASE.sub("", word) or word)))
 
 
-@dataclass(frozen=True, eq=False)
-class Virtual:
+class Virtual(Struct, frozen=True, eq=False):
     """An interface with several implementations. The keys are described in docs/switches.md."""
 
     name: str
@@ -53,8 +53,7 @@ class Virtual:
         return any(fnmatchcase(name, pattern) for pattern in self.providers[ecosystem])
 
 
-@dataclass(frozen=True)
-class Names:
+class Names(Struct, frozen=True):
     """Packages go by conda-forge's names, and words by their `plain` form."""
 
     aliases: Lists

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import lru_cache
+
+from msgspec import Struct
 
 from recipelint.knowledge import Knowledge
 from recipelint.model.flags import Tool
 
 
-@dataclass(frozen=True)
-class CommonOptions:
+class CommonOptions(Struct, frozen=True):
     customary: tuple[str, ...]
     for_packages: tuple[str, ...]
     built_in: Mapping[str, tuple[str, ...]]

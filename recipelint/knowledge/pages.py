@@ -2,12 +2,13 @@
 
 import re
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 _OPENING = re.compile(r"^\*\*(\w+)\.\*\* (.*?(?:\.(?= [A-Z`]| *$)|$))")
 
 
-class Page(NamedTuple):
+class Page(Struct, frozen=True):
     id: str
     #: `error`, `warning`, `note` or `undecided`.
     level: str

@@ -1,12 +1,13 @@
 """rules/ecosystems/platforms.toml: what cannot work on a system."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.knowledge.tables import Table
 
 
-class Lack(NamedTuple):
+class Lack(Struct, frozen=True):
     """The keys are described in the data file."""
 
     systems: tuple[str, ...]
@@ -20,18 +21,18 @@ class Lack(NamedTuple):
     fix: str
 
 
-class Platforms(NamedTuple):
+class Platforms(Struct, frozen=True):
     telling_paths: re.Pattern[str]
     lacks: tuple[Lack, ...]
 
     @classmethod
     def load(cls, table: Table) -> "Platforms":
-        table.allow(*cls._fields)
+        table.allow(*cls.__struct_fields__)
         return cls(table.pattern("telling_paths"), tuple(map(_lack, table.tables("lacks"))))
 
 
 def _lack(table: Table) -> Lack:
-    table.allow(*Lack._fields)
+    table.allow(*Lack.__struct_fields__)
     return Lack(
         table.texts("systems"),
         table.pattern("words") if "words" in table else None,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from recipelint.knowledge.tables import Table
 
@@ -34,7 +34,7 @@ class Use(StrEnum):
     BOTH = "both"
 
 
-class Supplier(NamedTuple):
+class Supplier(Struct, frozen=True):
     """A package with programs, under conda-forge's name. The data file explains each field."""
 
     name: str
@@ -54,7 +54,7 @@ class Supplier(NamedTuple):
         return "host" if self.use in (Use.PYTHON, Use.BACKEND) else "build"
 
 
-class Program(NamedTuple):
+class Program(Struct, frozen=True):
     name: str
     #: The one to suggest comes first.
     suppliers: tuple[Supplier, ...]
@@ -87,8 +87,7 @@ def as_written(name: str) -> str:
     return f"{{{{ {function}('{argument}') }}}}" if colon else name
 
 
-@dataclass(frozen=True)
-class Programs:
+class Programs(Struct, frozen=True, dict=True):
     suppliers: Mapping[str, Supplier]
     generators: Table
     _prefixes: tuple[str, ...]

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from fnmatch import fnmatchcase
+
+from msgspec import structs
 
 from recipelint.knowledge.tables import Table
 from recipelint.model.axes import VERSION
@@ -62,7 +63,9 @@ class Projects:
             for url in build.urls:
                 if self.find((), (url,)) is project and (found := _URL_VERSION.search(url)):
                     axes = {**build.space.axes, VERSION: Domain((found[0],))}
-                    return project, replace(build, space=replace(build.space, axes=axes))
+                    return project, structs.replace(
+                        build, space=structs.replace(build.space, axes=axes)
+                    )
         return project, _releases_only(build)
 
 
@@ -72,7 +75,7 @@ def _releases_only(build: Build) -> Build:
     releases = [version for version in versions if version[:1].isdigit()]
     if len(releases) == len(versions) or not build.space.possible(one_of(VERSION, releases)):
         return build
-    return replace(build, space=build.space.narrowed(one_of(VERSION, releases)))
+    return structs.replace(build, space=build.space.narrowed(one_of(VERSION, releases)))
 
 
 def _project(table: Table) -> Project:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.knowledge.tables import Table
 
 
-class RecipeKeys(NamedTuple):
+class RecipeKeys(Struct, frozen=True):
     """Sections and keys go by paths such as `build.script`."""
 
     lenient: tuple[str, ...]
@@ -17,7 +18,7 @@ class RecipeKeys(NamedTuple):
 
     @classmethod
     def load(cls, data: Table) -> RecipeKeys:
-        data.allow(*cls._fields)
+        data.allow(*cls.__struct_fields__)
         sections, renamed = data.table("sections"), data.table("renamed")
         return cls(
             data.texts("lenient"),

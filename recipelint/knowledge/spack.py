@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.knowledge.tables import Table
 from recipelint.model.flags import Tool
 
 
-class BuildSystem(NamedTuple):
+class BuildSystem(Struct, frozen=True):
     name: str
     builder: str
     phases: tuple[str, ...]
@@ -22,7 +22,7 @@ class BuildSystem(NamedTuple):
     standard: tuple[str, ...]
 
 
-class Base(NamedTuple):
+class Base(Struct, frozen=True):
     """A base class, for when the repository's `build_systems` folder is not at hand."""
 
     bases: tuple[str, ...]
@@ -33,7 +33,7 @@ class Base(NamedTuple):
     helpers: tuple[str, ...]
 
 
-class Accelerator(NamedTuple):
+class Accelerator(Struct, frozen=True):
     """A switch, the variant that lists its architectures, and the signs of device code."""
 
     switch: str
@@ -45,8 +45,7 @@ class Accelerator(NamedTuple):
     device_libraries: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Spack:
+class Spack(Struct, frozen=True, dict=True):
     build_systems: Mapping[str, BuildSystem]
     bases: Mapping[str, Base]
     accelerators: tuple[Accelerator, ...]
@@ -74,7 +73,7 @@ class Spack:
 
     @classmethod
     def load(cls, data: Table) -> Spack:
-        data.allow(*cls.__dataclass_fields__)
+        data.allow(*cls.__struct_fields__)
         systems, bases = data.table("build_systems"), data.table("bases")
         compilers, virtuals = data.table("compilers"), data.table("virtuals")
         retired, native = data.table("retired_hooks"), data.table("native_compilers")
@@ -112,7 +111,7 @@ def _build_system(name: str, data: Table) -> BuildSystem:
 
 
 def _accelerator(data: Table) -> Accelerator:
-    data.allow(*Accelerator._fields)
+    data.allow(*Accelerator.__struct_fields__)
     return Accelerator(
         data.text("switch"),
         data.text("architectures"),

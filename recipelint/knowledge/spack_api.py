@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from recipelint.knowledge.tables import Table
 
 
-class SpackApi(NamedTuple):
+class SpackApi(Struct, frozen=True):
     spec_attributes: tuple[str, ...]
     shared_attributes: tuple[str, ...]
     file_lists: tuple[str, ...]
@@ -30,5 +30,5 @@ class SpackApi(NamedTuple):
 
     @classmethod
     def load(cls, data: Table) -> SpackApi:
-        data.allow(*cls._fields)
-        return cls(*map(data.texts, cls._fields))
+        data.allow(*cls.__struct_fields__)
+        return cls(*map(data.texts, cls.__struct_fields__))

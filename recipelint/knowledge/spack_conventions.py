@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from recipelint.knowledge.tables import Table
 
@@ -12,7 +14,7 @@ if TYPE_CHECKING:
     from recipelint.knowledge import Knowledge
 
 
-class Language(NamedTuple):
+class Language(Struct, frozen=True):
     """The data file explains each field."""
 
     name: str
@@ -105,5 +107,5 @@ def _lists(data: Table) -> dict[str, tuple[str, ...]]:
 
 
 def _language(name: str, data: Table) -> Language:
-    data.allow(*Language._fields[1:])
-    return Language(name, data.text("title"), *map(data.texts, Language._fields[2:]))
+    data.allow(*Language.__struct_fields__[1:])
+    return Language(name, data.text("title"), *map(data.texts, Language.__struct_fields__[2:]))

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from recipelint.knowledge.tables import Table
 from recipelint.model.chain import NOTHING
@@ -34,15 +35,14 @@ class Reading(NamedTuple):
     parts: frozenset[Part]
 
 
-class Core(NamedTuple):
+class Core(Struct, frozen=True):
     """An option's or a variant's name, in a form in which the two can be compared."""
 
     subject: str
     is_negated: bool
 
 
-@dataclass(frozen=True)
-class SwitchWords:
+class SwitchWords(Struct, frozen=True):
     parts: Mapping[str, Part]
     bundled_values: frozenset[str]
     leading: frozenset[str]

@@ -6,20 +6,21 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.knowledge.tables import Table, load_table
 from recipelint.model.constraints import Numbers, numbers
 
 
-class LibcPart(NamedTuple):
+class LibcPart(Struct, frozen=True):
     name: str
     merged_in: Numbers
     symbols: re.Pattern[str]
     is_in_hosts: bool
 
 
-class Linux(NamedTuple):
+class Linux(Struct, frozen=True):
     subfolders: re.Pattern[str]
     interpreter_folders: re.Pattern[str]
     lib: tuple[str, ...]
@@ -32,7 +33,7 @@ class Linux(NamedTuple):
         return self.pages.get(machine) or self.pages.get("other") or [4096]
 
 
-class MacOS(NamedTuple):
+class MacOS(Struct, frozen=True):
     folders: re.Pattern[str]
     libraries: re.Pattern[str]
     version_packages: tuple[str, ...]
@@ -44,7 +45,7 @@ class MacOS(NamedTuple):
         return found is not None and path[found.end() :][:1] in ("", "/")
 
 
-class Windows(NamedTuple):
+class Windows(Struct, frozen=True):
     path: tuple[str, ...]
     api_sets: re.Pattern[str]
     drivers: re.Pattern[str]
@@ -54,7 +55,7 @@ class Windows(NamedTuple):
     libraries: frozenset[str]
 
 
-class Wheels(NamedTuple):
+class Wheels(Struct, frozen=True):
     #: By the kind of tag, the libraries that it allows, and the name of its C library.
     allowed: Mapping[str, frozenset[str]]
     c_libraries: Mapping[str, re.Pattern[str]]
@@ -66,7 +67,7 @@ class Wheels(NamedTuple):
         return next((self.newest[each] for each in sorted(self.newest) if each >= glibc), {})
 
 
-class Passing(NamedTuple):
+class Passing(Struct, frozen=True):
     """A kind of path that is gone once the build is over."""
 
     what: str
@@ -75,7 +76,7 @@ class Passing(NamedTuple):
     is_source: bool
 
 
-class Contents(NamedTuple):
+class Contents(Struct, frozen=True):
     programs: re.Pattern[str]
     shared: re.Pattern[str]
     names_a_machine: re.Pattern[str]
@@ -86,7 +87,7 @@ class Contents(NamedTuple):
 
 
 def _libc_part(table: Table) -> LibcPart:
-    table.allow(*LibcPart._fields)
+    table.allow(*LibcPart.__struct_fields__)
     return LibcPart(
         table.text("name"),
         numbers(table.text("merged_in")),
@@ -104,7 +105,7 @@ class Systems:
 
     @cached_property
     def linux(self) -> Linux:
-        table = self._load("linux").allow(*Linux._fields)
+        table = self._load("linux").allow(*Linux.__struct_fields__)
         pages = table.table("pages")
         return Linux(
             table.pattern("subfolders"),
@@ -118,7 +119,7 @@ class Systems:
 
     @cached_property
     def macos(self) -> MacOS:
-        table = self._load("macos").allow(*MacOS._fields)
+        table = self._load("macos").allow(*MacOS.__struct_fields__)
         return MacOS(
             table.pattern("folders"),
             table.pattern("libraries"),
@@ -129,7 +130,7 @@ class Systems:
 
     @cached_property
     def windows(self) -> Windows:
-        table = self._load("windows").allow(*Windows._fields)
+        table = self._load("windows").allow(*Windows.__struct_fields__)
         return Windows(
             table.texts("path"),
             table.pattern("api_sets"),
@@ -155,8 +156,8 @@ class Systems:
 
     @cached_property
     def contents(self) -> Contents:
-        table = self._load("contents").allow(*Contents._fields)
-        kinds = (kind.allow(*Passing._fields) for kind in table.tables("passing"))
+        table = self._load("contents").allow(*Contents.__struct_fields__)
+        kinds = (kind.allow(*Passing.__struct_fields__) for kind in table.tables("passing"))
         gpus = table.table("oldest_gpus")
         return Contents(
             table.pattern("programs"),

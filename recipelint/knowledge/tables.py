@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 import webencodings
+from msgspec import Struct
 
 from recipelint.model.places import InputError
 from recipelint.model.spelling import did_you_mean
@@ -30,8 +30,7 @@ _KINDS: dict[type, str] = {
 }
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     path: str
     data: Mapping[str, object]
     prefix: str = ""

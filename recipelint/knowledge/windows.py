@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.knowledge.tables import Table
 
 
-class Cmd(NamedTuple):
+class Cmd(Struct, frozen=True):
     """The keys are described in the data file."""
 
     probes: tuple[str, ...]
@@ -30,7 +31,7 @@ class Cmd(NamedTuple):
 
     @classmethod
     def load(cls, table: Table) -> Cmd:
-        table.allow(*cls._fields)
+        table.allow(*cls.__struct_fields__)
         for_bash = table.table("for_bash")
         return cls(
             table.texts("probes"),

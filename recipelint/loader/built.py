@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
+
+from msgspec import Struct, field, structs
 
 from recipelint.loader.allow_lists import excuses
 from recipelint.loader.layout import folder_of
@@ -21,8 +22,7 @@ from recipelint.model.places import InputError
 MAX_LOADER_STEPS = 15_000_000
 
 
-@dataclass(frozen=True)
-class Pairing:
+class Pairing(Struct, frozen=True):
     #: The builds that a package may have come from; several if its variant is ambiguous.
     builds: tuple[Build, ...] = ()
     #: The text of their recipe's files.
@@ -36,8 +36,7 @@ class Pairing:
     upstream: tuple[Build, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
-class Built:
+class Built(Struct, frozen=True, eq=False, dict=True):
     package: Package
     site: Site
     pairing: Pairing = field(default_factory=Pairing)
@@ -176,7 +175,7 @@ class Built:
             if needed.role in (Role.HOST, Role.RUN)
         }
         requires = tuple(map(Requirement, sorted(names - self._outputs)))
-        return self.site.closure(replace(self.package, requires=requires))
+        return self.site.closure(structs.replace(self.package, requires=requires))
 
     def may_yet_be_found(self, member: Member) -> bool:
         """Whether a dependency that was not given may have the library where it is looked for."""

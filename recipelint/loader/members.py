@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from enum import StrEnum
+
+from msgspec import Struct, field
 
 from recipelint.knowledge.libraries import Library
 from recipelint.model.binaries import Binary, is_anchored
@@ -21,8 +22,7 @@ class Reach(StrEnum):
     CORRUPT = "corrupt"
 
 
-@dataclass(eq=False, slots=True)
-class Member:
+class Member(Struct, eq=False):
     """One library in a load, or the file that the load starts from."""
 
     name: str
@@ -67,8 +67,7 @@ class Member:
         return (member.name, *reversed(names))
 
 
-@dataclass(eq=False)
-class Load:
+class Load(Struct, eq=False):
     root: Binary
     #: In the loader's order, the root first.
     members: list[Member] = field(default_factory=list)

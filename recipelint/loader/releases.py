@@ -1,7 +1,8 @@
 """A package beside its last release."""
 
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from recipelint.loader.built import Built
 from recipelint.model.binaries import Binary
@@ -9,8 +10,7 @@ from recipelint.model.constraints import allows
 from recipelint.model.flags import Flag
 
 
-@dataclass(frozen=True, eq=False)
-class Release:
+class Release(Struct, frozen=True, eq=False, dict=True):
     now: Built
     before: Built
 

@@ -6,9 +6,10 @@ The packages that were given say what they ship. The data in `rules/packages/` s
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
+
+from msgspec import Struct
 
 from recipelint.knowledge.chain import Chain
 from recipelint.knowledge.names import Virtual, plain, spellings
@@ -20,8 +21,7 @@ from recipelint.model.constraints import is_pinned_to
 from recipelint.model.packages import Origin, Package
 
 
-@dataclass(frozen=True, eq=False)
-class Supply:
+class Supply(Struct, frozen=True, eq=False):
     """What stands behind a word. Libraries are named by `Chain.key`."""
 
     word: str
@@ -35,7 +35,7 @@ class Supply:
     virtual: Virtual | None = None
     has_static: bool = False
     has_shared: bool = False
-    _spellings: tuple[str, ...] = field(default=(), repr=False)
+    _spellings: tuple[str, ...] = ()
 
     @property
     def title(self) -> str:

@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct, structs
 
 from recipelint.knowledge.chain import Chain
 from recipelint.knowledge.libraries import Library, Supplier
@@ -38,7 +39,7 @@ class Way(Enum):
     SHIPS = auto()
 
 
-class Trace(NamedTuple):
+class Trace(Struct, frozen=True):
     way: Way
     path: str
     #: The library's name as the file has it, or a symbol.
@@ -302,7 +303,7 @@ class Traces:
                 unknown += [] if built.site.libraries.named(trace.name) else [trace.name]
             for below in dict.fromkeys(name for each in described for name in each.needs):
                 if below not in found:
-                    found[below] = trace._replace(name=f"lib{below}")
+                    found[below] = structs.replace(trace, name=f"lib{below}")
                     pending.append((below, found[below]))
         return found, sorted(unknown)
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from enum import IntEnum, auto
-from typing import NamedTuple
+
+from msgspec import Struct
 
 
 class About(IntEnum):
@@ -30,7 +31,7 @@ class About(IntEnum):
     CIRCUMSTANCE = auto()
 
 
-class Axis(NamedTuple):
+class Axis(Struct, frozen=True):
     about: About
     name: str = ""
     value: str = ""

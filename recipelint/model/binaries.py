@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import NamedTuple
+
+from msgspec import Struct, field, structs
 
 from recipelint.model.places import Place
 
@@ -25,7 +25,7 @@ class Format(StrEnum):
     PE = "PE"
 
 
-class Target(NamedTuple):
+class Target(Struct, frozen=True):
     """The loader passes over a library whose target differs from the program's."""
 
     bits: int
@@ -35,7 +35,7 @@ class Target(NamedTuple):
     format: Format = Format.ELF
 
 
-class Need(NamedTuple):
+class Need(Struct, frozen=True):
     """The library that defined some symbols at link time, and their version.
 
     ELF records the library only along with a version. Mach-O and PE record it with none.
@@ -70,7 +70,7 @@ class Names(str):
         return name in self and f"\0{name}\0" in f"\0{self}\0"
 
 
-class ExportGroup(NamedTuple):
+class ExportGroup(Struct, frozen=True):
     """Symbols of one version, or of none. `default` ones also serve unversioned references."""
 
     version: str
@@ -80,7 +80,7 @@ class ExportGroup(NamedTuple):
     weak: bool = False
 
 
-class Paging(NamedTuple):
+class Paging(Struct, frozen=True):
     """How well an ELF file's segments lie in it for being mapped into memory."""
 
     #: The largest page size with which every segment's address and offset agree.
@@ -89,8 +89,7 @@ class Paging(NamedTuple):
     is_as_stated: bool = True
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Binary:
+class Binary(Struct, frozen=True, eq=False):
     """A dynamically linked program or shared library."""
 
     #: Below the root of its input.
@@ -165,7 +164,7 @@ class Binary:
 
     def moved(self, path: str, at: Place, identity: str) -> Binary:
         slices = tuple(each.moved(path, at, identity) for each in self.slices)
-        return replace(self, path=path, at=at, identity=identity, slices=slices)
+        return structs.replace(self, path=path, at=at, identity=identity, slices=slices)
 
     def imported(self) -> Iterator[str]:
         return (name for names in self.imports.values() for name in names.each())
@@ -182,7 +181,7 @@ class Binary:
         return any(group.names.has(symbol) for group in self.exports)
 
 
-class StaticLibrary(NamedTuple):
+class StaticLibrary(Struct, frozen=True):
     marks: frozenset[str]
     #: The symbols that its index lists; None if it has none, or was not searched.
     names: Names | None = None
@@ -190,26 +189,26 @@ class StaticLibrary(NamedTuple):
     target: Target | None = None
 
 
-class StaticProgram(NamedTuple):
+class StaticProgram(Struct, frozen=True):
     """It loads nothing, and may hold a copy of any library."""
 
     target: Target
 
 
-class Inert(NamedTuple):
+class Inert(Struct, frozen=True):
     """An object file, debugging data, a DLL of resources or code for a device."""
 
     format: Format
 
 
-class Corrupt(NamedTuple):
+class Corrupt(Struct, frozen=True):
     """A file that starts as a binary does, or is named as one, and cannot be read."""
 
     reason: str
     format: Format = Format.ELF
 
 
-class Link(NamedTuple):
+class Link(Struct, frozen=True):
     target: str
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from recipelint.model.axes import VERSION
 from recipelint.model.circumstances import is_reached
@@ -26,7 +26,7 @@ class Role(StrEnum):
     OPTIONAL = "optional"
 
 
-class Dependency(NamedTuple):
+class Dependency(Struct, frozen=True):
     """A conda compiler is named as in `compiler:cuda`. An unread name is a hole."""
 
     name: str
@@ -48,8 +48,7 @@ class Dependency(NamedTuple):
     is_templated: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Patch:
+class Patch(Struct, frozen=True):
     """`name` is the file name or URL; `text` is the diff, if it lies beside the recipe."""
 
     name: str
@@ -62,8 +61,7 @@ class Patch:
     namesake: str = ""
 
 
-@dataclass(frozen=True)
-class Build:
+class Build(Struct, frozen=True):
     """One output of one conda variant, or a Spack package over all of its configurations."""
 
     name: str
@@ -114,8 +112,7 @@ class Build:
         return self.label(flag.when) or (self.name if self.space.possible(flag.when) else None)
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(Struct, frozen=True):
     """Each ecosystem's subclass adds the facts that only its own checks judge."""
 
     path: str

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from enum import StrEnum
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from recipelint.model.flags import Flag, State
 
@@ -16,8 +17,7 @@ if TYPE_CHECKING:
 NOTHING = re.compile("(?!)")
 
 
-@dataclass(frozen=True, eq=False)
-class Feature:
+class Feature(Struct, frozen=True, eq=False):
     """Something that many projects switch, and that is more than one package: CUDA, MPI.
 
     The keys are described in docs/built.md.
@@ -69,7 +69,7 @@ class Claim(StrEnum):
     PART = "part"
 
 
-class Switch(NamedTuple):
+class Switch(Struct, frozen=True):
     flag: Flag
     #: Whether the dependency is to be used, so `-DDISABLE_ZLIB=ON` is off.
     state: State
@@ -117,8 +117,7 @@ class Kind(StrEnum):
     OTHER = "other"
 
 
-@dataclass(frozen=True, eq=False)
-class KnownPackage:
+class KnownPackage(Struct, frozen=True, eq=False):
     """What a package ships, together with the packages of its own recipe that it installs."""
 
     #: conda-forge's name.
@@ -146,8 +145,7 @@ class KnownPackage:
         return self.name if ecosystem is Ecosystem.CONDA else self.spack
 
 
-@dataclass(frozen=True, eq=False)
-class KnownLibrary:
+class KnownLibrary(Struct, frozen=True, eq=False):
     """A shared library of a known package. Libraries are named by `library_key`."""
 
     name: str

@@ -1,9 +1,9 @@
 """Where a conda recipe is built."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 
-class Channel(NamedTuple):
+class Channel(Struct, frozen=True):
     """A recipe on its own may show neither conda-forge nor another channel."""
 
     is_conda_forge: bool = False

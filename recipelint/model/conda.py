@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.model.builds import Build, Recipe, Role
 from recipelint.model.channels import Channel
@@ -34,7 +35,7 @@ class Builder(StrEnum):
 MIXED_ORDER = "it compares a number with text, which always sorts after it"
 
 
-class Selector(NamedTuple):
+class Selector(Struct, frozen=True):
     """A `# [...]` comment, the test of an `{% if %}`, or an `if` or `skip` in recipe.yaml."""
 
     text: str
@@ -53,7 +54,7 @@ class Selector(NamedTuple):
     is_list: bool = False
 
 
-class Braces(NamedTuple):
+class Braces(Struct, frozen=True):
     """Text in braces that the builder's templates leave as it is."""
 
     opening: str
@@ -67,7 +68,7 @@ class Braces(NamedTuple):
     at: Place
 
 
-class FreeName(NamedTuple):
+class FreeName(Struct, frozen=True):
     """A name in a template tag that no tag of the recipe defines."""
 
     name: str
@@ -81,7 +82,7 @@ class FreeName(NamedTuple):
     is_conditional: bool
 
 
-class RepeatedKey(NamedTuple):
+class RepeatedKey(Struct, frozen=True):
     """A key that one mapping has twice, in a variant that is built."""
 
     name: str
@@ -93,7 +94,7 @@ class RepeatedKey(NamedTuple):
     is_override: bool
 
 
-class WrittenKey(NamedTuple):
+class WrittenKey(Struct, frozen=True):
     """A key of a recipe.yaml, whether or not some variant selects it."""
 
     #: The keys that lead to it from the top or from its output, less `then` and `else`.
@@ -102,7 +103,7 @@ class WrittenKey(NamedTuple):
     at: Place
 
 
-class Rendered(NamedTuple):
+class Rendered(Struct, frozen=True):
     """What the recipe came to, over all of the variants that are built."""
 
     #: The recipe's own name and those of its outputs, skipped ones too.
@@ -112,7 +113,7 @@ class Rendered(NamedTuple):
     repeated_keys: tuple[RepeatedKey, ...]
 
 
-class RequirementLine(NamedTuple):
+class RequirementLine(Struct, frozen=True):
     """A requirement as it is written, whether or not some variant selects it."""
 
     #: Less any platform that a template adds, as in `cuda-cudart_{{ target_platform }}`.
@@ -123,7 +124,7 @@ class RequirementLine(NamedTuple):
     selector: str
 
 
-class Section(NamedTuple):
+class Section(Struct, frozen=True):
     """One list under an output's `requirements`, or where it would go."""
 
     output: str
@@ -135,8 +136,7 @@ class Section(NamedTuple):
     opening: str | None
 
 
-@dataclass(frozen=True)
-class CondaBuild(Build):
+class CondaBuild(Build, frozen=True):
     sections: tuple[Section, ...] = ()
     #: `python`, `generic` or nothing.
     noarch: str = ""
@@ -193,8 +193,7 @@ class Run(NamedTuple):
     trace: Trace
 
 
-@dataclass(frozen=True)
-class CondaRecipe(Recipe):
+class CondaRecipe(Recipe, frozen=True, dict=True):
     runs: tuple[Run, ...]
     selectors: tuple[Selector, ...]
     #: The values of each key over all variants, Windows and skipped ones included.

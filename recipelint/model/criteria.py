@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
+
+from msgspec import Struct
 
 from recipelint.model.builds import Build, Patch
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, all_of, any_of, opaque
@@ -12,8 +13,7 @@ from recipelint.model.flags import Call, Flag, State
 from recipelint.model.text import PLACEHOLDER, has_hole, literal_prefix, show
 
 
-@dataclass(frozen=True)
-class Criterion:
+class Criterion(Struct, frozen=True):
     """Holds if it does for any of `names`, with a value that matches any of the globs."""
 
     kind: str
@@ -35,8 +35,7 @@ class Criterion:
                     yield flag, when
 
 
-@dataclass(frozen=True)
-class Situation:
+class Situation(Struct, frozen=True):
     """All of `when` and none of `unless`. The first of `when` is the flag that is blamed."""
 
     when: tuple[Criterion, ...]

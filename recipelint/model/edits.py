@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from recipelint.model.places import Place
 
 
-class Replace(NamedTuple):
+class Replace(Struct, frozen=True):
     """`old` must stand exactly once in the place's span, or on its line if it has no span.
 
     So text that came through a variable or a template is never edited by mistake.
@@ -17,7 +19,7 @@ class Replace(NamedTuple):
     new: str
 
 
-class Insert(NamedTuple):
+class Insert(Struct, frozen=True):
     """Put text right after the place's span, or before it."""
 
     at: Place
@@ -25,14 +27,14 @@ class Insert(NamedTuple):
     before: bool = False
 
 
-class Rewrite(NamedTuple):
+class Rewrite(Struct, frozen=True):
     """Put text in the place of the whole span."""
 
     at: Place
     text: str
 
 
-class AddLine(NamedTuple):
+class AddLine(Struct, frozen=True):
     """A line below the place's line, or above it, and indented like it."""
 
     at: Place
@@ -40,13 +42,13 @@ class AddLine(NamedTuple):
     above: bool = False
 
 
-class DropLine(NamedTuple):
+class DropLine(Struct, frozen=True):
     """Remove the place's line, which must hold nothing else but a list's dash or comma."""
 
     at: Place
 
 
-class AddItem(NamedTuple):
+class AddItem(Struct, frozen=True):
     """A last item for the YAML list whose key is on the place's line."""
 
     at: Place
@@ -56,7 +58,7 @@ class AddItem(NamedTuple):
 Change = Replace | Insert | Rewrite | AddLine | DropLine | AddItem
 
 
-class Mend(NamedTuple):
+class Mend(Struct, frozen=True):
     """The one right cure for a finding: changes to one file, made all together or not at all."""
 
     changes: tuple[Change, ...]

@@ -1,14 +1,15 @@
 """A Spack environment: what its spack.yaml asks for, and what its spack.lock settled on."""
 
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.model.places import Gap, Place
 from recipelint.model.spack_index import Index
 from recipelint.model.specs import SpecNode
 
 
-class Asked(NamedTuple):
+class Asked(Struct, frozen=True):
     """A spec in spack.yaml."""
 
     #: Its packages. Spack 1 gave the variants after `%compiler` to the compiler, so where the
@@ -20,7 +21,7 @@ class Asked(NamedTuple):
     is_root: bool
 
 
-class Concrete(NamedTuple):
+class Concrete(Struct, frozen=True):
     name: str
     version: str
     namespace: str
@@ -32,7 +33,7 @@ class Concrete(NamedTuple):
     prefix: str
 
 
-class Environment(NamedTuple):
+class Environment(Struct, frozen=True):
     #: spack.yaml if there is one, and else spack.lock.
     path: str
     sources: Mapping[str, str]
@@ -54,7 +55,7 @@ class Environment(NamedTuple):
     gaps: tuple[Gap, ...] = ()
 
 
-class AskedPackage(NamedTuple):
+class AskedPackage(Struct, frozen=True):
     """One package that spack.yaml names, with the recipes to hold it against."""
 
     node: SpecNode
@@ -69,7 +70,7 @@ class AskedPackage(NamedTuple):
         return at._replace(column=at.column + start, width=len(word))
 
 
-class Stage(NamedTuple):
+class Stage(Struct, frozen=True):
     """The folder in which Spack built a package. A part that it lacks is empty."""
 
     path: str

@@ -9,9 +9,10 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
 
 from recipelint.model.conditions import Condition
 from recipelint.model.places import Place
@@ -23,7 +24,7 @@ from recipelint.model.values import Member, Value
 N = TypeVar("N", bound=Node, covariant=True)
 
 
-class Site(NamedTuple):
+class Site(Struct, frozen=True):
     """Where and when an event happens."""
 
     node: Node
@@ -44,8 +45,7 @@ class Site(NamedTuple):
     order: int
 
 
-@dataclass(slots=True)
-class Event(Generic[N]):
+class Event(Struct, Generic[N]):
     #: What `recipe.events(kind, *names)` picks by. Each kind says what it is, if it has one.
     name: str
     site: Site
@@ -73,7 +73,6 @@ class Event(Generic[N]):
         return word in self.site.source.segment(self.site.node)
 
 
-@dataclass(slots=True)
 class Call(Event[ast.Call]):
     """`name` is the function's or method's: `append` for `args.append(x)`."""
 
@@ -95,14 +94,12 @@ class Call(Event[ast.Call]):
         return listed[index].value if index < len(listed) else self.keywords.get(keyword)
 
 
-@dataclass(slots=True)
 class AttributeRead(Event[ast.Attribute]):
     """`owner.name`, whether or not it is then called."""
 
     owner: Value
 
 
-@dataclass(slots=True)
 class Indexing(Event[ast.Subscript]):
     """`owner[key]`."""
 
@@ -110,7 +107,6 @@ class Indexing(Event[ast.Subscript]):
     key: Value
 
 
-@dataclass(slots=True)
 class UnboundName(Event[ast.Name]):
     """A function reads a name that the file does not bind. Spack or Python may supply it."""
 
@@ -121,7 +117,6 @@ class UnboundName(Event[ast.Name]):
     variables: Mapping[str, Value]
 
 
-@dataclass(slots=True)
 class Assignment(Event[ast.Assign | ast.AnnAssign | ast.AugAssign]):
     """A function sets the variable `name` with `=`, or adds `value` to it with `+=`."""
 
@@ -131,28 +126,24 @@ class Assignment(Event[ast.Assign | ast.AnnAssign | ast.AugAssign]):
     was_unread: bool
 
 
-@dataclass(slots=True)
 class Leftover(Event[Node]):
     """A function ends with a string or list in `name` that nothing has read since this node."""
 
     value: Value
 
 
-@dataclass(slots=True)
 class Discard(Event[Node]):
     """A statement in a function comes to a value other than None, and does nothing with it."""
 
     value: Value
 
 
-@dataclass(slots=True)
 class Branch(Event[ast.If | ast.IfExp]):
     """An `if` statement or a conditional expression, whose test is true when `holds`."""
 
     holds: Condition
 
 
-@dataclass(slots=True)
 class Truth(Event[Node]):
     """A value that is no boolean is taken as true or false.
 
@@ -163,7 +154,6 @@ class Truth(Event[Node]):
     value: Value
 
 
-@dataclass(slots=True)
 class Comparison(Event[ast.Compare]):
     """`name` is `==`, `is`, `in`, `<`, `<=`, `>` or `>=`; the negated forms go by those too."""
 
@@ -172,24 +162,20 @@ class Comparison(Event[ast.Compare]):
     right_node: ast.expr
 
 
-@dataclass(slots=True)
 class With(Event[Node]):
     """`with name(...)`."""
 
 
-@dataclass(slots=True)
 class Listing(Event[ast.List | ast.Tuple | ast.Set]):
     """A list, tuple or set that is written out."""
 
 
-@dataclass(slots=True)
 class Iteration(Event[Node]):
     """A value is gone through member by member. `name` is `extend` if they are added to a list."""
 
     value: Value
 
 
-@dataclass(slots=True)
 class Join(Event[Node]):
     """`separator.join(value)`, or a helper that does the same."""
 
@@ -197,7 +183,6 @@ class Join(Event[Node]):
     value: Value
 
 
-@dataclass(slots=True)
 class Concatenation(Event[Node]):
     """Two strings are added."""
 
@@ -205,7 +190,6 @@ class Concatenation(Event[Node]):
     right: Text
 
 
-@dataclass(slots=True)
 class Addition(Event[Node]):
     """Something that is no string is added to one."""
 
@@ -213,7 +197,6 @@ class Addition(Event[Node]):
     right: Value
 
 
-@dataclass(slots=True)
 class Format(Event[Node]):
     """`name` is `%` or `format`."""
 
@@ -226,7 +209,7 @@ class Format(Event[Node]):
     error: str
 
 
-class Field(NamedTuple):
+class Field(Struct, frozen=True):
     #: As in `{spec.prefix}`, whose `root` is `spec`.
     code: str
     root: str
@@ -234,7 +217,6 @@ class Field(NamedTuple):
     is_variable: bool
 
 
-@dataclass(slots=True)
 class Template(Event[Node]):
     """A literal that has names in braces, and is no f-string."""
 
@@ -242,7 +224,6 @@ class Template(Event[Node]):
     fields: Sequence[Field]
 
 
-@dataclass(slots=True)
 class Printing(Event[Node]):
     """Python's printed form of a list, a spec or a variant is put into a string."""
 
@@ -251,7 +232,6 @@ class Printing(Event[Node]):
     before: Text
 
 
-@dataclass(slots=True)
 class HookCall(Event[Node]):
     """Spack calls the method `name`. The node is its `def`."""
 
@@ -266,7 +246,6 @@ class Expected(Enum):
     FLAGS = auto()
 
 
-@dataclass(slots=True)
 class Return(Event[Node]):
     """The method `name` gives Spack a result that Spack uses. The node is its `def`."""
 
@@ -275,7 +254,6 @@ class Return(Event[Node]):
     expected: Expected
 
 
-@dataclass(slots=True)
 class SpecUse(Event[Node]):
     """A literal spec is tested, or stands in a directive and is more than a range of versions.
 
@@ -290,19 +268,16 @@ class SpecUse(Event[Node]):
     subject: str
 
 
-@dataclass(slots=True)
 class Lookup(Event[Node]):
     #: When what it asks for is there, and when it is reached without that and so raises.
     present: Condition
     fails: Condition
 
 
-@dataclass(slots=True)
 class DependencyLookup(Lookup):
     """`spec[name]`."""
 
 
-@dataclass(slots=True)
 class VariantLookup(Lookup):
     """`spec.variants[name]`, or a helper that reads the variant.
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from recipelint.model.conditions import ALWAYS, Condition, all_of, any_of, opaque
 from recipelint.model.meanings import Meaning, State, Tool, meaning_of
@@ -14,8 +15,7 @@ from recipelint.model.text import Text, has_hole, literal_prefix
 __all__ = ["Call", "Flag", "State", "Tool", "last_by_key"]
 
 
-@dataclass(frozen=True, slots=True)
-class Flag:
+class Flag(Struct, frozen=True):
     """One argument as the tool gets it; readers join `-D X=1` into one.
 
     A word of the environment and a Spack variant have no `tool`.
@@ -71,8 +71,7 @@ class Flag:
         return str(self.text)
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(Struct, frozen=True, dict=True):
     """One configuring run of a tool. Each flag's condition includes the call's own.
 
     `environment` holds what the tool inherits, as `NAME=word` for each word of a variable.

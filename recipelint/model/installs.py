@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.model.invocations import Invocation, Setting, slashed
 from recipelint.model.text import Text, symbol
@@ -27,7 +28,7 @@ class Root(Enum):
 _ROOT = re.compile("|".join(f"(?P<{root.name}>{root.value})" for root in Root))
 
 
-class Folder(NamedTuple):
+class Folder(Struct, frozen=True):
     root: Root
     #: The path below the root, with no slash at either end.
     rest: str
@@ -44,7 +45,7 @@ class Folder(NamedTuple):
         return self.root in (Root.PREFIX, Root.LIBRARY, Root.IN_LIBRARY)
 
 
-class Installer(NamedTuple):
+class Installer(Struct, frozen=True):
     """rules/ecosystems/build-tools.toml explains each field."""
 
     verbs: tuple[str, ...]
@@ -61,7 +62,7 @@ class Installer(NamedTuple):
     home_variable: str
 
 
-class Install(NamedTuple):
+class Install(Struct, frozen=True):
     """A command that chooses where files go."""
 
     by: Invocation

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct, structs
 
 from recipelint.model.circumstances import is_reached
 from recipelint.model.conditions import Condition
@@ -23,7 +24,7 @@ Holds = Callable[[Condition], bool]
 _Found = dict[tuple[str, Holds], list[tuple[str, Place]]]
 
 
-class Setting(NamedTuple):
+class Setting(Struct, frozen=True):
     """An option or a variable, with its value."""
 
     name: str
@@ -184,7 +185,7 @@ class Invocation:
         joined: list[Field] = []
         for word in self.command.arguments:
             if joined and joined[-1].marked == "-D":
-                joined[-1] = word._replace(marked=f"-D{word.marked}")
+                joined[-1] = structs.replace(word, marked=f"-D{word.marked}")
             else:
                 joined.append(word)
         return joined

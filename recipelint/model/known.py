@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.model.findings import Finding, Report, Severity, Undecided
 from recipelint.model.printable import printable
@@ -17,7 +18,7 @@ def without_numbers(message: str) -> str:
     return _NUMBER.sub("0", message)
 
 
-class Known(NamedTuple):
+class Known(Struct, frozen=True):
     """A finding or an undecided check without its line number, so that its line may move."""
 
     path: str

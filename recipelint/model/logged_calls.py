@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+
+from msgspec import structs
 
 from recipelint.model.builds import Build
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, any_of, is_known
@@ -55,7 +56,7 @@ def filled(build: Build, real: Sequence[Call], cache: Mapping[str, CacheEntry]) 
         calls += (_moved(r, build.gaps[0].at, seen) for r in real if r.tool not in tools)
     closed = _lines_with_holes(build.calls) - _lines_with_holes(calls)
     gaps = tuple(gap for gap in build.gaps if gap.at[:2] not in closed)
-    return replace(build, calls=tuple(calls), gaps=gaps)
+    return structs.replace(build, calls=tuple(calls), gaps=gaps)
 
 
 def _pairs(build: Build, real: Sequence[Call]) -> dict[int, Call]:
@@ -122,7 +123,7 @@ def _filled_call(call: Call, logged: Call, seen: Condition) -> Call:
             texts = []
         flags += _either(flag, texts, seen)
     when = call.when | seen if _is_unread(call.when) else call.when
-    return replace(call, flags=tuple(flags), when=when)
+    return structs.replace(call, flags=tuple(flags), when=when)
 
 
 def _claim(call: Call, index: int, found: dict[int, int], left: dict[int, Text]) -> Iterator[Text]:
@@ -146,23 +147,25 @@ def _with_cached_values(call: Call, cache: Mapping[str, CacheEntry], seen: Condi
     if call.tool is not Tool.CMAKE or seen is not ALWAYS:
         return call
     flags = (
-        replace(flag, text=Text(f"{flag.name}={cache[flag.option].value}"))
+        structs.replace(flag, text=Text(f"{flag.name}={cache[flag.option].value}"))
         if flag.text.has_hole and flag.option in cache and flag.when is ALWAYS
         else flag
         for flag in call.flags
     )
-    return replace(call, flags=tuple(flags))
+    return structs.replace(call, flags=tuple(flags))
 
 
 def _either(flag: Flag, texts: list[Text], seen: Condition) -> list[Flag]:
     elsewhere = flag.when & ~seen
-    kept = [] if elsewhere is NEVER else [replace(flag, when=elsewhere)]
+    kept = [] if elsewhere is NEVER else [structs.replace(flag, when=elsewhere)]
     when = seen if _is_unread(flag.when) else seen & flag.when
-    return kept + [replace(flag, text=text, when=when) for text in texts]
+    return kept + [structs.replace(flag, text=text, when=when) for text in texts]
 
 
 def _moved(call: Call, at: Place, when: Condition) -> Call:
-    return Call(call.tool, at, tuple(replace(flag, at=at, when=when) for flag in call.flags), when)
+    return Call(
+        call.tool, at, tuple(structs.replace(flag, at=at, when=when) for flag in call.flags), when
+    )
 
 
 def _is_unread(condition: Condition) -> bool:

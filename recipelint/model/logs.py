@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
 
 from recipelint.model.builds import Build
 from recipelint.model.chain import Ecosystem
@@ -21,7 +22,7 @@ _LOCATION = re.compile(r"(\w+?)_(?:LIBRARY(?:_RELEASE)?|INCLUDE_DIR)")
 _FILLER = frozenset({"support", "library", "libraries", "enable", "enabled", "use", "with"})
 
 
-class LinkError(NamedTuple):
+class LinkError(Struct, frozen=True):
     """The libraries that one link could not find, or the symbols that it could not resolve."""
 
     names: tuple[str, ...]
@@ -36,7 +37,7 @@ class LinkError(NamedTuple):
     is_probe: bool = False
 
 
-class Rejected(NamedTuple):
+class Rejected(Struct, frozen=True):
     """An option that the tool did not know or did not use, by its `Flag.key`."""
 
     tool: Tool
@@ -45,7 +46,7 @@ class Rejected(NamedTuple):
     fatal: bool = False
 
 
-class NotFound(NamedTuple):
+class NotFound(Struct, frozen=True):
     """A CMake variable that is NOTFOUND, and the target that uses it."""
 
     name: str
@@ -53,7 +54,7 @@ class NotFound(NamedTuple):
     target: str = ""
 
 
-class Verdict(NamedTuple):
+class Verdict(Struct, frozen=True):
     """An answer about a feature: `final` for a summary or a decision, else one test's result."""
 
     feature: str
@@ -65,13 +66,13 @@ class Verdict(NamedTuple):
     path: str = ""
 
 
-class CacheEntry(NamedTuple):
+class CacheEntry(Struct, frozen=True):
     kind: str
     value: str
     line: Line
 
 
-class Subject(NamedTuple):
+class Subject(Struct, frozen=True):
     """What a section of a log is the build of."""
 
     ecosystem: Ecosystem | None = None
@@ -84,8 +85,7 @@ class Subject(NamedTuple):
     system: str = ""
 
 
-@dataclass(frozen=True)
-class Log:
+class Log(Struct, frozen=True):
     """One build: a whole file, or its section for one package or variant."""
 
     path: str
@@ -100,7 +100,7 @@ class Log:
     #: The conda variants that it names.
     variants: tuple[str, ...] = ()
     gaps: tuple[Gap, ...] = ()
-    subject: Subject = Subject()  # noqa: RUF009
+    subject: Subject = Subject()
     stop: Stop | None = None
     #: For the Spack packages whose prefix the file shows, whether each is an external.
     externals: Mapping[str, bool] = field(default_factory=dict)
@@ -119,8 +119,7 @@ class Log:
         ]
 
 
-@dataclass(frozen=True)
-class LoggedBuild:
+class LoggedBuild(Struct, frozen=True):
     """A log, and the builds that it may be the log of; none if no recipe was given."""
 
     log: Log

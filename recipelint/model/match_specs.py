@@ -2,12 +2,13 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.model.conda import Builder
 
 
-class Flaw(NamedTuple):
+class Flaw(Struct, frozen=True):
     reason: str
     fix: str
     #: Whether conda-build makes do with it all the same.

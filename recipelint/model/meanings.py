@@ -3,7 +3,9 @@
 import re
 from enum import StrEnum
 from functools import lru_cache
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
+
+from msgspec import Struct
 
 from recipelint.model.text import PLACEHOLDER, Text, has_hole
 
@@ -26,7 +28,7 @@ class State(StrEnum):
         raise TypeError("say which state is meant, as in `is State.ON`")
 
 
-class Meaning(NamedTuple):
+class Meaning(Struct, frozen=True):
     #: `--without-cuda` or `-DUSE_CUDA`: no type and no value.
     name: str
     #: The name in its positive form, shared by the flags that override one another.

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
 
 from recipelint.model.binaries import (
     Binary,
@@ -35,7 +36,7 @@ class Origin(StrEnum):
     LOOSE = "loose"
 
 
-class WrittenPath(NamedTuple):
+class WrittenPath(Struct, frozen=True):
     """An absolute path in an installed script or build file, with `/` for Windows' `\\` too."""
 
     path: str
@@ -49,8 +50,7 @@ def _nothing_written(path: str) -> tuple[WrittenPath, ...]:
     return ()
 
 
-@dataclass(frozen=True, eq=False)
-class Tree:
+class Tree(Struct, frozen=True, eq=False, dict=True):
     """The files of one input, by their path below its root. Folders are implied."""
 
     #: The root as the report shows it.
@@ -79,7 +79,7 @@ class Tree:
         return dict(found)
 
 
-class Requirement(NamedTuple):
+class Requirement(Struct, frozen=True):
     """A run dependency. For Spack the constraint is the one version that was used."""
 
     name: str
@@ -94,7 +94,7 @@ class Requirement(NamedTuple):
     virtuals: tuple[str, ...] = ()
 
 
-class WheelTag(NamedTuple):
+class WheelTag(Struct, frozen=True):
     """A wheel's platform tag, which says where installers may put it."""
 
     text: str
@@ -106,8 +106,7 @@ class WheelTag(NamedTuple):
     subdirs: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class Package:
+class Package(Struct, frozen=True, eq=False):
     """The packages of one environment share a tree."""
 
     tree: Tree

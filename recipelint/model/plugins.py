@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.model.builds import Build
 from recipelint.model.conditions import ALWAYS, Condition, any_of, opaque
@@ -32,8 +33,7 @@ class Placement(NamedTuple):
     when: Condition
 
 
-@dataclass(frozen=True)
-class Components:
+class Components(Struct, frozen=True):
     """Components, each named `framework-component`, that are built together and need `library`."""
 
     names: tuple[str, ...]
@@ -48,8 +48,7 @@ class Components:
     source: str
 
 
-@dataclass(frozen=True)
-class Plugins:
+class Plugins(Struct, frozen=True):
     plugin_list: str
     static_list: str
     skip_list: str

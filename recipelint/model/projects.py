@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from recipelint.model.criteria import Situation
 from recipelint.model.findings import Severity
 from recipelint.model.plugins import Plugins
 
 
-@dataclass(frozen=True)
-class Pitfall:
+class Pitfall(Struct, frozen=True):
     """Flags that go wrong in some versions. In `message`, `{flag}` is the flag that is blamed."""
 
     rule: str
@@ -24,8 +23,7 @@ class Pitfall:
     log_names: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Spellings:
+class Spellings(Struct, frozen=True):
     """Options that count only in this very case, and what happens to any other."""
 
     versions: str
@@ -34,8 +32,7 @@ class Spellings:
     source: str
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(Struct, frozen=True):
     title: str
     packages: tuple[str, ...]
     urls: tuple[str, ...]

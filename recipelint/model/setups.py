@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache, cached_property
+
+from msgspec import Struct
 
 from recipelint.model.builds import Dependency, Role
 from recipelint.model.conda import Builder, CondaBuild, CondaRecipe
@@ -13,8 +14,7 @@ from recipelint.model.shell import Field, Trace
 from recipelint.model.text import has_hole
 
 
-@dataclass(frozen=True, eq=False)
-class Setup:
+class Setup(Struct, frozen=True, eq=False, dict=True):
     """One output on one platform, for all of the variants that agree on both of those."""
 
     recipe: CondaRecipe

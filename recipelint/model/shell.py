@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from recipelint.model.circumstances import circumstance
 from recipelint.model.conditions import ALWAYS, Condition, opaque
@@ -21,7 +22,7 @@ _ASKS_MACHINE = re.compile(
 )
 
 
-class Piece(NamedTuple):
+class Piece(Struct, frozen=True):
     """Text that remembers where it was written. Variables and arguments are made of these."""
 
     marked: str
@@ -42,7 +43,7 @@ class Piece(NamedTuple):
 Pieces = tuple[Piece, ...]
 
 
-class Field(NamedTuple):
+class Field(Struct, frozen=True):
     """One argument of a command, or one item of an array."""
 
     marked: str
@@ -97,7 +98,7 @@ class Fault(NamedTuple):
     at: Place
 
 
-class Written(NamedTuple):
+class Written(Struct, frozen=True):
     """A simple command's source text."""
 
     assignments: tuple[str, ...]
@@ -107,8 +108,7 @@ class Written(NamedTuple):
     continues: Place | None
 
 
-@dataclass(eq=False)
-class Contents:
+class Contents(Struct, eq=False):
     """What a script holds on all of its paths."""
 
     #: Where each variable is expanded or exported.
@@ -126,7 +126,7 @@ class Contents:
     lines: list[tuple[Written, list[Fault]]] = field(default_factory=list)
 
 
-class Operand(NamedTuple):
+class Operand(Struct, frozen=True):
     source: str
     #: None if it differs from path to path.
     value: Text | None
@@ -143,7 +143,7 @@ class Operand(NamedTuple):
         return None if self.value is None else self.value.literal
 
 
-class Test(NamedTuple):
+class Test(Struct, frozen=True):
     """One comparison or unary test. `form` is `[`, `[[` or `case`."""
 
     source: str
@@ -157,14 +157,14 @@ class Test(NamedTuple):
     problem: str = ""
 
 
-class Skip(NamedTuple):
+class Skip(Struct, frozen=True):
     """A branch that was not taken, and the tests that decided so."""
 
     tests: tuple[Test, ...]
     mentions: tuple[Mention, ...]
 
 
-class Command(NamedTuple):
+class Command(Struct, frozen=True):
     """A program that was run. `at` is where its first word is written."""
 
     words: tuple[Field, ...]
@@ -198,7 +198,7 @@ class Assignment(NamedTuple):
     temporary: bool
 
 
-class UnsetRead(NamedTuple):
+class UnsetRead(Struct, frozen=True):
     """An expansion of an unset variable that gives no default."""
 
     name: str
@@ -214,8 +214,7 @@ class UnsetRead(NamedTuple):
         return self.is_fatal and self.when is ALWAYS
 
 
-@dataclass(eq=False)
-class Trace:
+class Trace(Struct, eq=False, dict=True):
     scripts: list[Contents] = field(default_factory=list)
     commands: list[Command] = field(default_factory=list)
     assignments: list[Assignment] = field(default_factory=list)

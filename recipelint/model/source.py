@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from recipelint.model.axes import VERSION
 from recipelint.model.builds import Build
@@ -17,8 +17,7 @@ from recipelint.model.versions import version_key
 from recipelint.model.wants import System, Wants
 
 
-@dataclass(frozen=True, eq=False)
-class Declared:
+class Declared(Struct, frozen=True, eq=False):
     """The options of one tool, by `option_key`."""
 
     options: Mapping[str, Place] = field(default_factory=dict)
@@ -32,7 +31,7 @@ class Declared:
     gaps: tuple[Gap, ...] = ()
 
 
-class DroppedFlags(NamedTuple):
+class DroppedFlags(Struct, frozen=True):
     """Targets that link `$(<prefix>_LIBS)` without the `$(<prefix>_LDFLAGS)` that goes with it."""
 
     prefix: str
@@ -42,8 +41,7 @@ class DroppedFlags(NamedTuple):
     switches: frozenset[str]
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True, dict=True):
     path: str
     #: Only the tools that the tree has files for.
     declared: Mapping[Tool, Declared]
@@ -63,8 +61,7 @@ class Source:
         return "\n".join(self.texts).lower()
 
 
-@dataclass(frozen=True)
-class SourcedBuild:
+class SourcedBuild(Struct, frozen=True, dict=True):
     source: Source
     build: Build
     #: False for a recipe of an older Spack, which gives every build its compilers.

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
+
+from msgspec import Struct, field, structs
 
 from recipelint.model.axes import VERSION, Axis
 from recipelint.model.conditions import (
@@ -27,8 +28,7 @@ MAX_TERMS_PER_QUESTION = 100_000
 MAX_TERMS_PER_SPACE = 1_000_000
 
 
-@dataclass(frozen=True, slots=True)
-class Domain:
+class Domain(Struct, frozen=True):
     """The values of one axis, the default first, and how a spec spells each."""
 
     values: tuple[str, ...] = (OFF, ON)
@@ -76,8 +76,7 @@ class _Rules:
         return [rule for rule in rules if rule.given(whole) is not ALWAYS]
 
 
-@dataclass(frozen=True)
-class Space:
+class Space(Struct, frozen=True, dict=True):
     """A conda variant has one version and nothing else open. An unlisted axis is a switch."""
 
     axes: Mapping[Axis, Domain] = field(default_factory=dict)
@@ -111,7 +110,7 @@ class Space:
         return not self.possible(~condition)
 
     def narrowed(self, condition: Condition) -> Space:
-        return replace(self, constraints=(*self.constraints, condition))
+        return structs.replace(self, constraints=(*self.constraints, condition))
 
     def preferred(self) -> Choice:
         """A value for every listed axis: its default, unless a constraint forbids that."""

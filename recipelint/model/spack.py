@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
+
+from msgspec import Struct
 
 from recipelint.model.builds import Build, Recipe
 from recipelint.model.directives import DirectiveKind, Directives
@@ -15,7 +16,7 @@ from recipelint.model.spack_index import Index
 from recipelint.model.syntax import Class, Source
 
 
-class Variant(NamedTuple):
+class Variant(Struct, frozen=True):
     """`values` is empty for a switch, and None if any value is allowed."""
 
     name: str
@@ -44,7 +45,7 @@ class Builder(NamedTuple):
     hooks: tuple[str, ...]
 
 
-class Usage(NamedTuple):
+class Usage(Struct, frozen=True):
     """Where a recipe names its variants."""
 
     #: The words in its methods that could be a variant's name, followed by the reader or not.
@@ -84,8 +85,7 @@ class Surroundings(Protocol):
         """Whether a recipe that inherits from this one has the word in it."""
 
 
-@dataclass(frozen=True)
-class SpackRecipe(Recipe):
+class SpackRecipe(Recipe, frozen=True):
     variants: Mapping[str, Variant]
     #: False if a base class or a directive could not be read, so that more may be declared.
     complete: bool

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import Protocol
+
+from msgspec import Struct
 
 from recipelint.model.answers import Answer
 
 
-class IndexedVariant(NamedTuple):
+class IndexedVariant(Struct, frozen=True):
     """A variant over all of its definitions."""
 
     is_switch: bool
@@ -20,7 +22,7 @@ class IndexedVariant(NamedTuple):
     whens: tuple[str, ...]
 
 
-class IndexedRequirement(NamedTuple):
+class IndexedRequirement(Struct, frozen=True):
     """A `depends_on` or `extends`. What could not be read of `whens` is left out."""
 
     name: str
@@ -30,7 +32,7 @@ class IndexedRequirement(NamedTuple):
     whens: tuple[str, ...]
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True):
     """One package, with all that it inherits."""
 
     name: str

@@ -1,6 +1,6 @@
 """A parsed Spack spec, such as `hdf5@1.14: +mpi api=v114 %gcc ^[virtuals=mpi] mpich`."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 COMPILER_FLAGS = ("cflags", "cxxflags", "fflags", "cppflags", "ldflags", "ldlibs")
 #: Keys that look like variants and belong to every spec.
@@ -13,7 +13,7 @@ RESERVED = frozenset(
 Setting = tuple[str, bool | tuple[str, ...]]
 
 
-class SpecNode(NamedTuple):
+class SpecNode(Struct, frozen=True):
     """One package's part of a spec. `sigil` is `^` or `%` for a dependency."""
 
     name: str = ""
@@ -23,6 +23,6 @@ class SpecNode(NamedTuple):
     virtuals: tuple[str, ...] = ()
 
 
-class Spec(NamedTuple):
+class Spec(Struct, frozen=True):
     root: SpecNode
     dependencies: tuple[SpecNode, ...] = ()

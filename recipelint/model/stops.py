@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.model.places import Place
 
@@ -14,7 +14,7 @@ MAX_BRIEF = 200
 _FOLDERS = re.compile(r"""(?<![^\s'"`(\[=‘])(?:[^\s/\\'"`:]*[/\\]|[A-Za-z]:[/\\]){3,}+(?=[\w.])""")  # noqa: RUF001
 
 
-class Line(NamedTuple):
+class Line(Struct, frozen=True):
     """A line without its colours, timestamp and margin."""
 
     text: str
@@ -50,7 +50,7 @@ class Stage(StrEnum):
     TEST = "test"
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True):
     """What the builder was doing. A part that the log does not show is empty."""
 
     stage: Stage = Stage.OTHER
@@ -62,13 +62,12 @@ class Step(NamedTuple):
     words: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Stop:
+class Stop(Struct, frozen=True):
     #: The first real error, and then the others. Never empty.
     messages: tuple[Line, ...]
     #: The other lines around them, nearest first.
     near: tuple[Line, ...] = ()
-    step: Step = Step()  # noqa: RUF009
+    step: Step = Step()
     #: The kind of program that gave up: `configure`, `cmake`, `meson`, `make`, `pip` and so on.
     tool: str = ""
     #: False if the log only ends on these lines, and nothing in them says that the build failed.

@@ -1,14 +1,13 @@
 """`# recipelint: ignore[id] reason` comments."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from recipelint.model.places import Place
 
 MARKER = "recipelint:"
 
 
-@dataclass(frozen=True)
-class Suppression:
+class Suppression(Struct, frozen=True):
     at: Place
     #: Empty if the comment is not of the right form.
     rules: tuple[str, ...]
@@ -19,8 +18,7 @@ class Suppression:
     whole: Place | None = None
 
 
-@dataclass(frozen=True)
-class SuppressionUse:
+class SuppressionUse(Struct, frozen=True):
     """A comment, and what came of it in one run."""
 
     comment: Suppression

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from typing import Protocol
+
+from msgspec import Struct
 
 from recipelint.model.conditions import Condition
 from recipelint.model.syntax import Class, Node, Source
@@ -90,7 +92,7 @@ class Value(Protocol):
         """What a list, tuple or set held at the time of the event; a dict's keys."""
 
 
-class Member(NamedTuple):
+class Member(Struct, frozen=True):
     """A member of a list or an argument of a call, and where it is written."""
 
     value: Value

@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 # Branch names that sort above every number, lowest first.
 BRANCHES = ("stable", "nightly", "trunk", "head", "master", "main", "develop")
@@ -64,8 +65,7 @@ def within(ordered: Sequence[str], ranges: str) -> list[str]:
     return found
 
 
-@dataclass(frozen=True, slots=True)
-class Ranges:
+class Ranges(Struct, frozen=True):
     """Every version in some ranges, for a term on an axis whose versions are not listed."""
 
     text: str

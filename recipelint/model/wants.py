@@ -1,9 +1,9 @@
 """What an upstream project asks of its build, and under which options."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from recipelint.model.conditions import ALWAYS, Condition, Junction, Term, all_of, any_of, opaque
 from recipelint.model.places import Gap, Place
@@ -34,7 +34,7 @@ class Sought(StrEnum):
     PACKAGE = "package"
 
 
-class Want(NamedTuple):
+class Want(Struct, frozen=True):
     sought: Sought
     name: str
     at: Place
@@ -53,8 +53,7 @@ class Want(NamedTuple):
     is_fallback: bool = False
 
 
-@dataclass
-class Wants:
+class Wants(Struct):
     """Those of one project, for one build system."""
 
     wants: list[Want] = field(default_factory=list)

@@ -8,6 +8,8 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from recipelint.model.places import InputError
 from recipelint.readers.files import MAX_TEXT_BYTES, Files, join
 
@@ -18,7 +20,7 @@ _CHANGES = ("-z", "--no-renames", "--ignore-submodules=none")
 _DEEPEN = "run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
 
 
-class Blob(NamedTuple):
+class Blob(Struct, frozen=True):
     id: str
     is_link: bool
     #: The top of the repository or submodule that stores it.

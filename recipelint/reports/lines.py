@@ -1,14 +1,15 @@
 """Text for a terminal as styled spans. It is never markup, so a recipe's text cannot become any."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.model.findings import Finding
 from recipelint.model.places import Place
 from recipelint.model.printable import printable
 
 
-class Span(NamedTuple):
+class Span(Struct, frozen=True):
     text: str
     #: As rich spells it.
     style: str = ""

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from msgspec import structs
+
 from recipelint.model.findings import Report
 from recipelint.model.listing import Listing
 from recipelint.reports.flags_text import listing_lines
@@ -33,7 +35,7 @@ def _as_diff(diff: Listing) -> Iterable[Line]:
     """With the signs in the first column, where the highlighter looks for them."""
     for line in listing_lines(replace(diff, gaps=[]), _WIDTH):
         if line and re.match(r"  [-+~] ", line[0].text):
-            line = (line[0]._replace(text=line[0].text[2:]), *line[1:])
+            line = (structs.replace(line[0], text=line[0].text[2:]), *line[1:])
         yield line
 
 

@@ -41,7 +41,7 @@ def test_every_class_and_byte_order_reads_alike(target, sections):
     assert (binary.target.bits, binary.target.little_endian) == (target[0], target[1] == "<")
     assert (binary.soname, binary.needed) == ("libbeam.so.1", ("libc.so.6",))
     assert binary.search_path == ("$ORIGIN", "/é")
-    assert binary.imports == {("", ""): "cuInit", Need("libc.so.6", "GLIBC_2.14"): "memcpy"}
+    assert binary.imports == {Need("", ""): "cuInit", Need("libc.so.6", "GLIBC_2.14"): "memcpy"}
     assert (binary.weak_imports, list(binary.exported())) == ("maybe", ["beam"])
     # An independent reader vouches for the file that the test wrote.
     [dynamic] = ELFFile(io.BytesIO(data)).iter_segments("PT_DYNAMIC")

@@ -25,7 +25,7 @@ def package_in(folder, files):
 )
 def test_run_exports_in_each_form(tmp_path, exports):
     found = package_in(tmp_path, package({"info/run_exports.json": json.dumps(exports)}))
-    assert [each[:2] for each in found.run_exports] == [("beam", ">=1,<2")]
+    assert [(each.name, each.constraint) for each in found.run_exports] == [("beam", ">=1,<2")]
 
 
 def test_a_spack_dependency_says_whether_it_is_linked(tmp_path):

@@ -1,6 +1,7 @@
 """The index of a repository."""
 
 import pytest
+from msgspec.structs import astuple
 
 from recipelint.model.answers import Answer
 from recipelint.readers.spack import index as index_module
@@ -44,10 +45,10 @@ def index_of(**others):
 def test_an_entry_has_what_a_package_declares_and_inherits():
     entry = index_of().entry("lens")
     assert entry.versions == ("1.0", "2.0", "2.1")
-    assert entry.variants["api"][:3] == (False, ("v1", "v2"), ("v1",))
-    assert entry.variants["old"][:3] == (True, (), ("on",))
+    assert astuple(entry.variants["api"])[:3] == (False, ("v1", "v2"), ("v1",))
+    assert astuple(entry.variants["old"])[:3] == (True, (), ("on",))
     assert entry.variants["tag"].values is None and "cuda_arch" in entry.variants
-    assert entry.requirements[-2:] == (
+    assert tuple(map(astuple, entry.requirements))[-2:] == (
         ("zlib", "zlib", {"build", "link"}, ("+old",)),
         ("hdf5", "hdf5+mpi", {"build", "run"}, ("@2.1:", "api=v2")),
     )

@@ -3,6 +3,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 
+from msgspec import structs
+
 from recipelint.checks.conda import rule
 from recipelint.checks.conda._explain import value_meant
 from recipelint.knowledge import Knowledge
@@ -184,7 +186,7 @@ def bad_selector(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]
             message = f"conda-build takes [{selector.text}] for a selector, so the list is lost"
             yield Finding(message, selector.at, "Put each item on a line of its own, after a dash")
             continue
-        key = selector._replace(at=Place(""))
+        key = structs.replace(selector, at=Place(""))
         if key not in problems:
             problems[key] = next(filter(None, _problems(selector, recipe, knowledge.conda)), None)
         if problem := problems[key]:

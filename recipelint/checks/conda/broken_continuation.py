@@ -63,7 +63,7 @@ def _ends_early(command: Command, before: Command | None, mark: str) -> Iterator
         message = f"a blank ends the assignment to {name}, so `{text.strip()}` is run as a command"
         yield Finding(message, command.at, "Put the whole value inside one pair of quotes")
     else:
-        yield _stray(command.at, before and before.at, mark)
+        yield _stray(command.at, before.at if before else None, mark)
 
 
 def _is_stray(command: Written) -> bool:

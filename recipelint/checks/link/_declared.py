@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.loader.built import Built
 from recipelint.model.builds import Build
@@ -10,7 +11,7 @@ from recipelint.model.constraints import from_spack, numbers
 from recipelint.model.text import is_literal
 
 
-class Declared(NamedTuple):
+class Declared(Struct, frozen=True):
     name: str
     #: In conda's form.
     constraint: str

@@ -1,7 +1,8 @@
 """Holds a switch against the libraries of the dependency that it names."""
 
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.checks.link._blame import listing, needs_of, subject
 from recipelint.checks.link._intent import how_to_narrow
@@ -29,7 +30,7 @@ from recipelint.model.packages import Package
 from recipelint.model.switches import SwitchStatus
 
 
-class Judgement(NamedTuple):
+class Judgement(Struct, frozen=True):
     status: SwitchStatus
     reason: str
     is_undecided: bool = False

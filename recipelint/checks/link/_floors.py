@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.checks.link._declared import declared_versions
 from recipelint.knowledge.libraries import LibcVersions
@@ -11,7 +12,7 @@ from recipelint.model.binaries import Binary, Need
 from recipelint.model.constraints import Numbers, lowest, numbers
 
 
-class Floor(NamedTuple):
+class Floor(Struct, frozen=True):
     version: Numbers
     #: Who says so, as a clause.
     said: str

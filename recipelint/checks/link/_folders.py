@@ -2,13 +2,14 @@
 
 import posixpath
 from collections import defaultdict
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.loader.built import Built
 from recipelint.model.binaries import Binary
 
 
-class SearchFolder(NamedTuple):
+class SearchFolder(Struct, frozen=True):
     #: As the first file to use it spells it.
     spelt: str
     #: None if it depends on the working directory.

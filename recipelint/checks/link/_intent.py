@@ -1,7 +1,8 @@
 """What the recipe asked of the build that made a package."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.loader.built import Built
 from recipelint.model.builds import Build
@@ -15,7 +16,7 @@ from recipelint.model.text import Text
 Setting = tuple[Flag, bool, Condition]
 
 
-class Request(NamedTuple):
+class Request(Struct, frozen=True):
     """`certain` is False if only some variants ask, or if a part of the recipe is unread."""
 
     flag: Flag

@@ -1,7 +1,8 @@
 """Whether a package is meant to load on a node that has no GPU, or no GPU toolkit."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.checks.link._intent import Setting, last_words, request, switched
 from recipelint.knowledge import Knowledge
@@ -16,7 +17,7 @@ from recipelint.model.flags import Flag
 from recipelint.model.packages import Origin
 
 
-class Verdict(NamedTuple):
+class Verdict(Struct, frozen=True):
     severity: Severity
     reason: str
 

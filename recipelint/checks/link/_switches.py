@@ -1,7 +1,8 @@
 """The switches that the build of a package was given."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.checks.link._intent import last_words
 from recipelint.knowledge.chain import Chain
@@ -17,7 +18,7 @@ from recipelint.model.text import Text
 _SIGNS = {"True": "+", "False": "~"}
 
 
-class Asked(NamedTuple):
+class Asked(Struct, frozen=True):
     switch: Switch
     #: False if only some of the variants that fit pass it, or a part of the recipe is unread.
     certain: bool

@@ -1,6 +1,7 @@
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.checks import Outcome
 from recipelint.checks.link import rule
@@ -22,7 +23,7 @@ from recipelint.model.text import Text
 _ASKED = re.compile(r"(\d{2,3})([af]?)(-real|-virtual)?")
 
 
-class Wish(NamedTuple):
+class Wish(Struct, frozen=True):
     option: str
     at: Place
     architectures: tuple[str, ...]

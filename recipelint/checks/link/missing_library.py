@@ -1,7 +1,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.checks import Outcome
 from recipelint.checks.link import rule
@@ -26,7 +27,7 @@ from recipelint.model.packages import Origin
 from recipelint.model.places import Place
 
 
-class Cause(NamedTuple):
+class Cause(Struct, frozen=True):
     #: The end of a sentence that starts "FILE needs LIBRARY, ".
     problem: str
     fix: str

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.libraries import Library
@@ -21,7 +22,7 @@ from recipelint.model.projects import citing
 from recipelint.model.stops import Line
 
 
-class Suspect(NamedTuple):
+class Suspect(Struct, frozen=True):
     at: Place
     when: Condition = ALWAYS
     what: str = ""

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+
+from msgspec import Struct, structs
 
 from recipelint.checks.logs._blame import Search, Suspect
 from recipelint.knowledge import Knowledge
@@ -36,7 +37,7 @@ _POINTERS = {
 }
 
 
-class Wanted(NamedTuple):
+class Wanted(Struct, frozen=True):
     lack: Lack
     #: As the log has it.
     name: str
@@ -53,7 +54,9 @@ def wanted_for(lack: Lack, name: str, logged: LoggedBuild, knowledge: Knowledge)
         found = None if is_library else _program(name, logged, knowledge)
     found = found or _package(lack, name, knowledge)
     stop = logged.log.stop
-    return found._replace(role=Role.RUN) if stop and stop.step.stage is Stage.TEST else found
+    return (
+        structs.replace(found, role=Role.RUN) if stop and stop.step.stage is Stage.TEST else found
+    )
 
 
 def _is_library(name: str, knowledge: Knowledge) -> bool:

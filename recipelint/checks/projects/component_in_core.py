@@ -1,7 +1,8 @@
 """A component that needs an optional library, linked into the core instead of made a plugin."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from recipelint.checks import Outcome
 from recipelint.checks.projects import rule
@@ -16,8 +17,7 @@ from recipelint.model.projects import citing
 from recipelint.model.spelling import nearest
 
 
-@dataclass
-class _Harm:
+class _Harm(Struct):
     """What one flag puts into the core."""
 
     asked: Flag

@@ -1,6 +1,7 @@
 import re
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
+
+from msgspec import Struct, structs
 
 from recipelint.checks import Outcome
 from recipelint.checks.requirements import rule
@@ -28,7 +29,7 @@ from recipelint.model.text import has_hole
 _MINOR_VERSION = re.compile(r"(?<![\d.])3\.?(\d{1,2})(?!\d)")
 
 
-class _Use(NamedTuple):
+class _Use(Struct, frozen=True):
     program: str
     #: Who starts it.
     cause: Related
@@ -68,7 +69,7 @@ def _uses_in(each: Invocation, setup: Setup, knowledge: Knowledge) -> Iterator[_
 def _uses(setup: Setup, knowledge: Knowledge) -> Iterator[_Use]:
     for each in (each for each in setup.invocations if not each.command.is_tolerated):
         for use in _uses_in(each, setup, knowledge):
-            yield use._replace(is_guarded=each.command.when is not ALWAYS)
+            yield structs.replace(use, is_guarded=each.command.when is not ALWAYS)
     if any(building_wheels(setup)):
         for dependency, backend in known(setup.installed, knowledge):
             for program in backend.runs:

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.checks.requirements import rule
 from recipelint.checks.requirements._supplies import (
@@ -18,7 +19,7 @@ from recipelint.model.flags import Tool
 from recipelint.model.setups import Setup
 
 
-class _Need(NamedTuple):
+class _Need(Struct, frozen=True):
     #: Any one of these will do.
     languages: tuple[str, ...]
     reason: str

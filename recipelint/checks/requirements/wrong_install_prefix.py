@@ -216,7 +216,7 @@ def _wrong_folder_in_prefix(setup: Setup, found: Sequence[Install]) -> Iterator[
         elif folder.rest == "bin":
             message = f"{program} adds bin to {given.value}, so programs land in bin/bin"
             yield _finding(setup, message, given.at, f"Give it {_prefix(setup)}")
-        elif setup.system == "win" and folder == (Root.PREFIX, ""):
+        elif setup.system == "win" and folder == Folder(Root.PREFIX, ""):
             # Python's modules do belong there, and the prefix's own bin is on the path.
             is_harmless = not install.installer.is_for_libraries or "python" in setup.in_host
             # Another channel may keep its own programs there.

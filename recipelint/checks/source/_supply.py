@@ -1,6 +1,6 @@
 """Which of a recipe's requirements meet what the source wants."""
 
-from typing import NamedTuple
+from msgspec import Struct, structs
 
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.programs import as_written
@@ -12,7 +12,7 @@ from recipelint.model.places import Place
 from recipelint.model.wants import Sought, Want
 
 
-class Supply(NamedTuple):
+class Supply(Struct, frozen=True):
     #: What to require, and where; no name if that is not known, or none is needed.
     name: str
     role: Role
@@ -41,7 +41,7 @@ def supply_of(want: Want, build: Build, knowledge: Knowledge) -> Supply:
     if want.sought is Sought.PACKAGE:
         known = knowledge.chain.package(want.name, Ecosystem.CONDA)
         found = _package((known,) if known else (), want.name, build, installed, knowledge)
-        return found._replace(may_come_along=_has_strangers(build, knowledge))
+        return structs.replace(found, may_come_along=_has_strangers(build, knowledge))
     chain, need = knowledge.chain, Need(want.sought)
     packages = chain.supplying(need, want.name)
     if need in (Need.CMAKE, Need.PKG_CONFIG):
@@ -52,7 +52,7 @@ def supply_of(want: Want, build: Build, knowledge: Knowledge) -> Supply:
     if want.is_fallback:
         in_c_library = knowledge.upstream.texts("in_c_library")
         is_given = is_given or not packages or want.name.removeprefix("-l") in in_c_library
-    return found._replace(is_given=is_given)
+    return structs.replace(found, is_given=is_given)
 
 
 def _has_strangers(build: Build, knowledge: Knowledge) -> bool:

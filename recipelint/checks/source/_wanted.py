@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct, structs
 
 from recipelint.checks.source._flags import Flags
 from recipelint.knowledge import Knowledge
@@ -15,7 +16,7 @@ from recipelint.model.source_folders import TOP, paths_of_call, paths_of_command
 from recipelint.model.wants import Sought, System, Want, Wants, built_for
 
 
-class Used(NamedTuple):
+class Used(Struct, frozen=True):
     system: System
     wants: Wants
     when: Condition
@@ -86,7 +87,7 @@ def wanted(
         for want in dict.fromkeys(_with_libraries(used.wants, knowledge)):
             when = used.when & flags.resolved(want.when) & ~flags.passes(want.unless)
             if when is not NEVER and not _is_the_project(want, build):
-                yield want._replace(when=when & ~_patched_out(want, build)), used
+                yield structs.replace(want, when=when & ~_patched_out(want, build)), used
 
 
 def _patched_out(want: Want, build: Build) -> Condition:

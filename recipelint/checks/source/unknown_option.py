@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec import structs
+
 from recipelint.checks import Outcome
 from recipelint.checks.source import rule
 from recipelint.checks.source._options import (
@@ -142,7 +144,7 @@ def _asked_of_maturin(pip: Invocation) -> Setting | None:
         return None
     text = backend.value.literal or ""
     named = None if set(re.split("[ =]", text)) & set(_ELSEWHERE) else _FEATURES.search(text)
-    return backend._replace(value=Text(named[1])) if named else None
+    return structs.replace(backend, value=Text(named[1])) if named else None
 
 
 def _is_top(folder: str) -> bool:

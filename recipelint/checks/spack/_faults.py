@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from msgspec import structs
+
 from recipelint.model.conditions import ALWAYS, Condition
 from recipelint.model.edits import Mend, Replace, unsafe
 from recipelint.model.events import AnyEvent
@@ -63,7 +65,11 @@ def once_each(found: Iterable[tuple[str, Finding]]) -> Iterator[Finding]:
         also = (Related("and here", place) for place in places)
         mends = {each.at: each.mend for each in findings}.values()
         changes = dict.fromkeys(change for mend in mends if mend for change in mend.changes)
-        mend = first.mend._replace(changes=tuple(changes)) if first.mend and all(mends) else None
+        mend = (
+            structs.replace(first.mend, changes=tuple(changes))
+            if first.mend and all(mends)
+            else None
+        )
         yield replace(first, related=(*first.related, *also), mend=mend)
 
 

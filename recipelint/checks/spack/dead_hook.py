@@ -4,7 +4,8 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.checks.spack import rule
 from recipelint.knowledge import Knowledge
@@ -19,7 +20,7 @@ from recipelint.model.syntax import Class, Function, Node, Source
 _GUESSED = re.compile(r"(config|configure|cmake|meson)_?(args|arguments|options|opts|flags)")
 
 
-class _Dead(NamedTuple):
+class _Dead(Struct, frozen=True):
     reason: str
     #: The name that Spack would call.
     instead: str | None = None

@@ -1,5 +1,7 @@
 from collections.abc import Container, Iterator
 
+from msgspec import structs
+
 from recipelint.checks.spack import rule
 from recipelint.checks.spack._absent import variant_faults
 from recipelint.checks.spack._directives import can_apply, own_versions, releases, requirements
@@ -89,7 +91,7 @@ def _tested(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fault]:
     """A test of a variant that is missing altogether is `undefined-variant`."""
     for use in recipe.events(SpecUse):
         if use.spec and (use.spec.dependencies or use.subject):
-            root = use.spec.root._replace(name=use.spec.root.name or use.subject)
+            root = structs.replace(use.spec.root, name=use.spec.root.name or use.subject)
             for node in (root, *use.spec.dependencies) if use.subject else use.spec.dependencies:
                 for _, message, fix in variant_faults(
                     recipe.index, node, knowledge, only_values=True

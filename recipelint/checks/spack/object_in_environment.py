@@ -26,7 +26,8 @@ def _faults(recipe: SpackRecipe) -> Iterator[Fault]:
     for call in recipe.events(Call, *_SETTERS):
         if not (call.receiver and call.receiver.kind is Kind.ENVIRONMENT and call.arguments[1:]):
             continue
-        variable, (value, _, source, node) = call.arguments[0].value.text, call.arguments[1]
+        variable, given = call.arguments[0].value.text, call.arguments[1]
+        value, source, node = given.value, given.source, given.node
         lead = f"{variable or 'the variable'} is set to {source.label(node)}"
         is_version = value.kind is Kind.SYMBOL and _VERSION_FORM.fullmatch(value.name)
         if what := _NO_STRINGS.get(Kind.VERSION if is_version else value.kind):

@@ -36,7 +36,7 @@ def object_in_flag(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findin
 def _printed(recipe: SpackRecipe) -> Iterator[Fault]:
     said: dict[Node, list[str]] = defaultdict(list)
     for event in recipe.events(Printing):
-        value, _, source, node = event.printed
+        value, source, node = event.printed.value, event.printed.source, event.printed.node
         # A string that was reported may go on to be part of a longer one.
         if value.kind is Kind.LIST and _takes_lists(recipe, event):
             continue

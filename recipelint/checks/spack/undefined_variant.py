@@ -77,7 +77,7 @@ def _in_specs(recipe: SpackRecipe) -> Iterator[_Mention]:
     for use in recipe.events(SpecUse):
         if not use.spec:
             continue
-        root, dependencies = use.spec
+        root, dependencies = use.spec.root, use.spec.dependencies
         # missing-sigil reports a when= that names another package.
         if use.name == "when" and root.name not in ("", own):
             continue

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from msgspec import structs
+
 from recipelint.engine.context import Context, failures_into
 from recipelint.engine.fixes.trials import contents_after, try_out
 from recipelint.engine.inputs import Input
@@ -26,7 +28,7 @@ def check_and_mend(check: Checker, context: Context) -> Report:
     fixed: Counter[str] = Counter()
     names: dict[str, str] = {}
     for rounds_left in reversed(range(MOST_ROUNDS)):
-        now = replace(context, files=EditedFiles(context.files, contents), shared={})
+        now = structs.replace(context, files=EditedFiles(context.files, contents), shared={})
         report, recipes = check(now)
         report.findings = [_under_one_name(finding, names) for finding in report.findings]
         wanted = report.fixable(options.show_notes, options.unsafe_fixes)
@@ -35,7 +37,7 @@ def check_and_mend(check: Checker, context: Context) -> Report:
         # Pinned, so that a file that changes on disk from here on is noticed when it is written.
         for path in {finding.edits[0].path for finding in wanted} - contents.keys():
             contents[path] = originals[path] = now.files.read(path) or b""
-        now = replace(now, files=EditedFiles(context.files, contents))
+        now = structs.replace(now, files=EditedFiles(context.files, contents))
         verdicts = try_out([f for f in wanted if _is_current(f, report, now)], recipes, now)
         if not verdicts.accepted:
             report.findings = [_without_edits(f, verdicts.dropped.get(f)) for f in report.findings]
@@ -47,7 +49,9 @@ def check_and_mend(check: Checker, context: Context) -> Report:
     failed = Report()
     if options.fix and len(written := _written(rewritten, failed)) < len(rewritten):
         # What could not be written still has its faults.
-        report, _ = check(replace(context, files=EditedFiles(context.files, written), shared={}))
+        report, _ = check(
+            structs.replace(context, files=EditedFiles(context.files, written), shared={})
+        )
         report.errors += failed.errors
         fixed = Counter({path: fixed[path] for path in written})
     report.rewritten = rewritten

@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from typing import NamedTuple
+
+from msgspec import Struct, field, structs
 
 from recipelint.engine.changes import affected_by
 from recipelint.engine.context import Context, failures_into
@@ -28,13 +29,12 @@ class _Said(NamedTuple):
     variant: str = ""
 
 
-class _Result(NamedTuple):
+class _Result(Struct, frozen=True):
     said: Counter[_Said]
     files: frozenset[str]
 
 
-@dataclass
-class Verdicts:
+class Verdicts(Struct):
     accepted: list[Finding] = field(default_factory=list)
     #: Why each other finding's edits were dropped.
     dropped: dict[Finding, str] = field(default_factory=dict)
@@ -58,8 +58,8 @@ class _Trials:
     def __init__(
         self, findings: Sequence[Finding], recipes: Sequence[Input], context: Context
     ) -> None:
-        options = replace(context.options, select=(), variant=None, spec=None)
-        self._context = replace(context, options=options, logs=(), bases=())
+        options = structs.replace(context.options, select=(), variant=None, spec=None)
+        self._context = structs.replace(context, options=options, logs=(), bases=())
         self._verdicts = Verdicts()
         self._waiting: dict[str, list[Finding]] = defaultdict(list)
         for finding in findings:
@@ -120,7 +120,7 @@ class _Trials:
 
     def _lint(self, recipes: list[Input], contents: dict[str, bytes]) -> dict[Input, _Result]:
         files = EditedFiles(self._context.files, contents)
-        context = replace(self._context, files=files, shared={})
+        context = structs.replace(self._context, files=files, shared={})
         results = map_in_order(_result_of, recipes, context, "fixes", costs_of(recipes, files))
         return dict(zip(recipes, results, strict=True))
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from msgspec import structs
+
 from recipelint.knowledge.windows import Cmd
 from recipelint.model.circumstances import circumstance, is_reached
 from recipelint.model.conditions import ALWAYS, Condition
@@ -137,11 +139,11 @@ class _Cmd(Evaluator):
             and "python" in show(name).lower()
         ):
             script_path = _slashed(arguments[0]).marked.removesuffix("-script.py")
-            arguments[0] = arguments[0]._replace(marked=script_path)
+            arguments[0] = structs.replace(arguments[0], marked=script_path)
         if name in ("bash", "sh", "copy", "cp"):
             arguments = list(map(_slashed, arguments))
             shell.folders.note_copies(arguments[:-1])
-        shell.program([first._replace(marked=folder + slash + name), *arguments], None, ())
+        shell.program([structs.replace(first, marked=folder + slash + name), *arguments], None, ())
         is_probe = name in cmd.probes
         status = circumstance(f"{name} on line {state.at.line} succeeds") if is_probe else ALWAYS
         self.expander.failed = ~status
@@ -201,4 +203,4 @@ class _Cmd(Evaluator):
 
 
 def _slashed(word: Field) -> Field:
-    return word._replace(marked=re.sub(r"[\\/]+", "/", word.marked))
+    return structs.replace(word, marked=re.sub(r"[\\/]+", "/", word.marked))

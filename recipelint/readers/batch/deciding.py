@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec import structs
+
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, opaque
 from recipelint.model.shell import Pieces, marked_of
 from recipelint.model.text import is_literal
@@ -56,7 +58,8 @@ def _inside(value: Pieces) -> Pieces:
 def _plain(value: Pieces, folds: bool) -> Pieces:
     """No character is a pattern's."""
     return tuple(
-        p._replace(marked=p.marked.lower() if folds else p.marked, quoted=True) for p in value
+        structs.replace(p, marked=p.marked.lower() if folds else p.marked, quoted=True)
+        for p in value
     )
 
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
+from msgspec import structs
+
 from recipelint.model.circumstances import circumstance
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
 from recipelint.model.places import Place
@@ -169,7 +171,7 @@ class Evaluator:
         if loop.kind == "f":
             # cygpath only spells a path another way.
             path = words[-1].pieces if words[1:] and "cygpath" in words[0].marked else something
-            once(tuple(p._replace(marked=p.marked.strip("'"), quoted=False) for p in path))
+            once(tuple(structs.replace(p, marked=p.marked.strip("'"), quoted=False) for p in path))
         elif loop.kind or any(has_hole(w.marked) or re.search("[*?]", w.marked) for w in words):
             some = circumstance(f"the loop on line {loop.at.line} lists something")
             self.shell.under(some, partial(once, something))

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from msgspec import structs
+
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
 from recipelint.model.places import Place
 from recipelint.model.shell import Field, Piece, Pieces, UnsetRead, marked_of
@@ -73,7 +75,7 @@ class Expander:
         elif variable.is_set is NEVER:
             state.trace.unset_reads.append(read)
             return [Piece("", part.at, unset=name)]
-        pieces = [p if p.at.line else p._replace(at=part.at) for p in variable.pieces]
+        pieces = [p if p.at.line else structs.replace(p, at=part.at) for p in variable.pieces]
         return self._edited(pieces, part) if part.edit else pieces
 
     def note_status_read(self) -> None:
@@ -103,7 +105,7 @@ class Expander:
 
 def requoted(field: Field) -> Pieces:
     quote = (Piece('"', field.at),) * any(piece.quoted for piece in field.pieces)
-    return (*quote, *(piece._replace(quoted=False) for piece in field.pieces), *quote)
+    return (*quote, *(structs.replace(piece, quoted=False) for piece in field.pieces), *quote)
 
 
 def _edit(value: Pieces, edit: str, at: Place) -> Pieces | None:
@@ -125,7 +127,7 @@ def between(pieces: Pieces, start: int, stop: int) -> Pieces:
     found = []
     for piece in pieces:
         if text := piece.marked[max(start, 0) : max(stop, 0)]:
-            found.append(piece._replace(marked=text))
+            found.append(structs.replace(piece, marked=text))
         start, stop = start - len(piece.marked), stop - len(piece.marked)
     return tuple(found)
 

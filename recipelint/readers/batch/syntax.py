@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.model.places import Place
 from recipelint.model.shell import Contents, Mention
 
 
-class Literal(NamedTuple):
+class Literal(Struct, frozen=True):
     """A run of blanks, or of anything else. Quotes are still in it."""
 
     text: str
     at: Place
 
 
-class Variable(NamedTuple):
+class Variable(Struct, frozen=True):
     """`%name:edit%`, or with `!` for the delayed kind."""
 
     name: str
@@ -25,7 +26,7 @@ class Variable(NamedTuple):
     source: str
 
 
-class Argument(NamedTuple):
+class Argument(Struct, frozen=True):
     """`%1` or `%~dp0`; or a loop's `%%f`, whose name is a letter."""
 
     name: str
@@ -38,17 +39,17 @@ Part = Literal | Variable | Argument
 Parts = tuple[Part, ...]
 
 
-class Simple(NamedTuple):
+class Simple(Struct, frozen=True):
     parts: Parts
     at: Place
 
 
-class Block(NamedTuple):
+class Block(Struct, frozen=True):
     statements: tuple[Statement, ...]
     mentions: tuple[Mention, ...] = ()
 
 
-class Chain(NamedTuple):
+class Chain(Struct, frozen=True):
     """`left && right`, or with `||`, `&` or `|`."""
 
     left: Statement
@@ -56,7 +57,7 @@ class Chain(NamedTuple):
     right: Statement
 
 
-class If(NamedTuple):
+class If(Struct, frozen=True):
     """`operator` is in lower case: `errorlevel`, `exist`, `defined`, `==`, `neq` and so on."""
 
     operator: str
@@ -67,7 +68,7 @@ class If(NamedTuple):
     otherwise: Block | None
 
 
-class For(NamedTuple):
+class For(Struct, frozen=True):
     """`kind` is `f` for `for /f`, and empty for a plain list."""
 
     kind: str
@@ -77,14 +78,14 @@ class For(NamedTuple):
     at: Place
 
 
-class Label(NamedTuple):
+class Label(Struct, frozen=True):
     name: str
 
 
 Statement = Simple | Block | Chain | If | For | Label
 
 
-class Batch(NamedTuple):
+class Batch(Struct, frozen=True):
     """`statements` is None if it does not parse. `labels` gives positions among them."""
 
     statements: tuple[Statement, ...] | None

@@ -9,8 +9,9 @@ import tarfile
 import tempfile
 import zipfile
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import IO, TYPE_CHECKING
+
+from msgspec import structs
 
 from recipelint.model.binaries import Binary, Entry, Link, Other
 from recipelint.model.packages import Package, Tree, WrittenPath
@@ -164,7 +165,7 @@ class _Contents:
         tree = Tree(self._path, roots, entries, links, tuple(self._logs), written.get)
         package = package_of(tree, self._records)
         gaps = (Gap(reason, package.at) for reason in self._left_out(top))
-        return replace(package, gaps=(*package.gaps, *gaps))
+        return structs.replace(package, gaps=(*package.gaps, *gaps))
 
     def _left_out(self, top: str) -> Iterator[str]:
         if self._room_for_paths <= 0:

@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+
+from msgspec import structs
 
 from recipelint.model.binaries import file_name, is_named_shared
 from recipelint.model.constraints import numbers
@@ -32,7 +33,7 @@ def conda_package(tree: Tree, records: Mapping[str, bytes]) -> Package:
     index = Fields.parse(tree.place(CONDA_INDEX).path, records[CONDA_INDEX])
     variant = Fields.parse(tree.place(CONDA_VARIANT).path, records.get(CONDA_VARIANT, b"{}"))
     shown = tree.place(CONDA_EXPORTS).path
-    return replace(
+    return structs.replace(
         _package(tree, index, files),
         run_exports=_run_exports(shown, parsed(shown, records.get(CONDA_EXPORTS, b"{}"))),
         settings={key: value for key, value in variant.data.items() if isinstance(value, str)},
@@ -70,7 +71,9 @@ def installed_package(tree: Tree, shown: str, content: bytes) -> Package:
     reason = "belongs to this package and is not in the environment; install the package again"
     gaps = tuple(Gap(f"{path} {reason}", Place(shown)) for path in gone[:1])
     exports = _run_exports(shown, record.data.get("run_exports") or {})
-    return replace(_package(tree, record, files), run_exports=exports, installed=True, gaps=gaps)
+    return structs.replace(
+        _package(tree, record, files), run_exports=exports, installed=True, gaps=gaps
+    )
 
 
 def carried_recipes(package: Package) -> list[str]:

@@ -4,7 +4,8 @@ import os
 import re
 from collections.abc import Iterator
 from enum import StrEnum
-from typing import NamedTuple
+
+from msgspec import Struct, structs
 
 from recipelint.model.places import InputError
 from recipelint.readers.built import build_cache, records, views
@@ -29,7 +30,7 @@ class Form(StrEnum):
     FILE = "file"
 
 
-class Source(NamedTuple):
+class Source(Struct, frozen=True):
     form: Form
     path: str
     #: A folder's regular files and links, by their path below it.
@@ -72,9 +73,9 @@ def _with_viewed(folder: Source) -> Iterator[Source]:
     prefixes, copies = views.originals(folder.path, folder.files)
     files = tuple(path for path in folder.files if path not in copies)
     links = tuple(link for link in folder.links if link[0] not in copies)
-    yield (rest := folder._replace(files=files, links=links))
+    yield (rest := structs.replace(folder, files=files, links=links))
     for prefix in sorted({*prefixes, *_viewed(rest)}):
-        yield _list_folder(prefix, [])._replace(view=folder.path)
+        yield structs.replace(_list_folder(prefix, []), view=folder.path)
 
 
 def _viewed(folder: Source) -> list[str]:

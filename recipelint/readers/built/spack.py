@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import IO, TYPE_CHECKING
+
+from msgspec import structs
 
 from recipelint.model.packages import Origin, Package, Requirement, Tree
 from recipelint.model.places import InputError
@@ -41,7 +42,7 @@ def spack_package(tree: Tree, records: Mapping[str, bytes]) -> Package:
     settings = _variants(root)
     built_at = _build_prefix(records.get(SPACK_BUILD_INFO, b""), root.text("hash"))
     return Package(
-        replace(tree, roots=(*tree.roots, *built_at)),
+        structs.replace(tree, roots=(*tree.roots, *built_at)),
         Origin.SPACK,
         tuple(path for path in tree.entries if not path.startswith(SPACK_FOLDER)),
         at,

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.model.binaries import Format
 from recipelint.readers.built.spans import OpenFile, Span
@@ -20,7 +21,7 @@ _SUFFIXES = {
 _NAME_BACKWARDS = re.compile(rb"[\w.+-]*")
 
 
-class Strings(NamedTuple):
+class Strings(Struct, frozen=True):
     marks: frozenset[str] = frozenset()
     #: The names of shared libraries; None if they were not looked for, or are too many.
     libraries: frozenset[str] | None = None

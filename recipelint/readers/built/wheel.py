@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+
+from msgspec import structs
 
 from recipelint.model.packages import Package, WheelTag
 from recipelint.readers.files import decode
@@ -42,7 +43,7 @@ def as_wheel(plain: Package, records: Mapping[str, bytes]) -> Package:
     tags = tags or _values(records[listed[0]], "Tag")
     platforms = dict.fromkeys(each for tag in tags for each in tag.rpartition("-")[2].split("."))
     requires = _values(records.get(f"{folder}/METADATA", b""), "Requires-Dist")
-    return replace(
+    return structs.replace(
         plain,
         at=plain.tree.place(listed[0]),
         name=name,

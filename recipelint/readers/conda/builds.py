@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
+
+from msgspec import structs
 
 from recipelint.model.axes import VERSION
 from recipelint.model.builds import Patch, Role
@@ -79,7 +80,7 @@ class Runner:
             is_used = partial(self._is_used, step, variant, build)
             environment = self._environments.of_script(variant, step.noarch, own, needs, is_used)
             trace = self._scripts.follow(script, environment)
-            build = replace(
+            build = structs.replace(
                 build,
                 calls=trace.calls,
                 commands=trace.commands,

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
 from jinja2 import Template
+from msgspec import Struct
 
 from recipelint.readers.conda.trails import Stretch, Trail, cut, span
 
@@ -43,7 +43,7 @@ def with_marks(source: str, tokens: list[RawToken]) -> Iterator[RawToken]:
         yield line, kind, text
 
 
-class _Tag(NamedTuple):
+class _Tag(Struct, frozen=True):
     name: str
     assigns: bool
     end: int

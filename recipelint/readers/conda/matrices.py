@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterator
 from itertools import product
 from math import prod
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.readers.conda.nodes import Node, Scalar, child, scalars
 
 _NOT_KEYS = ("zip_keys", "pin_run_as_build", "extend_keys", "ignore_version")
 
 
-class Value(NamedTuple):
+class Value(Struct, frozen=True):
     text: str
     #: Whether it has no quotes, so that rattler-build makes a number or a boolean of it.
     plain: bool = False
@@ -20,7 +21,7 @@ class Value(NamedTuple):
 Row = dict[str, Value]
 
 
-class Matrix(NamedTuple):
+class Matrix(Struct, frozen=True):
     values: dict[str, list[Value]]
     zipped: list[list[str]]
 
@@ -61,7 +62,7 @@ class Matrix(NamedTuple):
         return Axes(found)
 
 
-class Axes(NamedTuple):
+class Axes(Struct, frozen=True):
     rows: list[list[Row]]
 
     @property

@@ -1,7 +1,8 @@
 """YAML as plain lists and dicts of scalars that keep their text (`1.10`) and their places."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.readers.conda.trails import FILE_START, Stretch, Trail, cut
 
@@ -9,7 +10,7 @@ from recipelint.readers.conda.trails import FILE_START, Stretch, Trail, cut
 _MOST_KEYS = 100
 
 
-class Scalar(NamedTuple):
+class Scalar(Struct, frozen=True):
     text: str
     trail: Trail = FILE_START
     plain: bool = True

@@ -1,8 +1,9 @@
 """The build steps that a rendered recipe describes, in either format."""
 
 import re
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from recipelint.readers.conda.nodes import Node, Scalar, child, items, scalars, text_at
 
@@ -20,8 +21,7 @@ def _script_env(node: Node) -> list[Variable]:
     return [Variable(name, e.part(len(name) + 1) if sign else None) for e, name, sign, _ in entries]
 
 
-@dataclass(eq=False)
-class Step:
+class Step(Struct, eq=False):
     """A script, with the requirements that it runs among and the packages that come of it."""
 
     name: Scalar

@@ -4,6 +4,8 @@ import ast
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, islice, product
 
+from msgspec import structs
+
 from recipelint.model.conda import Selector
 from recipelint.readers.conda.matrices import Value, label
 from recipelint.readers.conda.outputs import Step
@@ -36,7 +38,9 @@ def as_assumed(variants: Sequence[Variant], steps_of: Steps) -> Planned:
 def on_linux(variant: Variant) -> Variant:
     platforms = dict.fromkeys(("target_platform", "build_platform"), "linux-64")
     values = {**variant.values, **platforms}
-    return variant._replace(name=f"{variant.name}_on_linux_64", values=values, is_built=False)
+    return structs.replace(
+        variant, name=f"{variant.name}_on_linux_64", values=values, is_built=False
+    )
 
 
 def values_to_try(
@@ -92,7 +96,8 @@ def _with(variant: Variant, changes: Mapping[str, str]) -> Variant:
     for key, value in changes.items():
         name = name.replace(label(key, Value(variant.values.get(key, "\0"))), "")
         name += label(key, Value(value))
-    return variant._replace(
+    return structs.replace(
+        variant,
         name=name,
         values={**variant.values, **changes},
         assumed=variant.assumed.union(changes),

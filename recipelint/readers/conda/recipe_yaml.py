@@ -6,6 +6,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
+from msgspec import structs
+
 from recipelint.knowledge.conda import Conda
 from recipelint.model.conda import Selector, WrittenKey
 from recipelint.model.places import InputError, Malformed
@@ -194,7 +196,7 @@ class RecipeYaml:
                 self._compiled[False, text] = self._sandbox.from_string(text)
             template = Marked(self._compiled[False, text], scalar.trail)
             lines, trails = template.render(_used(text, names))
-        return joined(list(map(Scalar, lines, trails)))._replace(plain=scalar.plain)
+        return structs.replace(joined(list(map(Scalar, lines, trails))), plain=scalar.plain)
 
     def _resolve(self, path: str, node: Node, names: Mapping[str, object]) -> Node:
         """Variants that agree on the names in a node share the very same result."""

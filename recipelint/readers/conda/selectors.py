@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from msgspec import structs
+
 from recipelint.knowledge.conda import Conda
 from recipelint.model.conda import Selector
 from recipelint.model.places import Place
@@ -196,13 +198,15 @@ class SelectedText:
                 at = Place(path, number, column, len(line.selector))
                 error = _NESTED if _BRACKET_LEFT_OPEN.search(raw, 0, column) else ""
                 key = line.content.partition(":")[0].strip()
-                self._comments.append(parsed(line.selector, at, True, error)._replace(guards=key))
+                self._comments.append(
+                    structs.replace(parsed(line.selector, at, True, error), guards=key)
+                )
             elif line.selector and _KEY_ALONE.fullmatch(line.content):
                 at = Place(path, number, raw.rindex("[") + 2, len(line.selector))
                 # Old recipes leave out a selector's #, and then the key's value follows below.
                 is_list = not _opens_block(raw, rows[number : number + 20])
                 self._comments.append(
-                    parsed(line.selector, at, not is_list)._replace(is_list=is_list)
+                    structs.replace(parsed(line.selector, at, not is_list), is_list=is_list)
                 )
             elif line.content and (found := _UNCLOSED.search(raw)):
                 at = Place(path, number, found.start(1) + 1, len(found[1]))
@@ -226,4 +230,7 @@ class SelectedText:
 
     @property
     def selectors(self) -> list[Selector]:
-        return [s._replace(error=s.error or self._errors.get(s.text, "")) for s in self._comments]
+        return [
+            structs.replace(s, error=s.error or self._errors.get(s.text, ""))
+            for s in self._comments
+        ]

@@ -1,7 +1,8 @@
 """What both recipe formats' templates share."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from recipelint.model.conda import TEMPLATE_PATHS
 from recipelint.model.text import symbol
@@ -11,8 +12,7 @@ NAMING_FUNCTIONS = ("pin_subpackage", "pin_compatible", "cdt")
 PATHS = {name: symbol(f"${name}") for name in (*TEMPLATE_PATHS, "CPU_COUNT")}
 
 
-@dataclass(frozen=True)
-class _Toolchain:
+class _Toolchain(Struct, frozen=True):
     """`compiler()` or `stdlib()`. It is data, so that equal ones can be told by their `repr`."""
 
     kind: str
@@ -25,8 +25,7 @@ class _Toolchain:
         return f"{self.kind}:{language} {version}".strip()
 
 
-@dataclass(frozen=True)
-class _Naming:
+class _Naming(Struct, frozen=True):
     """`cdt()` or a pin, which names a package."""
 
     function: str

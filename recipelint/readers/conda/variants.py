@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
-from typing import NamedTuple
+
+from msgspec import Struct, structs
 
 from recipelint.knowledge.conda import Conda
 from recipelint.model.conda import Selector
@@ -26,7 +27,7 @@ _IF = re.compile(r" *- if: +(.+)")
 _NOTHING = Matrix({}, [])
 
 
-class Variant(NamedTuple):
+class Variant(Struct, frozen=True):
     name: str
     values: Mapping[str, str]
     file: str
@@ -112,7 +113,7 @@ class Variants:
         path = join(self._folder.path, "variants.yaml")
         text = self._text(path, own=True) if self._resolve else ""
         for each in SelectedText(path, text, only_comments=True).selectors[:1]:
-            yield each._replace(error="variants.yaml takes only if and then", tree=None)
+            yield structs.replace(each, error="variants.yaml takes only if and then", tree=None)
 
     def from_files(self, paths: list[str]) -> Iterator[Variant]:
         for path in paths:
@@ -144,7 +145,7 @@ class Variants:
             assumed = frozenset(values.keys() - stated.values.keys())
             matrix = Matrix(values, stated.zipped)
             for variant in self._expand(platform.replace("-", "_"), matrix, self._config_path):
-                yield variant._replace(assumed=assumed)
+                yield structs.replace(variant, assumed=assumed)
 
     def platforms(self, with_windows: bool) -> Iterable[str]:
         """A pinning may list the platforms that its channel builds."""

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec import structs
+
 from recipelint.model.environments import Asked
 from recipelint.model.places import Gap
 from recipelint.model.specs import SpecNode
@@ -44,7 +46,7 @@ class Manifest:
     def _parsed(self, cell: Cell, owner: str, is_root: bool) -> Iterator[Asked]:
         if readings := cell.readings(self._legacy):
             nodes = (
-                (spec.root._replace(name=spec.root.name or owner), *spec.dependencies)
+                (structs.replace(spec.root, name=spec.root.name or owner), *spec.dependencies)
                 for spec in readings
             )
             packages = tuple(tuple(filter(self._is_package, each)) for each in nodes)

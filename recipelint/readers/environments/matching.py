@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec import structs
+
 from recipelint.knowledge import Knowledge
 from recipelint.model.specs import RESERVED, Spec, SpecNode
 from recipelint.model.versions import in_range, is_plain_range
@@ -20,7 +22,8 @@ def joined(specs: Iterable[Spec]) -> Spec:
 
 
 def _both(one: SpecNode, other: SpecNode) -> SpecNode:
-    return one._replace(
+    return structs.replace(
+        one,
         name=one.name or other.name,
         versions=other.versions or one.versions,
         settings=one.settings + other.settings,
@@ -76,6 +79,6 @@ def sorted_spec(spec: Spec) -> Spec:
     """Equal for two that differ only in the order of their parts."""
 
     def ordered(node: SpecNode) -> SpecNode:
-        return node._replace(settings=tuple(sorted(node.settings, key=str)))
+        return structs.replace(node, settings=tuple(sorted(node.settings, key=str)))
 
     return Spec(ordered(spec.root), tuple(sorted(map(ordered, spec.dependencies), key=str)))

@@ -4,7 +4,8 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.model.places import Gap, InputError
 from recipelint.readers.conda.nodes import child, items, scalars
@@ -15,7 +16,7 @@ from recipelint.readers.spack.repository import Repository
 _IN_SPACK = re.compile(r"(.*)/var/spack/(?:repos|environments)/[^/]+")
 
 
-class Listed(NamedTuple):
+class Listed(Struct, frozen=True):
     folders: tuple[str, ...]
     #: Those that are not on this machine, and that `--spack-repo` does not seem to name either.
     absent: tuple[Gap, ...]

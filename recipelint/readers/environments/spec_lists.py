@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import product
 from math import prod
-from typing import NamedTuple
+
+from msgspec import Struct, structs
 
 from recipelint.knowledge import Knowledge
 from recipelint.model.places import Gap, InputError, Place
@@ -18,7 +19,7 @@ from recipelint.readers.spack.specs import SpecError, parse_spec
 MAX_SPECS, MAX_CHARACTERS = 50_000, 5_000_000
 
 
-class Cell(NamedTuple):
+class Cell(Struct, frozen=True):
     """One string in a list of specs. An empty one stands for any that a `when:` picks."""
 
     text: str
@@ -82,7 +83,7 @@ class SpecLists:
         elif entry.text.startswith("$"):
             sigil = entry.text[1:2] if entry.text[1:2] in ("^", "%") else ""
             for first, *rest in self._definition(entry.text[1 + len(sigil) :], scope.place(entry)):
-                yield (first._replace(before=sigil + first.before), *rest)
+                yield (structs.replace(first, before=sigil + first.before), *rest)
         else:
             yield (Cell(entry.text, scope.place(entry)),)
 
@@ -144,5 +145,5 @@ def _as_one_string(root: Root) -> Root:
             break  # whose the rest are is not known
         nodes = spec_of((cells[-1],), legacy=True).dependencies
         words = (f"{n.sigil}{n.name}{'@' * bool(n.versions)}{n.versions} " for n in nodes if n.name)
-        cells.append(cell._replace(before="".join(words) + cell.before))
+        cells.append(structs.replace(cell, before="".join(words) + cell.before))
     return tuple(cells)

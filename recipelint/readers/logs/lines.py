@@ -10,10 +10,11 @@ import codecs
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import chain
 from typing import IO
 from weakref import WeakValueDictionary
+
+from msgspec import Struct
 
 from recipelint.model.places import Gap, InputError, Place
 from recipelint.model.stops import MAX_QUOTE, Line
@@ -58,8 +59,7 @@ _MARGIN = re.compile(
 )
 
 
-@dataclass
-class Mark:
+class Mark(Struct, weakref=True):
     """A place in the log, with the text around it as bytes, which cost nothing until read."""
 
     line: Line

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from recipelint.model.logs import LinkError
 from recipelint.model.places import Gap
@@ -46,8 +47,7 @@ _SAYS_MISSING = ("find", "not found", "not open")
 _CONFIGURE_STEP = re.compile(r"configure:\d+: (checking|error:) ")
 
 
-@dataclass
-class _Link:
+class _Link(Struct):
     last: int = 0
     target: str = ""
     searched: tuple[str, ...] = ()

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from msgspec import structs
+
 from recipelint.model.places import Place
 from recipelint.model.stops import Line, Stop
 from recipelint.readers.logs.commands import words_of
@@ -137,7 +139,7 @@ def read_stop(steps: Steps, end: Mark, excused: int = 0) -> Stop | None:
     is_certain = bool(told or messages)
     if not (messages := messages or _last_words(lines, told)):
         return None
-    step = steps.step._replace(words=steps.step.words or _command_in(lines, messages[0]))
+    step = structs.replace(steps.step, words=steps.step.words or _command_in(lines, messages[0]))
     near = _near(lines, messages, told)
     return Stop(tuple(messages[:MAX_MESSAGES]), near, step, tool, is_certain, _shown(lines))
 

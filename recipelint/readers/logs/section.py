@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from msgspec import structs
+
 from recipelint.model.logs import LinkError, Log, Rejected, Subject
 from recipelint.model.places import Gap
 from recipelint.model.stops import Line, Stop
@@ -83,7 +85,7 @@ class Section:
         if stop:
             lines = (*stop.messages, *stop.near)
             subject = subject if subject.names else inferred(lines)
-            subject = subject._replace(system=system_in(lines))
+            subject = structs.replace(subject, system=system_in(lines))
         return Log(
             self._path,
             self._commands.calls.all(),

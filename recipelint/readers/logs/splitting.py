@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from msgspec import structs
 
 from recipelint.model.logs import Log, Subject
 from recipelint.model.places import Gap, Place
@@ -52,7 +52,7 @@ class Splitter:
                 )
                 lines.gaps.append(Gap(reason, Place(self._path)))
         first, *others = self._logs or [Log(self._path, variants=tuple(self._names.variants))]
-        return [replace(first, gaps=(*lines.gaps, *first.gaps)), *others]
+        return [structs.replace(first, gaps=(*lines.gaps, *first.gaps)), *others]
 
     def _feed(self, line: Line) -> None:
         self._names.feed(line)
@@ -108,11 +108,11 @@ class Splitter:
             reason = "the log ends before the build does; give the whole log"
             section.gaps.append(Gap(reason, Place(self._path, end.line.number - 1)))
         elif stop and not steps.has_passed:
-            stop = replace(stop, is_suspect=ends_complaining(stop))
+            stop = structs.replace(stop, is_suspect=ends_complaining(stop))
         return stop
 
 
 def _tells_something(log: Log) -> bool:
     """Any text has last words, which are kept in case a known cause is among them."""
     bare = Log(log.path, variants=log.variants, externals=log.externals)
-    return log.has_failed or replace(log, stop=None) != bare
+    return log.has_failed or structs.replace(log, stop=None) != bare

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import re
 
+from msgspec import structs
+
 from recipelint.model.stops import Line, Stage, Step
 from recipelint.readers.logs.commands import words_of
 from recipelint.readers.logs.facts import MAX_MESSAGE
@@ -156,7 +158,7 @@ class Steps:
             return
         if self.given_up and words[0] not in _EXCUSING:
             self.passed_over = self.passed_over or self.given_up.line
-        self._begin(self.step._replace(words=tuple(words[:MAX_STEP_WORDS])), line)
+        self._begin(structs.replace(self.step, words=tuple(words[:MAX_STEP_WORDS])), line)
 
     def _configured(self) -> None:
         """A nested configure, or a generator that was only tried, may fail without harm."""

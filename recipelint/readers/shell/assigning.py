@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from msgspec import structs
+
 from recipelint.model.conditions import ALWAYS, NEVER
 from recipelint.model.places import Place
 from recipelint.model.shell import Field, Piece, Pieces, marked_of
@@ -29,7 +31,7 @@ class Assigner:
         if isinstance(assign.value, Word):
             items: list[Field] = []
             value = tuple(
-                p._replace(is_split=False) if p.is_split else p
+                structs.replace(p, is_split=False) if p.is_split else p
                 for p in expander.value(assign.value)
             )
         else:
@@ -73,7 +75,7 @@ class Assigner:
         state = self._state
         if state.frames and name not in state.frames[-1]:
             state.frames[-1][name] = state.stored(name)
-            state.variables[name] = UNSET._replace(exported=state.stored(name).exported)
+            state.variables[name] = structs.replace(UNSET, exported=state.stored(name).exported)
 
     def declare(self, builtin: str, words: Sequence[Word | Assign]) -> None:
         state = self._state

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec import structs
+
 from recipelint.readers.shell.state import OverLimit
 from recipelint.readers.shell.syntax import Literal, Part
 
@@ -22,7 +24,9 @@ def expand_braces(parts: Parts) -> list[Parts]:
     cut: list[Part] = []
     for part in parts:
         if isinstance(part, Literal) and not part.quoted:
-            cut += [part._replace(text=text) for text in re.split(r"([{},])", part.text) if text]
+            cut += [
+                structs.replace(part, text=text) for text in re.split(r"([{},])", part.text) if text
+            ]
         else:
             cut.append(part)
     words = []

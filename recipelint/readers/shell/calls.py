@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec import structs
 
 from recipelint.model.conditions import NEVER
 from recipelint.model.flags import Call, Flag, Tool
@@ -91,7 +92,7 @@ def recognise(words: Sequence[Field], state: State) -> Call | None:
             return None
         call = _call(Tool.CONFIGURE, arguments, at, state)
         is_handwritten = is_interpreted or name.startswith(("C", "bootstrap"))
-        return replace(call, is_handwritten=True) if is_handwritten else call
+        return structs.replace(call, is_handwritten=True) if is_handwritten else call
     if name in ("cmake", "cmake3") and texts and not any(t in _CMAKE_MODES for t in texts):
         return _call(Tool.CMAKE, _paired(arguments, _CMAKE_PAIRED), at, state)
     if name in ("meson", "meson.py") and texts and not _MESON_MODES.fullmatch(texts[0]):
@@ -112,7 +113,7 @@ def _paired(words: Sequence[Field], options: Sequence[str]) -> list[Field]:
             pieces = option.pieces + word.pieces
             joined.append(Field(option.marked + word.marked, at, both, pieces))
             if both != word.when:
-                joined.append(word._replace(when=word.when & ~waiting))
+                joined.append(structs.replace(word, when=word.when & ~waiting))
             waiting = NEVER if word.when == waiting else waiting & ~word.when
         elif word.marked in options:
             option, waiting = word, word.when
@@ -132,7 +133,7 @@ def _python_build(arguments: Sequence[Field], at: Place, state: State) -> Call |
         tool = Tool.MESON if found[1] == "setup-args=" else tool
         values = value.split(";") if found[1] == "cmake.args=" else [value]
         prefix = "-D" if found[1] == "cmake.define." else ""
-        flags += [word._replace(marked=prefix + text) for text in values]
+        flags += [structs.replace(word, marked=prefix + text) for text in values]
     if tool is Tool.CMAKE:
         inherited = [
             word
@@ -150,7 +151,7 @@ def _exported_words(name: str, separators: str, state: State) -> list[Field]:
     variable = state.get(name)
     if not variable.exported or variable.items is not None:
         return []
-    pieces = [piece._replace(quoted=False) for piece in variable.pieces]
+    pieces = [structs.replace(piece, quoted=False) for piece in variable.pieces]
     return split_fields(pieces, separators, state.at)
 
 

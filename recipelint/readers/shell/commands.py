@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from msgspec import structs
+
 from recipelint.model.circumstances import circumstance
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, opaque
 from recipelint.model.shell import Field, Piece, Pieces, Trace, is_circumstantial
@@ -107,13 +109,13 @@ class Shell(Evaluator):
         self, words: Sequence[Field], given: Pieces | None, assigned: tuple[str, ...]
     ) -> Condition:
         state = self.state
-        seen = (word._replace(when=state.seen_here(word.when)) for word in words)
+        seen = (structs.replace(word, when=state.seen_here(word.when)) for word in words)
         if any(word.when is not ALWAYS for word in words):
             words = [word for word in seen if word.when is not NEVER]
         if not words:
             return ALWAYS
         if (when := words[0].when) is not ALWAYS:
-            named = [words[0]._replace(when=ALWAYS), *words[1:]]
+            named = [structs.replace(words[0], when=ALWAYS), *words[1:]]
             return either(
                 self.under(when, partial(self._invoke, named, given, assigned)),
                 self.under(~when, partial(self._invoke, words[1:], given, assigned)),

@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from functools import reduce
 
+from msgspec import structs
+
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, opaque
 from recipelint.model.places import Place
 from recipelint.model.shell import Field, Piece, Pieces, marked_of, undecided
@@ -63,7 +65,7 @@ class Decider:
             written = parse_single(command[0].source, command[1:])
         except BadTest as error:
             when = self._state.settled(self._state.when)
-            self._state.trace.tests.append(rejected(command, error)._replace(when=when))
+            self._state.trace.tests.append(structs.replace(rejected(command, error), when=when))
             return NEVER
         words = command[1:-1] if command[0].source == "[" else command[1:]
         self._expander.purpose = next((w.source for w in words if w.source[0] == "-"), "=")
@@ -100,7 +102,9 @@ class Decider:
             problem = _not_a_number(values) if sign in _NUMERIC else ""
         record = describe(test, form, [*map(_certain, values)])
         when, problem = state.settled(state.when), problem or record.problem
-        state.trace.tests.append(record._replace(outcome=outcome, when=when, problem=problem))
+        state.trace.tests.append(
+            structs.replace(record, outcome=outcome, when=when, problem=problem)
+        )
         return outcome
 
     def _unary(self, sign: str, value: Pieces, at: Place) -> Condition:

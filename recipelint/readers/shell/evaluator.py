@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct, structs
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, opaque
 from recipelint.model.shell import Field, Piece, Pieces, Skip, undecided
@@ -17,8 +18,7 @@ from recipelint.readers.shell.state import OverLimit, State, unknown
 MAX_DEPTH = 20
 
 
-@dataclass
-class Exit:
+class Exit(Struct):
     """The paths that left a script, function or loop early, and those on which it succeeded."""
 
     taken: Condition = NEVER
@@ -144,8 +144,12 @@ class Evaluator:
             return None
         while heard and heard[-1].marked.endswith("\n"):
             last = heard.pop()
-            heard += [last._replace(marked=text)] if (text := last.marked.rstrip("\n")) else []
-        return tuple(piece._replace(when=self.state.seen_here(piece.when)) for piece in heard)
+            heard += (
+                [structs.replace(last, marked=text)] if (text := last.marked.rstrip("\n")) else []
+            )
+        return tuple(
+            structs.replace(piece, when=self.state.seen_here(piece.when)) for piece in heard
+        )
 
     def _pipeline(self, stages: Sequence[sh.Statement]) -> Condition:
         for stage in stages[:-1]:

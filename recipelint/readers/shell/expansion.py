@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
+from msgspec import structs
+
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
 from recipelint.model.places import Place
 from recipelint.model.shell import Field, Piece, Pieces, UnsetRead, marked_of, undecided
@@ -53,7 +55,7 @@ class Expander:
     def value(self, word: Word) -> Pieces:
         """The word with no splitting, as in an assignment."""
         pieces = self._pieces(word.parts)
-        return tuple(p._replace(marked=" ") if p.marked == BREAK else p for p in pieces)
+        return tuple(structs.replace(p, marked=" ") if p.marked == BREAK else p for p in pieces)
 
     def text(self, word: Word) -> str | None:
         """None if it differs from path to path."""
@@ -157,7 +159,7 @@ class Expander:
                 return None
             if part.prefix == "#":
                 return (Piece(str(len(text)), part.at),)
-            return self._parameter(part._replace(prefix="", name=text))
+            return self._parameter(structs.replace(part, prefix="", name=text))
         if not _countable(items):
             return None
         if part.prefix != "!":
@@ -202,7 +204,7 @@ class Expander:
         for item in items:
             if (pieces := self._edit(part, item.pieces)) is None:
                 return None
-            edited.append(item._replace(pieces=pieces))
+            edited.append(structs.replace(item, pieces=pieces))
         return _joined(tuple(edited), part)
 
     def _edit(self, part: Parameter, pieces: Pieces) -> Pieces | None:
@@ -234,7 +236,10 @@ class Expander:
 
 def _quoted(pieces: Pieces, quoted: bool) -> Pieces:
     return tuple(
-        [Piece(p.marked, p.at, p.when, quoted and p.marked != BREAK, *p[4:]) for p in pieces]
+        [
+            Piece(p.marked, p.at, p.when, quoted and p.marked != BREAK, p.unset, p.is_split)
+            for p in pieces
+        ]
     )
 
 
@@ -259,7 +264,7 @@ def _joined(items: tuple[Field, ...], part: Parameter) -> Pieces:
     for item in items:
         between = Piece(" " if as_one else BREAK, part.at, earlier)
         own = item.pieces or [Piece("", item.at)]
-        own = [piece._replace(is_split=False) for piece in own] if as_one else own
+        own = [structs.replace(piece, is_split=False) for piece in own] if as_one else own
         pieces += only(item.when, own if earlier is NEVER else [between, *own])
         earlier = either(earlier, item.when)
     return tuple(pieces)

@@ -3,6 +3,8 @@
 import posixpath
 from collections.abc import Callable, Sequence
 
+from msgspec import structs
+
 from recipelint.model.conditions import ALWAYS
 from recipelint.model.shell import Field, Piece, Pieces, marked_of
 from recipelint.model.text import PLACEHOLDER
@@ -33,7 +35,7 @@ class Folders:
         if name == "pushd":
             self._pushed.append(here)
         old = state.stored("PWD")
-        state.variables["PWD"] = old._replace(pieces=select(state.when, target, old.pieces))
+        state.variables["PWD"] = structs.replace(old, pieces=select(state.when, target, old.pieces))
 
     def resolve(self, path: str) -> str:
         if PLACEHOLDER.match(path) or path.startswith("/"):

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from msgspec import structs
+
 from recipelint.model.places import Place
 from recipelint.model.shell import Contents, Written
 from recipelint.readers.shell import syntax as sh
@@ -283,9 +285,9 @@ def _clauses(head: sh.Word, at: Place) -> list[sh.Word]:
         if not isinstance(part, sh.Literal):
             clauses[-1].append(part)
             continue
-        first, *others = (part._replace(text=text) for text in part.text.split(";"))
+        first, *others = (structs.replace(part, text=text) for text in part.text.split(";"))
         clauses[-1].append(first)
         clauses += [[other] for other in others]
     if len(clauses) != 3:
         raise sh.ShellSyntaxError("for (( )) takes three expressions", at)
-    return [head._replace(parts=tuple(parts)) for parts in clauses]
+    return [structs.replace(head, parts=tuple(parts)) for parts in clauses]

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import NamedTuple
+
+from msgspec import Struct, structs
 
 from recipelint.model.axes import Axis
 from recipelint.model.conditions import ALWAYS, NEVER, OFF, ON, Condition, Term, opaque
@@ -34,14 +34,13 @@ class OverLimit(Exception):
     pass
 
 
-@dataclass
-class Budget:
+class Budget(Struct):
     """Shared by all the runs of one recipe. A step is about one piece of one word."""
 
     steps: int = MAX_STEPS_A_RECIPE
 
 
-class Variable(NamedTuple):
+class Variable(Struct, frozen=True):
     pieces: Pieces = ()
     is_set: Condition = NEVER
     exported: bool = False
@@ -154,7 +153,7 @@ class State:
         if all(part.when is ALWAYS for part in parts):
             return parts
         self.spend(4 * len(parts))
-        seen = (part._replace(when=self.seen_here(part.when)) for part in parts)
+        seen = (structs.replace(part, when=self.seen_here(part.when)) for part in parts)
         return tuple(part for part in seen if part.when is not NEVER)
 
     def set(self, name: str, pieces: Pieces, at: Place, temporary: bool = False) -> None:
@@ -190,7 +189,7 @@ class State:
         self.trace.assignments.append(Assignment(name, at, old, new, when, temporary))
 
     def export(self, name: str, exported: bool = True) -> None:
-        self.variables[name] = self.stored(name)._replace(exported=exported)
+        self.variables[name] = structs.replace(self.stored(name), exported=exported)
         self._changed.add(name)
 
     def hand_over_environment(self) -> None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from recipelint.model.places import Place
 from recipelint.model.shell import Contents, Mention
 
@@ -18,13 +20,13 @@ class ShellSyntaxError(Exception):
         self.at = at
 
 
-class Literal(NamedTuple):
+class Literal(Struct, frozen=True):
     text: str
     at: Place
     quoted: bool
 
 
-class Parameter(NamedTuple):
+class Parameter(Struct, frozen=True):
     """`${prefix name[index] operator arguments}`, where the prefix is `#` or `!`."""
 
     name: str
@@ -37,14 +39,14 @@ class Parameter(NamedTuple):
     arguments: tuple[Word, ...] = ()
 
 
-class Substitution(NamedTuple):
+class Substitution(Struct, frozen=True):
     body: Block
     at: Place
     quoted: bool
     source: str
 
 
-class Arithmetic(NamedTuple):
+class Arithmetic(Struct, frozen=True):
     expression: Word
     at: Place
     quoted: bool
@@ -54,13 +56,13 @@ class Arithmetic(NamedTuple):
 Part = Literal | Parameter | Substitution | Arithmetic
 
 
-class Word(NamedTuple):
+class Word(Struct, frozen=True):
     parts: tuple[Part, ...]
     at: Place
     source: str
 
 
-class Assign(NamedTuple):
+class Assign(Struct, frozen=True):
     name: str
     at: Place
     subscript: Word | None
@@ -68,14 +70,14 @@ class Assign(NamedTuple):
     value: Word | list[Word]
 
 
-class Redirect(NamedTuple):
+class Redirect(Struct, frozen=True):
     """`words` is the target, or the body of a here-document once the lexer has reached it."""
 
     operator: str
     words: list[Word]
 
 
-class Simple(NamedTuple):
+class Simple(Struct, frozen=True):
     assignments: tuple[Assign, ...]
     words: tuple[Word | Assign, ...]
     redirects: tuple[Redirect, ...]
@@ -89,69 +91,69 @@ class Primary(NamedTuple):
     operands: tuple[Word, ...]
 
 
-class Logic(NamedTuple):
+class Logic(Struct, frozen=True):
     """`!`, `&&` or `||` inside a test."""
 
     operator: str
     parts: tuple[Primary | Logic, ...]
 
 
-class Conditional(NamedTuple):
+class Conditional(Struct, frozen=True):
     expression: Primary | Logic
     at: Place
 
 
-class Calculation(NamedTuple):
+class Calculation(Struct, frozen=True):
     expression: Word
     at: Place
 
 
-class Block(NamedTuple):
+class Block(Struct, frozen=True):
     statements: tuple[Statement, ...]
     mentions: tuple[Mention, ...] = ()
 
 
-class Chain(NamedTuple):
+class Chain(Struct, frozen=True):
     """`first && second || third`."""
 
     first: Statement
     rest: tuple[tuple[str, Block], ...]
 
 
-class Pipeline(NamedTuple):
+class Pipeline(Struct, frozen=True):
     stages: tuple[Statement, ...]
 
 
-class Negation(NamedTuple):
+class Negation(Struct, frozen=True):
     body: Statement
 
 
-class Subshell(NamedTuple):
+class Subshell(Struct, frozen=True):
     body: Block
 
 
-class Redirected(NamedTuple):
+class Redirected(Struct, frozen=True):
     body: Statement
 
 
-class If(NamedTuple):
+class If(Struct, frozen=True):
     """An `else` is an arm with no test."""
 
     arms: tuple[tuple[Block | None, Block], ...]
 
 
-class CaseArm(NamedTuple):
+class CaseArm(Struct, frozen=True):
     patterns: tuple[Word, ...]
     body: Block
     terminator: str
 
 
-class Case(NamedTuple):
+class Case(Struct, frozen=True):
     subject: Word
     arms: tuple[CaseArm, ...]
 
 
-class For(NamedTuple):
+class For(Struct, frozen=True):
     """With no `items`, it goes over the positional parameters."""
 
     variable: Word
@@ -159,14 +161,14 @@ class For(NamedTuple):
     body: Block
 
 
-class While(NamedTuple):
+class While(Struct, frozen=True):
     test: Statement
     until: bool
     body: Block
     step: Statement | None = None
 
 
-class Function(NamedTuple):
+class Function(Struct, frozen=True):
     name: str
     body: Statement
 
@@ -189,7 +191,7 @@ Statement = (
 )
 
 
-class Script(NamedTuple):
+class Script(Struct, frozen=True):
     """`body` is None if it does not parse."""
 
     body: Block | None

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
+from msgspec import structs
+
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
 from recipelint.model.places import Place
 from recipelint.model.shell import Field, Piece, Pieces, marked_of
@@ -25,17 +27,19 @@ def select(when: Condition, new: tuple[T, ...], old: tuple[T, ...]) -> tuple[T, 
     if when is ALWAYS:
         return new
     shared = 0
-    while shared < min(len(new), len(old)) and new[shared][:3] == old[shared][:3]:
+    for a, b in zip(new, old, strict=False):
+        if a is not b and (a.marked, a.at, a.when) != (b.marked, b.at, b.when):
+            break
         shared += 1
-    rest = [item._replace(when=without(item.when, when)) for item in old[shared:]]
-    rest += [item._replace(when=both(item.when, when)) for item in new[shared:]]
+    rest = [structs.replace(item, when=without(item.when, when)) for item in old[shared:]]
+    rest += [structs.replace(item, when=both(item.when, when)) for item in new[shared:]]
     return old[:shared] + tuple([item for item in rest if item.when is not NEVER])
 
 
 def only(when: Condition, pieces: Iterable[Piece]) -> list[Piece]:
     if when is ALWAYS:
         return list(pieces)
-    limited = (piece._replace(when=both(piece.when, when)) for piece in pieces)
+    limited = (structs.replace(piece, when=both(piece.when, when)) for piece in pieces)
     return [piece for piece in limited if piece.when is not NEVER]
 
 
@@ -45,7 +49,7 @@ def alternatives(pieces: Sequence[Piece]) -> list[tuple[Pieces, Condition]]:
         return [(tuple(pieces), ALWAYS)]
     found: list[tuple[Pieces, Condition]] = [((), ALWAYS)]
     for piece in pieces:
-        plain = piece._replace(when=ALWAYS)
+        plain = structs.replace(piece, when=ALWAYS)
         with_it = [((*start, plain), both(when, piece.when)) for start, when in found]
         without_it = [(start, without(when, piece.when)) for start, when in found]
         found = [pair for pair in with_it + without_it if pair[1] is not NEVER]
@@ -64,9 +68,11 @@ def kept_apart(fields: Iterable[Field]) -> tuple[Field, ...]:
 
     def marked(piece: Piece) -> Piece:
         is_split = not piece.quoted and piece.marked[:1] == SYMBOL
-        return piece._replace(is_split=True) if is_split else piece
+        return structs.replace(piece, is_split=True) if is_split else piece
 
-    return tuple(field._replace(pieces=tuple(map(marked, field.pieces))) for field in fields)
+    return tuple(
+        structs.replace(field, pieces=tuple(map(marked, field.pieces))) for field in fields
+    )
 
 
 def make_field(pieces: Pieces, when: Condition, fallback: Place) -> Field:
@@ -96,7 +102,7 @@ def split_fields(pieces: Sequence[Piece], separators: str, at: Place) -> list[Fi
                 continue
             if piece.marked == BREAK:
                 _close(fields, start, present, at)
-            key = () if piece.marked == BREAK else (*start, piece._replace(when=ALWAYS))
+            key = () if piece.marked == BREAK else (*start, structs.replace(piece, when=ALWAYS))
             following[key] = either(following.get(key, NEVER), present)
         partial = following
         if len(partial) > MAX_ALTERNATIVES:
@@ -132,6 +138,6 @@ def _close(fields: list[Field], pieces: Pieces, when: Condition, at: Place) -> N
             if both(other.when, when) is not NEVER:
                 break
             if other.pieces == pieces:
-                fields[index] = other._replace(when=either(other.when, when))
+                fields[index] = structs.replace(other, when=either(other.when, when))
                 return
     fields.append(make_field(pieces, when, at))

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from msgspec import structs
+
 from recipelint.model.conditions import NEVER, opaque
 from recipelint.model.shell import Operand, Test
 from recipelint.model.text import Text
@@ -53,7 +55,7 @@ def tests_in(expression: sh.Primary | sh.Logic, form: str) -> Iterator[Test]:
     tests = [test for part in expression.parts for test in tests_in(part, form)]
     is_flat = all(isinstance(part, sh.Primary) for part in expression.parts)
     if expression.operator != "!" and is_flat and (problem := _clash(tests, expression.operator)):
-        tests[-1] = tests[-1]._replace(problem=problem)
+        tests[-1] = structs.replace(tests[-1], problem=problem)
     yield from tests
 
 
@@ -76,7 +78,7 @@ def parse_single(name: str, words: Sequence[sh.Word]) -> sh.Primary | sh.Logic |
         if not words or words[-1].source != "]":
             raise BadTest("[ has no closing ] with a blank before it")
         words = words[:-1]
-    names = [w._replace(source=re.sub(r"^\\([()<>!])$", r"\1", w.source)) for w in words]
+    names = [structs.replace(w, source=re.sub(r"^\\([()<>!])$", r"\1", w.source)) for w in words]
     try:
         return parse_test(names, "-a", "-o") if names else None
     except BadTest:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 _TOKEN = re.compile(
     r"""\#\[(?P<a>=*)\[.*?(?:\](?P=a)\]|\Z) | \#[^\n]*
@@ -14,7 +15,7 @@ _TOKEN = re.compile(
 )
 
 
-class Command(NamedTuple):
+class Command(Struct, frozen=True):
     """The name is in lower case, as CMake ignores its case."""
 
     name: str

@@ -6,7 +6,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from heapq import merge
-from typing import NamedTuple
+
+from msgspec import Struct
 
 _COMMENT = re.compile(r"\bdnl\b.*|^[ \t]*#.*", re.MULTILINE)
 _DEFINITION = re.compile(r"\b(?:A[CU]_DEFUN(?:_ONCE)?|m4_defun|(?:m4_)?define)\(\s*\[?(\w+)")
@@ -24,7 +25,7 @@ _BRACKET = re.compile(r"[\[\]]")
 _HEAD = 400
 
 
-class MacroCall(NamedTuple):
+class MacroCall(Struct, frozen=True):
     owner: str
     name: str
     arguments: list[str]

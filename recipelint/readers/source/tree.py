@@ -8,9 +8,10 @@ import re
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing
-from dataclasses import dataclass, field
 from functools import partial
 from typing import IO, Any
+
+from msgspec import Struct, field
 
 from recipelint.model.places import Gap, InputError, Place
 from recipelint.readers.files import decode
@@ -27,8 +28,7 @@ _BUNDLED = re.compile(r"(?i)(^|/)(3rd|third|ext|contrib|deps|vendor)[^/]*/[^/]+\
 Opener = Callable[[], AbstractContextManager[IO[Any]]]
 
 
-@dataclass
-class Tree:
+class Tree(Struct):
     """Paths are relative to the tree's root, with `/` between their parts."""
 
     shown: str

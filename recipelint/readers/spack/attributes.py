@@ -1,13 +1,14 @@
 """The attributes that a recipe gives to its package, and those that it sets on its spec."""
 
 import ast
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.model.places import InputError
 from recipelint.readers.spack.python.source import Source
 
 
-class Attributes(NamedTuple):
+class Attributes(Struct, frozen=True):
     of_package: set[str]
     #: Those set on anything but `self`, which in a recipe is nearly always its spec.
     of_spec: set[str]

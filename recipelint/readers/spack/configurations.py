@@ -81,7 +81,9 @@ class Configurations:
             return opaque(f"satisfies {show(text)}")
         own = spec.root.name in ("", self.package.name)
         first = self.root(spec.root) if own else self.dependency(spec.root)
-        return all_of((first, *map(self.dependency, spec.dependencies))) if spec[1] else first
+        if not spec.dependencies:
+            return first
+        return all_of((first, *map(self.dependency, spec.dependencies)))
 
     def when(self, declaration: Declaration) -> Condition:
         holds = declaration.guard

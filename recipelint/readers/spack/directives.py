@@ -6,7 +6,8 @@ import ast
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct, structs
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
 from recipelint.model.events import Events
@@ -51,7 +52,7 @@ _DIRECTIVES = [
 ]
 
 
-class Declaration(NamedTuple):
+class Declaration(Struct, frozen=True):
     """`source` and `node` are None for what our own data declares."""
 
     kind: str
@@ -186,7 +187,7 @@ def _hand_over(m: Declaring, patches: Value, node: Node) -> None:
     handed = [item.value for item in patches.items] if type(patches) is Items else [patches]
     for index in range(max(len(m.declared) - len(handed), 0), len(m.declared)):
         if (each := m.declared[index]).node in handed:
-            m.declared[index] = each._replace(kind=_HANDED, keywords={}, whens=())
+            m.declared[index] = structs.replace(each, kind=_HANDED, keywords={}, whens=())
     names = (each for each in handed if type(each) is str)
     m.declared += [Declaration(_HANDED, [name], {}, (), m.path, m.source, node) for name in names]
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from msgspec import structs
+
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
 from recipelint.model.events import Truth
 from recipelint.model.syntax import Node
@@ -50,7 +52,7 @@ class Helper(Object):
         if not isinstance(m, Evaluation):
             return Unknown(m, args.node)
         receivers = [value for value in args.values if isinstance(value, Receiver)]
-        rest = args._replace(values=args.values[len(receivers) :])
+        rest = structs.replace(args, values=args.values[len(receivers) :])
         return self.function(m, rest, receivers[0] if receivers else None)
 
 
@@ -87,7 +89,7 @@ def _from_variant(m: Evaluation, args: Arguments, receiver: Receiver | None) -> 
 
 def _architectures(option: str, variant: str) -> Helper:
     def entry(m: Evaluation, args: Arguments, receiver: Receiver | None) -> Value:
-        given = args._replace(values=[option, variant])
+        given = structs.replace(args, values=[option, variant])
         return _from_variant(m, given, receiver) if variant in m.package.variants else ""
 
     return Helper(entry)

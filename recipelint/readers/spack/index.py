@@ -13,6 +13,8 @@ from contextlib import suppress
 from functools import cache, cached_property, partial
 from weakref import WeakKeyDictionary
 
+from msgspec import structs
+
 from recipelint.model.answers import Answer
 from recipelint.model.spack_index import Entry
 from recipelint.model.versions import in_range, is_release, version_key, within
@@ -92,7 +94,7 @@ class RepositoryIndex:
         entry = entries[path]
         # Which of two recipes is in force is up to the site's configuration.
         is_rivalled = repository is not self.repositories[0] and self._is_beside(name, repository)
-        return entry._replace(is_complete=False) if entry and is_rivalled else entry
+        return structs.replace(entry, is_complete=False) if entry and is_rivalled else entry
 
     def _is_beside(self, name: str, known: Repository | None = None) -> bool:
         """Whether another of the site's repositories has a recipe of that name."""

@@ -6,6 +6,8 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec import structs
+
 from recipelint.knowledge.spack import BuildSystem
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, all_of, any_of, opaque
 from recipelint.model.events import Expected, HookCall, Return
@@ -84,7 +86,7 @@ class Methods:
             phases = [i.value for i in getattr(listed, "items", ()) if type(i.value) is str]
             is_read = type(listed) is Items and len(phases) == len(listed.items)
             if is_read or not set(phases) <= set(system.phases):
-                system = system._replace(phases=tuple(phases))
+                system = structs.replace(system, phases=tuple(phases))
             yield Builder(system, when, cls)
 
     def follow_all(self) -> None:
@@ -138,7 +140,7 @@ class Methods:
                 m.path = path
                 for item in containers.members(m, value, function.node):
                     there = path if type(value) is Unknown else path & item.when
-                    items.append(item._replace(when=there))
+                    items.append(structs.replace(item, when=there))
         return items
 
     def _flag_handler(self) -> None:
@@ -161,7 +163,9 @@ class Methods:
                         for chosen, word in options(item.value):
                             if isinstance(word, str):
                                 setting = f"{name.upper()}={word}"
-                                added = item._replace(value=setting, when=path & item.when & chosen)
+                                added = structs.replace(
+                                    item, value=setting, when=path & item.when & chosen
+                                )
                                 self.build_environment.append(added)
 
     def _overloads(

@@ -8,6 +8,8 @@ from collections import defaultdict
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
+from msgspec import structs
+
 from recipelint.model.conditions import ALWAYS
 from recipelint.model.places import InputError
 from recipelint.model.text import is_literal
@@ -31,7 +33,9 @@ def _definitions(cls: Class) -> list[tuple[Value, Definition]]:
             elif each.kind == "build_system":
                 found.append((each.kind, Definition(each)))
             elif each.kind == "generator":
-                found.append((each.kind, Definition(each._replace(whens=("build_system=cmake",)))))
+                found.append(
+                    (each.kind, Definition(structs.replace(each, whens=("build_system=cmake",))))
+                )
     return found
 
 
@@ -111,7 +115,9 @@ class Package:
                     found[name_in(spec)].append(declaration)
                     continue
                 for when, spec in options(declaration.get(0, "spec")):
-                    guarded = declaration._replace(values=[spec], guard=declaration.guard & when)
+                    guarded = structs.replace(
+                        declaration, values=[spec], guard=declaration.guard & when
+                    )
                     found[name_in(spec)].append(guarded)
         if "python" in found and "extends" in self.declared:
             found["python-venv"] += [d for d in found["python"] if d.kind == "extends"]

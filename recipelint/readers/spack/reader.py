@@ -6,6 +6,8 @@ import os
 import weakref
 from collections.abc import Iterator, Sequence
 
+from msgspec import structs
+
 from recipelint.knowledge import Knowledge
 from recipelint.model.axes import PLATFORM
 from recipelint.model.builds import Build
@@ -142,7 +144,7 @@ def _narrow(
         if exact not in versions and not any(in_range(v, root.versions) for v in versions):
             space.more_versions.append(exact)
         if exact in (*versions, *space.more_versions):
-            root = root._replace(versions=f"={exact}")
+            root = structs.replace(root, versions=f"={exact}")
     parts = [space.version_in(root.versions)] if root.versions else []
     for name, value in root.settings:
         condition = space.setting((name, value))
@@ -157,7 +159,7 @@ def _narrow(
                 else f"no variant of {package.name}: {name}"
             )
             raise InputError(path, f"the spec {text!r} names {fault}{hint}")
-    space.pinned = root if root.versions.startswith("=") else root._replace(versions="")
+    space.pinned = root if root.versions.startswith("=") else structs.replace(root, versions="")
     return all_of(filter(is_known, (*parts, *map(space.dependency, spec.dependencies))))
 
 

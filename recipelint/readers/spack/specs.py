@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from msgspec import structs
+
 from recipelint.model.specs import Setting, Spec, SpecNode
 
 MAX_SPEC_CHARACTERS = 20_000
@@ -58,18 +60,21 @@ def parse_spec(text: str, legacy: bool = False) -> Spec:
         elif kind == "name":
             if node.name or node.versions or node.settings:
                 raise SpecError(f"{token['name']!r} starts a second spec")
-            nodes[-1] = SpecNode(_unqualified(token["name"]), *node[1:])
+            nodes[-1] = structs.replace(node, name=_unqualified(token["name"]))
         elif kind in ("versions", "git"):
             index = owner if node.versions else -1
             if nodes[index].versions:
                 raise SpecError("it gives two versions for one package")
             versions = token["versions"] or token["pinned"] or token["git"]
-            nodes[index] = nodes[index]._replace(versions="".join(versions.split()))
+            nodes[index] = structs.replace(nodes[index], versions="".join(versions.split()))
         elif kind == "hash":
             hashed.add(len(nodes) - 1)
         else:
-            nodes[owner] = nodes[owner]._replace(settings=(*nodes[owner].settings, _setting(token)))
-    if any(not any(node[:3]) for index, node in enumerate(nodes) if index not in hashed):
+            nodes[owner] = structs.replace(
+                nodes[owner], settings=(*nodes[owner].settings, _setting(token))
+            )
+    unhashed = [node for index, node in enumerate(nodes) if index not in hashed]
+    if not all(node.name or node.versions or node.settings for node in unhashed):
         raise SpecError("a package name must follow ^ or %")
     return Spec(nodes[0], tuple(nodes[1:]))
 

@@ -4,10 +4,11 @@ import struct
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from elftools.elf.enums import ENUM_D_TAG_COMMON, ENUM_P_TYPE_BASE
 from elftools.elf.structs import ELFStructs
+from msgspec import Struct
 
 from recipelint.model.binaries import Target
 from recipelint.readers.built.spans import (
@@ -30,7 +31,7 @@ _NO_BITS = 8
 _PATH_MAX = 4096
 
 
-class Segment(NamedTuple):
+class Segment(Struct, frozen=True):
     p_offset: int
     p_vaddr: int
     p_filesz: int

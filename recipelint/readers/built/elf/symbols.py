@@ -5,7 +5,8 @@ import sys
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.model.binaries import ANYWHERE, ExportGroup, Names, Need
 from recipelint.readers.built.elf.image import Image
@@ -28,7 +29,7 @@ _COPY = {
 }  # fmt: skip
 
 
-class Symbols(NamedTuple):
+class Symbols(Struct, frozen=True):
     imports: dict[Need, Names]
     weak_imports: Names
     exports: tuple[ExportGroup, ...]

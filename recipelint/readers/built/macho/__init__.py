@@ -2,7 +2,8 @@
 
 import struct
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec import structs
 
 from recipelint.model.binaries import Binary, Entry, Format, Inert, StaticLibrary, StaticProgram
 from recipelint.model.places import Place
@@ -24,10 +25,10 @@ def read_macho(file: OpenFile, path: str, at: Place, marks: Sequence[str]) -> En
         raise Malformed("a load command or a table is cut short") from error
     binaries = [entry for entry in entries if isinstance(entry, Binary)]
     if binaries:
-        return replace(binaries[0], slices=tuple(binaries[1:]))
+        return structs.replace(binaries[0], slices=tuple(binaries[1:]))
     # A static file for several machines has no one target.
     if len(entries) > 1 and isinstance(entries[0], StaticLibrary):
-        return entries[0]._replace(target=None)
+        return structs.replace(entries[0], target=None)
     return entries[0] if len(entries) == 1 else Inert(Format.MACHO)
 
 

@@ -5,7 +5,8 @@ import struct
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.model.binaries import ANYWHERE, HOST, ExportGroup, Names, Need
 from recipelint.readers.built.macho.commands import Commands
@@ -38,14 +39,14 @@ _WEAK_REFERENCE, _WEAK_DEFINITION = 0x40, 0x80
 _Import = tuple[bytes, int, bool]
 
 
-class Symbols(NamedTuple):
+class Symbols(Struct, frozen=True):
     imports: dict[Need, Names]
     weak_imports: Names
     exports: tuple[ExportGroup, ...]
     forwarded: dict[str, tuple[str, str]]
 
 
-class _Exports(NamedTuple):
+class _Exports(Struct, frozen=True):
     strong: list[bytes]
     weak: list[bytes]
     #: A name, the number of the library that has it, and its name there.

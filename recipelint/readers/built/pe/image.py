@@ -3,7 +3,8 @@
 import struct
 from collections.abc import Iterator
 from enum import IntEnum
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.model.binaries import Format, Target
 from recipelint.readers.built.spans import Malformed, NameBudget, OpenFile, Span, within
@@ -31,7 +32,7 @@ class Table(IntEnum):
     MANAGED = 14
 
 
-class Section(NamedTuple):
+class Section(Struct, frozen=True):
     name: str
     address: int
     content: Span

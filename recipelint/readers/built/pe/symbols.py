@@ -3,7 +3,8 @@
 import struct
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.readers.built.pe.image import Image, Table
 from recipelint.readers.built.spans import MAX_HEADERS, MAX_IMPORTS, Malformed, within
@@ -18,14 +19,14 @@ _HINT_BYTES = 2
 _LONGEST_FILE_NAME = 260
 
 
-class Imports(NamedTuple):
+class Imports(Struct, frozen=True):
     at_start: dict[str, list[str]]
     delayed: dict[str, list[str]]
     #: Those whose DLL is no longer listed, so that nothing fills in their addresses.
     unbound: list[str]
 
 
-class Exports(NamedTuple):
+class Exports(Struct, frozen=True):
     names: list[str]
     forwarded: dict[str, tuple[str, str]]
     ordinals: range

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from msgspec import structs
+
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
 from recipelint.model.places import Gap, Place
 from recipelint.model.wants import Sought, Want, Wants, resolved
@@ -121,7 +123,7 @@ def _wants(macro: str, arguments: list[str], at: Place, when: Condition) -> Iter
             yield Want(Sought.LANGUAGE, language, at, when)
     elif macro == "PKG_CHECK_MODULES":
         for want in pkg_config_wants(second, at, when, not fourth or is_fatal):
-            yield want._replace(unless=f"{first}_LIBS")
+            yield structs.replace(want, unless=f"{first}_LIBS")
     elif macro == "AC_CHECK_LIB" and _LIBRARY.fullmatch(first):
         yield Want(Sought.LIBRARY, f"-l{first}", at, when, is_fatal)
     elif macro == "AC_SEARCH_LIBS" and _LIBRARY.fullmatch(second) and is_fatal:

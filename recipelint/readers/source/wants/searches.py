@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from msgspec import structs
+
 from recipelint.model.axes import Axis
 from recipelint.model.conditions import NEVER, OFF, ON, Condition, opaque
 from recipelint.model.wants import Want
@@ -25,4 +27,4 @@ class Searches:
             without = when.given({axis: OFF})
             if without is not NEVER and without != when.given({axis: ON}):
                 for want in self._wants[axis]:
-                    yield want._replace(when=want.when & without, is_required=True)
+                    yield structs.replace(want, when=want.when & without, is_required=True)

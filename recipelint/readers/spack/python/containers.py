@@ -3,6 +3,8 @@
 import ast
 from collections.abc import Sequence
 
+from msgspec import structs
+
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
 from recipelint.model.events import Iteration
 from recipelint.model.syntax import Node
@@ -38,7 +40,7 @@ def members(m: Machine, value: Value, node: Node) -> Sequence[Item]:
 def _members(m: Machine, value: Value, node: Node) -> Sequence[Item]:
     if type(value) is Either:
         found = [
-            item._replace(when=when & item.when)
+            structs.replace(item, when=when & item.when)
             for when, option in value.options
             for item in _members(m, option, node)
         ]
@@ -76,9 +78,9 @@ def put(m: Machine, table: Table, key: Value, entry: Item) -> None:
             table.open = True
         elif (old := table.entries.get(option)) and when is not ALWAYS:
             value = m.either([(when, entry.value), (old.when & ~when, old.value)], entry.node)
-            table.entries[option] = entry._replace(value=value, when=old.when | when)
+            table.entries[option] = structs.replace(entry, value=value, when=old.when | when)
         else:
-            table.entries[option] = entry._replace(when=when)
+            table.entries[option] = structs.replace(entry, when=when)
 
 
 def update(m: Machine, table: Table, other: Value, when: Condition, node: Node) -> None:
@@ -86,12 +88,12 @@ def update(m: Machine, table: Table, other: Value, when: Condition, node: Node) 
         m.sized(len(other.entries))
         table.open |= other.open
         for key, entry in list(other.entries.items()):
-            put(m, table, key, entry._replace(when=when & entry.when))
+            put(m, table, key, structs.replace(entry, when=when & entry.when))
         return
     for item in members(m, other, node):
         pair = item.value.items if type(item.value) is Items else ()
         if len(pair) == 2:
-            put(m, table, pair[0].value, pair[1]._replace(when=when & item.when))
+            put(m, table, pair[0].value, structs.replace(pair[1], when=when & item.when))
         else:
             table.open = True
 
@@ -111,10 +113,12 @@ def forget(m: Machine, owner: Value, node: Node) -> None:
     kept = ~(m.path & m.undecided(node))
     if type(owner) is Items:
         m.spend(len(owner.items))
-        owner.items = [item._replace(when=item.when & kept) for item in owner.items]
+        owner.items = [structs.replace(item, when=item.when & kept) for item in owner.items]
     elif type(owner) is Table:
         m.spend(len(owner.entries))
-        owner.entries = {k: e._replace(when=e.when & kept) for k, e in owner.entries.items()}
+        owner.entries = {
+            k: structs.replace(e, when=e.when & kept) for k, e in owner.entries.items()
+        }
 
 
 def lookup(m: Machine, node: Node, owner: Value, key: Value) -> Value:
@@ -163,7 +167,7 @@ def method(m: Machine, args: Arguments, owner: Items | Table, name: str) -> Valu
         owner.items = list(owner.items)
         for index, item in enumerate(owner.items):
             same = operators.compare(m, ast.Eq, item.value, args.values[0], node)
-            owner.items[index] = item._replace(when=item.when & ~(m.path & same))
+            owner.items[index] = structs.replace(item, when=item.when & ~(m.path & same))
     elif name not in ("sort", "reverse"):
         if name in ("pop", "clear"):
             forget(m, owner, node)
@@ -178,9 +182,11 @@ def _table_method(m: Machine, args: Arguments, table: Table, name: str) -> Value
         items = []
         for key in table.members(m, node):
             entry = table.entries.get(key.value, key)
-            pair = Items([key._replace(when=ALWAYS), entry._replace(when=ALWAYS)], tuple)
+            pair = Items(
+                [structs.replace(key, when=ALWAYS), structs.replace(entry, when=ALWAYS)], tuple
+            )
             value = key.value if name == "keys" else entry.value if name == "values" else pair
-            items.append(key._replace(value=value))
+            items.append(structs.replace(key, value=value))
         return Items(items)
     if name == "get":
 

@@ -4,6 +4,8 @@ import ast
 from collections.abc import Callable
 from functools import partial
 
+from msgspec import structs
+
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
 from recipelint.model.events import (
     AttributeRead,
@@ -134,7 +136,7 @@ def _as_passed(items: list[Item]) -> Seen:
     """The call may add to a list among its arguments."""
     for item in items:
         if type(item.value) is Items:
-            items = [each._replace(value=Seen(each.value)) for each in items]
+            items = [structs.replace(each, value=Seen(each.value)) for each in items]
             break
     return Seen(Items(items, tuple))
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from msgspec import structs
+
 from recipelint.model.conditions import ALWAYS, all_of, any_of
 from recipelint.model.text import PLACEHOLDER, is_literal, show, symbol
 from recipelint.readers.spack.python import containers, strings
@@ -131,7 +133,9 @@ def _map(m: Machine, args: Arguments, name: str) -> Value:
             result = function.call(m, Arguments([item.value], {}, node))
             m.path = before
         kept = item.when & m.truth(result, node) if name == "filter" else item.when
-        items.append(item._replace(value=result if name == "map" else item.value, when=kept))
+        items.append(
+            structs.replace(item, value=result if name == "map" else item.value, when=kept)
+        )
     return Items(items)
 
 

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
+from msgspec import structs
+
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, Junction, Term, any_of, opaque
 from recipelint.model.events import Events, Site
 from recipelint.model.syntax import Node
@@ -136,11 +138,10 @@ class Machine:
 
     def site(self, node: Node) -> Site:
         frame = self.frame
-        fields = (
+        return Site(
             node, self.source, self.path, self.survived, frame.function, frame.entry,
             self.catching > 0, self.is_loading, self.events.count,
         )  # fmt: skip
-        return tuple.__new__(Site, fields)  # twice as fast as Site()
 
     def lose_sight_of(self, values: Iterable[Value]) -> None:
         """These are handed to code of the recipe's that is not followed."""
@@ -229,6 +230,8 @@ class Machine:
             shared += 1
         items = lists[0][1].items[:shared]
         for when, each in lists:
-            items += [i._replace(when=self.bounded(when & i.when)) for i in each.items[shared:]]
+            items += [
+                structs.replace(i, when=self.bounded(when & i.when)) for i in each.items[shared:]
+            ]
         self.sized(len(items))
         return Items(items)

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
+from msgspec import structs
+
 from recipelint.model import syntax
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
 from recipelint.model.events import Leftover
@@ -242,4 +244,4 @@ class Bound(Object):
         return self.function.title
 
     def call(self, m: Machine, args: Arguments) -> Value:
-        return self.function.call(m, args._replace(values=[self.receiver, *args.values]))
+        return self.function.call(m, structs.replace(args, values=[self.receiver, *args.values]))

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from msgspec import structs
+
 from recipelint.model.conditions import ALWAYS, Condition, Junction, Term
 from recipelint.model.syntax import Class
 from recipelint.model.text import Text, is_literal
@@ -65,14 +67,14 @@ class Seen:
     def members(self) -> Sequence[Member]:
         if type(self._raw) is Items:
             return [
-                Member(value if type(value) is Seen else Seen(value), when, source, node)
-                for value, when, source, node in self._items[: self._count]
+                item.as_member(item.value if type(item.value) is Seen else Seen(item.value))
+                for item in self._items[: self._count]
             ]
         if type(self._raw) is Table:
-            return [Member(Seen(key), *entry[1:]) for key, entry in self._raw.entries.items()]
+            return [entry.as_member(Seen(key)) for key, entry in self._raw.entries.items()]
         if type(self._raw) is Either:
             return [
-                member._replace(when=when & member.when)
+                structs.replace(member, when=when & member.when)
                 for when, option in self.options()
                 for member in option.members()
             ]

@@ -5,6 +5,8 @@ import re
 from functools import lru_cache
 from string import Formatter
 
+from msgspec import structs
+
 from recipelint.model.conditions import ALWAYS
 from recipelint.model.events import Field, Format, Join, Printing, Template
 from recipelint.model.syntax import Node
@@ -16,7 +18,6 @@ from recipelint.model.text import (
     literal_prefix,
     symbol,
 )
-from recipelint.model.values import Member
 from recipelint.readers.spack.python.machine import Machine
 from recipelint.readers.spack.python.seen import Seen
 from recipelint.readers.spack.python.values import (
@@ -114,7 +115,7 @@ def _joined(m: Machine, parts: list[str], node: Node) -> str:
     if PRINTED in result:
         before, _, rest = result.partition(PRINTED)
         if item := m.printed.get(rest[: rest.find(END) + 1]):
-            m.record(Printing("", m.site(node), Member(*item), Text(before)))
+            m.record(Printing("", m.site(node), item.as_member(item.value), Text(before)))
     return result
 
 
@@ -208,7 +209,7 @@ def join(m: Machine, separator: str, value: Value, node: Node) -> Value:
     if sum(item.when is not ALWAYS for item in items) > _MAX_OPEN_MEMBERS:
         # Which of them are there is left open, but not that they may be.
         items = [
-            item if item.when is ALWAYS else item._replace(value=hole("..."), when=ALWAYS)
+            item if item.when is ALWAYS else structs.replace(item, value=hole("..."), when=ALWAYS)
             for item in items
         ]
     result: Value = None

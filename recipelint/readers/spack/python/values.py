@@ -8,12 +8,14 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct, structs
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, any_of
 from recipelint.model.syntax import Node
 from recipelint.model.text import hole
-from recipelint.model.values import Kind
+from recipelint.model.values import Kind, Member
 from recipelint.readers.spack.python.source import Source
 
 if TYPE_CHECKING:
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 Value = Any
 
 
-class Arguments(NamedTuple):
+class Arguments(Struct, frozen=True):
     """A call's arguments. `items` has the positional ones with their conditions and places."""
 
     values: Sequence[Value]
@@ -39,13 +41,17 @@ class Arguments(NamedTuple):
         return self.items[index].node if is_here else self.node
 
 
-class Item(NamedTuple):
+class Item(Struct, frozen=True):
     """A member of a list, there only under a condition."""
 
     value: Value
     when: Condition
     source: Source
     node: Node
+
+    def as_member(self, seen: Any) -> Member:
+        """It as the checks get it."""
+        return Member(seen, self.when, self.source, self.node)
 
 
 class Object:
@@ -185,7 +191,7 @@ class Table(Object):
         return m.undecided(node) if self.open else any_of(e.when for e in self.entries.values())
 
     def members(self, m: Machine, node: Node) -> Sequence[Item]:
-        keys = [entry._replace(value=key) for key, entry in self.entries.items()]
+        keys = [structs.replace(entry, value=key) for key, entry in self.entries.items()]
         return [*keys, *super().members(m, node)] if self.open else keys
 
 

@@ -1,6 +1,6 @@
 """Nests a CMake file's commands into its blocks."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from recipelint.readers.source.cmake_syntax import commands
 from recipelint.readers.source.wants.budget import Budget
@@ -8,7 +8,7 @@ from recipelint.readers.source.wants.budget import Budget
 _OPENING = frozenset({"if", "foreach", "while", "function", "macro", "block"})
 
 
-class Statement(NamedTuple):
+class Statement(Struct, frozen=True):
     name: str
     #: A quoted one starts with `"`.
     words: list[str]

@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field, structs
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
 from recipelint.model.wants import Wants
@@ -23,8 +24,7 @@ _MOST_CALLS = 60
 _GUARDED = re.compile(r"(?im)^\s*include_guard\b")
 
 
-@dataclass
-class _Frame:
+class _Frame(Struct):
     """A file or a function."""
 
     #: When it has not returned yet, nor left the loop that it is in.
@@ -76,7 +76,7 @@ class Flow:
                 self._budget.spend(1 + len(each.words) // 8)
                 if (now := self._budget.bounded(when & frame.goes_on & frame.in_loop)) is NEVER:
                     return
-                self._take(each._replace(words=_replaced(each.words, frame)), now, frame)
+                self._take(structs.replace(each, words=_replaced(each.words, frame)), now, frame)
 
     def _take(self, each: Statement, when: Condition, frame: _Frame) -> None:
         name = each.name

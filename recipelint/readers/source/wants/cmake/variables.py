@@ -4,7 +4,8 @@ import re
 from collections import ChainMap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, conjuncts
 from recipelint.model.meanings import State, Tool, meaning_of
@@ -27,7 +28,7 @@ _GIVEN = {
 }
 
 
-class _Value(NamedTuple):
+class _Value(Struct, frozen=True):
     truth: Condition
     text: str = UNREAD
     #: The text holds only under this condition.

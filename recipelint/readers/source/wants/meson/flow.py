@@ -1,7 +1,8 @@
 """Follows a Meson project through its `if`s, loops, variables and subfolders."""
 
 import posixpath
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, conjuncts
 from recipelint.model.wants import Wants
@@ -23,8 +24,7 @@ _LONGEST = 200
 _MOST_ITEMS = 40
 
 
-@dataclass
-class _File:
+class _File(Struct):
     path: str
     #: When it has not ended yet, nor left this turn of a loop, nor the loop.
     goes_on: Condition = ALWAYS

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec import structs
+
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
 from recipelint.model.places import Place
 from recipelint.model.wants import Sought, Want, Wants
@@ -105,7 +107,7 @@ class Project:
         want = Want(Sought.PKG_CONFIG, name, at, when, False, _oldest(keywords.get("version")))
         is_optional = required is NEVER
         self._found.wants.append(
-            want if is_optional else want._replace(when=when & required, is_required=True)
+            want if is_optional else structs.replace(want, when=when & required, is_required=True)
         )
         # A feature that is disabled is not even looked for.
         if keywords.get("required") is not NEVER:

@@ -1,7 +1,8 @@
 """What a Meson expression comes to. None is a value that is not known."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, any_of
 from recipelint.model.wants import built_for, option_has, option_is_absent, option_is_on
@@ -9,8 +10,7 @@ from recipelint.model.wants import built_for, option_has, option_is_absent, opti
 _SYSTEMS = {"linux": "linux", "darwin": "osx", "windows": "win"}
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Struct, frozen=True):
     """The value of an option that is one of several words."""
 
     key: str
@@ -23,19 +23,16 @@ class Choice:
         return option_has(self.key, word) | by_default
 
 
-@dataclass(frozen=True)
-class Feature:
+class Feature(Struct, frozen=True):
     enabled: Condition
     disabled: Condition
 
 
-@dataclass(frozen=True)
-class Dependency:
+class Dependency(Struct, frozen=True):
     is_found: Condition
 
 
-@dataclass(frozen=True)
-class SystemName:
+class SystemName(Struct, frozen=True):
     """`host_machine.system()`."""
 
 
