@@ -43,6 +43,10 @@ class Accelerator(Struct, frozen=True):
     settings: tuple[str, ...]
     #: Header libraries that only device code includes.
     device_libraries: tuple[str, ...]
+    #: Packages whose build settings give their dependents the architectures.
+    carriers: tuple[str, ...]
+    #: The variable in which Spack gives them to the compiler, if it does.
+    variable: str
 
 
 class Spack(Struct, frozen=True, dict=True):
@@ -118,6 +122,8 @@ def _accelerator(data: Table) -> Accelerator:
         data.text("compiler"),
         data.texts("settings"),
         data.texts("device_libraries"),
+        data.texts("carriers"),
+        data.text("variable", ""),
     )
 
 

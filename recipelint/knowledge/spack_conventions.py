@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -43,6 +44,8 @@ class SpackConventions:
             "elsewhere",
             "never_bundled",
             "older_globals",
+            "older_hooks",
+            "own_copy",
             "on_most_machines",
             "keywords",
             "parameters",
@@ -70,6 +73,8 @@ class SpackConventions:
         self.python_platforms = _words(data.table("python_platforms"))
         self.globals = _lists(data.table("globals"))
         self.older_globals = data.texts("older_globals")
+        self.older_hooks = _lists(data.table("older_hooks"))
+        self._data = data
         self.on_most_machines = data.texts("on_most_machines")
         self.keywords = _lists(data.table("keywords"))
         self.parameters = _lists(data.table("parameters"))
@@ -80,6 +85,10 @@ class SpackConventions:
         self.language_of_attribute = {name: each for each in everyone for name in each.attributes}
         self.language_of_variable = {name: each for each in everyone for name in each.variables}
         self.language_of_variant = {name: each for each in everyone for name in each.variants}
+
+    @cached_property
+    def own_copy(self) -> re.Pattern[str]:
+        return self._data.pattern("own_copy")
 
     @cached_property
     def compiles(self) -> Mapping[str, tuple[str, ...]]:

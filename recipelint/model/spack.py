@@ -12,7 +12,7 @@ from recipelint.model.directives import DirectiveKind, Directives
 from recipelint.model.events import Events
 from recipelint.model.flags import Flag
 from recipelint.model.places import Place
-from recipelint.model.spack_index import Index
+from recipelint.model.spack_index import Era, Index
 from recipelint.model.syntax import Class, Source
 
 
@@ -75,6 +75,9 @@ class Surroundings(Protocol):
     def supplier(self, asked: Mapping[str, str], name: str, virtuals: bool = True) -> str | None:
         """A dependency that is, provides or brings along a package, with what is asked of it."""
 
+    def in_graph(self, dependencies: Sequence[str], name: str) -> bool:
+        """Whether a package is anywhere below them, be it only to build with."""
+
     def at_hand(self, dependencies: Sequence[str]) -> bool:
         """Whether their recipes, and those of all that they need, could be read."""
 
@@ -83,6 +86,15 @@ class Surroundings(Protocol):
 
     def heirs_name(self, word: str) -> bool:
         """Whether a recipe that inherits from this one has the word in it."""
+
+    def dependents_test(self, variant: str) -> bool:
+        """Whether a base class, or another recipe of a site, tests a variant of this package."""
+
+    def is_commented_out(self, dependency: str) -> bool:
+        """Whether a comment has a `depends_on` for it."""
+
+    def era(self) -> Era:
+        """What the recipe and its site show."""
 
 
 class SpackRecipe(Recipe, frozen=True):
@@ -118,7 +130,12 @@ class SpackRecipe(Recipe, frozen=True):
     @property
     def is_for_spack_1(self) -> bool:
         """False if nothing shows it, and so the site may run an older Spack."""
-        return not self.is_legacy or self.index.needs_spack_1
+        return not self.is_legacy or self.index.era is Era.SPACK_1
+
+    @property
+    def may_predate_spack_1(self) -> bool:
+        """Whether it is a site's, and nothing shows that the site runs Spack 1."""
+        return self.index.has_sites and not self.is_for_spack_1
 
     def is_for_other_specs(self, at: Place) -> bool:
         """Whether a line has code or a directive, and the spec that was asked for meets none."""

@@ -3,11 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from enum import IntEnum
 from typing import Protocol
 
 from msgspec import Struct
 
 from recipelint.model.answers import Answer
+
+
+class Era(IntEnum):
+    """The oldest Spack that some files can be meant for."""
+
+    ANY = 0
+    #: `from spack.package import *` came with pip, and with the end of the first hooks.
+    SPACK_0_18 = 1
+    SPACK_1 = 2
 
 
 class IndexedVariant(Struct, frozen=True):
@@ -63,8 +73,11 @@ class Index(Protocol):
         """Whether one is a site's, which may build on yet another that is not among them."""
 
     @property
-    def needs_spack_1(self) -> bool:
-        """Whether one has the layout that only Spack 1 reads."""
+    def era(self) -> Era:
+        """What the sites' own files show, or with no site, the built-in repository's layout."""
+
+    def is_later(self, name: str) -> bool:
+        """Whether a package's recipe, or its absence, is Spack 1's, and the site may be older."""
 
     def entry(self, name: str) -> Entry | None:
         """None for a virtual, and for a recipe that is not there or cannot be read."""

@@ -32,6 +32,9 @@ class Source(Protocol):
     def label(self, node: Node) -> str:
         """The same on one short line, for messages."""
 
+    def repeats(self, whole: Node, part: Node) -> bool:
+        """Whether the code of `part` stands in `whole` too, word for word."""
+
     def pieces(self, node: Node) -> Sequence[str]:
         """The adjacent literals that Python joined into a string; empty for any other node."""
 

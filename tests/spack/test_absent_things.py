@@ -1,8 +1,8 @@
 """A patch, package, variant or version that a recipe names and that is not there."""
 
 from tests.helpers import cases, check, write
-from tests.spack.toys import ROOT, findings
-from tests.spack.wording import QUIET, assert_says, declaring, mended_line, other, recipe, table
+from tests.spack.one_rule import QUIET, assert_reads, mended_line, table
+from tests.spack.toys import ROOT, declaring, findings, other, recipe
 
 FOLDER = f"{ROOT}/packages/beam"
 WAVE = other('version("2.0")', 'variant("api", values=("a", "b"), default="a")')
@@ -31,8 +31,8 @@ ON_DISK = {f"{ROOT}/packages/wave/package.py": WAVE, f"{FOLDER}/musl.patch": ""}
         "computed name": (declaring("patch(chosen())"), QUIET),
     }
 )
-def test_missing_patch(text, expected):
-    assert_says("missing-patch", text, expected, others=OTHERS)
+def test_missing_patch(code, expected):
+    assert_reads("missing-patch", code, expected, others=OTHERS)
 
 
 @table(
@@ -41,8 +41,8 @@ def test_missing_patch(text, expected):
         "like no other": (declaring('patch("darwin.diff")'), None),
     }
 )
-def test_missing_patch_fix(tmp_path, text, expected):
-    assert mended_line(tmp_path, "missing-patch", text, ON_DISK) == expected
+def test_missing_patch_fix(tmp_path, code, expected):
+    assert mended_line(tmp_path, "missing-patch", code, ON_DISK) == expected
 
 
 @table(
@@ -52,8 +52,8 @@ def test_missing_patch_fix(tmp_path, text, expected):
         "no-such-package in a condition": ('conflicts("^wave{}")', "no-such-package"),
     }
 )
-def test_only_the_first_ten_get_a_suggestion(text, expected):
-    found = findings(declaring(*map(text.format, "abcdefghijk")), expected, others=OTHERS)
+def test_only_the_first_ten_get_a_suggestion(code, expected):
+    found = findings(declaring(*map(code.format, "abcdefghijk")), expected, others=OTHERS)
     assert ["did you mean" in each.message for each in found] == [True] * 10 + [False]
 
 
@@ -82,8 +82,8 @@ def test_only_the_first_ten_get_a_suggestion(text, expected):
         "a spec that does not parse": (declaring('conflicts("+mpi, ^wvae")'), QUIET),
     }
 )
-def test_no_such_package(text, expected):
-    assert_says("no-such-package", text, expected, others=OTHERS)
+def test_no_such_package(code, expected):
+    assert_reads("no-such-package", code, expected, others=OTHERS)
 
 
 @table(
@@ -96,9 +96,9 @@ def test_no_such_package(text, expected):
         ),
     }
 )
-def test_no_such_package_fix(tmp_path, text, expected):
+def test_no_such_package_fix(tmp_path, code, expected):
     zlib_and_hdf5 = {f"{ROOT}/packages/{name}/package.py": other() for name in ("zlib", "hdf5")}
-    assert mended_line(tmp_path, "no-such-package", text, ON_DISK | zlib_and_hdf5) == expected
+    assert mended_line(tmp_path, "no-such-package", code, ON_DISK | zlib_and_hdf5) == expected
 
 
 def at_a_site(folder, text, rule="no-such-package"):
@@ -114,16 +114,25 @@ def at_a_site(folder, text, rule="no-such-package"):
         "swapped letters": ("wvae", "error"),
         "an underscore": ("py_Six", "error"),
         "a long name": ("kokos", "error"),
-        "another letter": ("kokkas", "warning"),
+        "with lib in front": ("libmpi", "warning"),
+        "another system's name": ("netcdf", "warning"),
+        "another letter": ("kokkas", None),
         "a doubled last letter": ("kokkoss", "error"),
-        "another ending": ("kokkos2", "warning"),
-        "a short name that is near": ("py-silx", "warning"),
-        "a name that is the end of another": ("art", "warning"),
+        "another ending": ("kokkos2", None),
+        "a short name that is near": ("py-silx", None),
+        "a name that is the end of another": ("art", None),
     },
 )
 def test_no_such_package_is_an_error_at_a_site_only_for_a_typo(tmp_path, name, severity):
-    [finding] = at_a_site(tmp_path, other(f'depends_on("{name}")'))["findings"]
-    assert (finding["severity"], bool(finding["edits"])) == (severity, severity == "error")
+    report = at_a_site(tmp_path, other(f'depends_on("{name}")'))
+    found = [(each["severity"], bool(each["edits"])) for each in report["findings"]]
+    assert found == [(severity, severity == "error")] * bool(severity)
+    assert len(report["undecided"]) == (not severity)
+
+
+@cases(("bases", "count"), {"Python": ("PythonPackage", 1), "any other": ("Package", 0)})
+def test_a_module_without_its_prefix_at_a_site(tmp_path, bases, count):
+    assert len(at_a_site(tmp_path, other('depends_on("art")', bases=bases))["findings"]) == count
 
 
 def test_a_base_class_from_a_repository_that_is_not_at_hand(tmp_path):
@@ -165,19 +174,19 @@ def with_wave(code):
         ),
     }
 )
-def test_no_such_variant(text, expected):
-    assert_says("no-such-variant", text, expected, others=OTHERS)
+def test_no_such_variant(code, expected):
+    assert_reads("no-such-variant", code, expected, others=OTHERS)
 
 
 def test_no_such_version_leaves_a_virtual_that_also_has_a_recipe():
     others = {"mpe": other('version("1.0")')}
-    assert_says("no-such-version", declaring('depends_on("mpe@2")'), QUIET, others=others)
+    assert_reads("no-such-version", declaring('depends_on("mpe@2")'), QUIET, others=others)
 
 
 def test_no_such_version_in_a_loop_is_said_once():
     text = declaring('for each in ("2", "3"):', '    depends_on(f"wave@{each}")')
     others = {"wave": other('version("1.0")')}
-    assert_says("no-such-version", text, "error: ...satisfies wave@2 | ...", others=others)
+    assert_reads("no-such-version", text, "error: ...satisfies wave@2 | ...", others=others)
 
 
 ONLY_A_BRANCH = "warning: no release of wave satisfies wave@3:, only a development branch | ..."
@@ -201,13 +210,13 @@ ONLY_A_BRANCH = "warning: no release of wave satisfies wave@3:, only a developme
         "not even a branch": (declaring('depends_on("prism@3:")'), "error: no version..."),
     }
 )
-def test_no_such_version_among_the_releases(text, expected):
+def test_no_such_version_among_the_releases(code, expected):
     others = {
         "wave": other('version("develop")', 'version("2.2rc1")', 'version("2.0")'),
         "lens": other('version("main")'),
         "prism": other('version("2.0")'),
     }
-    assert_says("no-such-version", text, expected, others=others)
+    assert_reads("no-such-version", code, expected, others=others)
 
 
 @cases(("name", "count"), {"it is not at hand": ("art-root-io", 0), "it is": ("wave", 1)})

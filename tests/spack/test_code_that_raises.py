@@ -1,6 +1,7 @@
 """Methods that raise for some specs: a return, a lookup or a removal that is not safe."""
 
-from tests.spack.wording import QUIET, assert_says, heir, method, other, recipe, table
+from tests.spack.one_rule import QUIET, assert_reads, table
+from tests.spack.toys import heir, method, other, recipe
 
 
 def hook_of(code, more=""):
@@ -28,8 +29,8 @@ def hook_of(code, more=""):
         ),
     }
 )
-def test_missing_return(text, expected):
-    assert_says("missing-return", text, expected)
+def test_missing_return(code, expected):
+    assert_reads("missing-return", code, expected)
 
 
 @table(
@@ -60,8 +61,8 @@ def test_missing_return(text, expected):
         ),
     }
 )
-def test_wrong_hook_parameters(text, expected):
-    assert_says("wrong-hook-parameters", text, expected)
+def test_wrong_hook_parameters(code, expected):
+    assert_reads("wrong-hook-parameters", code, expected)
 
 
 @table(
@@ -89,8 +90,8 @@ def test_wrong_hook_parameters(text, expected):
         "no item": (recipe("args.remove()"), QUIET),
     }
 )
-def test_unguarded_remove(text, expected):
-    assert_says("unguarded-remove", text, expected)
+def test_unguarded_remove(code, expected):
+    assert_reads("unguarded-remove", code, expected)
 
 
 @table(
@@ -99,8 +100,8 @@ def test_unguarded_remove(text, expected):
         "every spec has it": (recipe('spec.variants["io"]', 'requires("+mpi")'), QUIET),
     }
 )
-def test_unguarded_variant(text, expected):
-    assert_says("unguarded-variant", text, expected)
+def test_unguarded_variant(code, expected):
+    assert_reads("unguarded-variant", code, expected)
 
 
 @table(
@@ -122,8 +123,8 @@ def test_unguarded_variant(text, expected):
         "a base class is unread": (recipe("self.mpi", bases="CMakePackage, Unread"), QUIET),
     }
 )
-def test_variant_as_attribute(text, expected):
-    assert_says("variant-as-attribute", text, expected)
+def test_variant_as_attribute(code, expected):
+    assert_reads("variant-as-attribute", code, expected)
 
 
 OTHERS = {
@@ -182,8 +183,8 @@ FFTW = 'depends_on("fftw-api")'
         ),
     }
 )
-def test_unknown_dependency(text, expected):
-    assert_says("unknown-dependency", text, expected, others=OTHERS)
+def test_unknown_dependency(code, expected):
+    assert_reads("unknown-dependency", code, expected, others=OTHERS)
 
 
 def in_environment(code):
@@ -220,8 +221,8 @@ def in_environment(code):
         ),
     }
 )
-def test_wrong_arguments(text, expected):
-    assert_says("wrong-arguments", text, expected)
+def test_wrong_arguments(code, expected):
+    assert_reads("wrong-arguments", code, expected)
 
 
 @table(
@@ -269,5 +270,5 @@ def test_wrong_arguments(text, expected):
         "as a project's own list": (recipe('self.define("Z_FLAGS", spec["zlib"].libs)'), QUIET),
     }
 )
-def test_file_list_misuse(text, expected):
-    assert_says("file-list-misuse", text, expected)
+def test_file_list_misuse(code, expected):
+    assert_reads("file-list-misuse", code, expected)

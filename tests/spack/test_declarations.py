@@ -211,8 +211,8 @@ def test_a_site_may_take_a_package_from_a_repository_that_was_not_named(tmp_path
     files = {f"builtin/packages/{n}/package.py": package("pass") for n in ("gcc", "zlib", "hdf5")}
     write(tmp_path, files | {"site/packages/beam/package.py": recipe('depends_on("elsewhere")')})
     report = check(tmp_path, "site", "--spack-repo=builtin", "--select=no-such-package")
-    [finding] = [each for each in report["findings"] if "elsewhere" in each["message"]]
-    assert finding["severity"] == "warning"
+    assert report["findings"] == []
+    assert any("elsewhere is in no repository" in each["reason"] for each in report["undecided"])
 
 
 @pytest.mark.parametrize(("folder", "count"), [("site/tools", 0), ("elsewhere/tools", 2)])
@@ -232,7 +232,5 @@ def test_a_repository_beside_this_one_may_have_the_package_or_a_newer_recipe(
         "builtin/packages/gcc/package.py": package('version("1")', name="Gcc"),
     }
     select = "--select=no-such-package,no-such-version"
-    assert (
-        len(check(write(tmp_path, files), path, "--spack-repo=builtin", select)["findings"])
-        == count
-    )
+    report = check(write(tmp_path, files), path, "--spack-repo=builtin", select)
+    assert len(report["findings"]) + len(report["undecided"]) == count

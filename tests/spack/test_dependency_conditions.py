@@ -1,7 +1,7 @@
 """A depends_on whose condition is too wide, or leaves the newest release out."""
 
-from tests.spack.toys import package
-from tests.spack.wording import QUIET, assert_says, declaring, other, table
+from tests.spack.one_rule import QUIET, assert_reads, table
+from tests.spack.toys import declaring, other, package
 
 PROCPS = 'depends_on("procps")'
 DARWIN = 'depends_on("xz", when="platform=darwin")'
@@ -20,9 +20,9 @@ DARWIN = 'depends_on("xz", when="platform=darwin")'
         "a switch named platform": (declaring('depends_on("xz", when="+platform")', PROCPS), QUIET),
     }
 )
-def test_platform_only_dependency(text, expected):
+def test_platform_only_dependency(code, expected):
     others = {"procps": other('conflicts("platform=darwin")')}
-    assert_says("platform-only-dependency", text, expected, others=others)
+    assert_reads("platform-only-dependency", code, expected, others=others)
 
 
 @table(
@@ -34,8 +34,8 @@ def test_platform_only_dependency(text, expected):
         "a build backend": (package('depends_on("py-hatchling")', "PythonPackage"), QUIET),
     }
 )
-def test_wrong_dependency_type(text, expected):
-    assert_says("wrong-dependency-type", text, expected)
+def test_wrong_dependency_type(code, expected):
+    assert_reads("wrong-dependency-type", code, expected)
 
 
 def optional(*lines, when="+wave"):
@@ -104,8 +104,8 @@ BOUND = 'depends_on("wave@2:", when="@2")'
         ),
     }
 )
-def test_unconditional_bound(text, expected):
-    assert_says("unconditional-bound", text, expected)
+def test_unconditional_bound(code, expected):
+    assert_reads("unconditional-bound", code, expected)
 
 
 def pinned(*lines, pins=("1", "2", "3", "4"), versions="54321"):
@@ -139,8 +139,8 @@ NEW_DEPENDENCY = 'depends_on("xz", when="@5:")'
         "one release is left": (pinned(versions="5"), QUIET),
     }
 )
-def test_unpinned_version(text, expected):
-    assert_says("unpinned-version", text, expected)
+def test_unpinned_version(code, expected):
+    assert_reads("unpinned-version", code, expected)
 
 
 @table(
@@ -159,5 +159,5 @@ def test_unpinned_version(text, expected):
         "to patch it": (declaring('depends_on("wave", when="^wave@2", patches=["a"])'), QUIET),
     }
 )
-def test_self_referential_dependency(text, expected):
-    assert_says("self-referential-dependency", text, expected)
+def test_self_referential_dependency(code, expected):
+    assert_reads("self-referential-dependency", code, expected)

@@ -1,7 +1,7 @@
 """gpu-arch-not-passed: architectures that the user picks and the build never sees."""
 
 from tests.spack.one_rule import QUIET, assert_says, table
-from tests.spack.toys import hook, package
+from tests.spack.toys import hook, other, package
 
 NOTE, WARNING = "note: cuda_arch never reaches", "warning: cuda_arch never reaches"
 HANDED_ON = 'depends_on("xz cuda_arch=80", when="cuda_arch=80")\n'
@@ -45,3 +45,27 @@ def recipe(code="pass", more="", bases="CudaPackage"):
 })  # fmt: skip
 def test_gpu_arch_not_passed(code, expected):
     assert_says("gpu-arch-not-passed", code, expected)
+
+
+KOKKOS = "note: cuda_arch is not passed to the build, which may take those of kokkos"
+
+
+@table({
+    "linked": ('depends_on("kokkos")', KOKKOS),
+    "linked for the GPU": ('depends_on("kokkos", when="+cuda")', KOKKOS),
+    "through another": ('depends_on("wave")', KOKKOS),
+    "only for some specs": ('depends_on("kokkos", when="+mpi")', WARNING),
+    "only to build with": ('depends_on("kokkos", type="build")', WARNING),
+})  # fmt: skip
+def test_architectures_that_come_from_a_dependency(code, expected):
+    others = {"wave": other('depends_on("kokkos")'), "kokkos": other()}
+    assert_says("gpu-arch-not-passed", recipe(more=RESTRICTED + code), expected, others=others)
+
+
+@table({
+    "hipcc": ('f(spec["hip"].hipcc)', "note: amdgpu_target reaches only hipcc, as HCC_"),
+    "CMake's HIP": ('args.append("-DCMAKE_HIP_COMPILER=hipcc")', "warning: amdgpu_target never"),
+})  # fmt: skip
+def test_hipcc_is_told_by_the_environment(code, expected):
+    text = package(hook(f'f("+rocm" in spec)\n{code}'), "CMakePackage, ROCmPackage")
+    assert_says("gpu-arch-not-passed", text, expected)

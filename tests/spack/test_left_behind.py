@@ -97,9 +97,9 @@ def test_a_variant_that_is_never_there(code, expected):
 
 
 @table({
-    "off": ('depends_on("wave ~~mpi")', "warning: ~~mpi is not handed on"),
-    "on": ('depends_on("wave++mpi")', "warning: ++mpi is not"),
-    "a value": ('depends_on("wave std==17")', "warning: std== is not"),
+    "off": ('depends_on("wave ~~mpi")', "warning: Spack 1 does not support ~~mpi"),
+    "on": ('depends_on("wave++mpi")', "warning: ...++mpi in a directive"),
+    "a value": ('depends_on("wave std==17")', "warning: ...std== in a directive"),
     "a value that ends in signs": ('depends_on("wave languages=c++,c +mpi")', QUIET),
 })  # fmt: skip
 def test_propagation_in_a_directive(code, expected):

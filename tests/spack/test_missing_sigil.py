@@ -1,6 +1,7 @@
 """A bare word in a spec, and the sigil that was meant."""
 
-from tests.spack.wording import QUIET, assert_says, declaring, mended_line, other, recipe, table
+from tests.spack.one_rule import QUIET, assert_reads, mended_line, table
+from tests.spack.toys import declaring, other, recipe
 
 OTHERS = {"tiff": other('depends_on("xz")')}
 XZ = 'variant("xz", default=False)\n'
@@ -46,12 +47,12 @@ XZ = 'variant("xz", default=False)\n'
         ),
     }
 )
-def test_missing_sigil(text, expected):
-    assert_says("missing-sigil", text, expected, others=OTHERS)
+def test_missing_sigil(code, expected):
+    assert_reads("missing-sigil", code, expected, others=OTHERS)
 
 
 def test_missing_sigil_allows_for_what_an_unread_dependency_brings():
-    assert_says(
+    assert_reads(
         "missing-sigil", recipe('"shared" in spec'), QUIET, others={"gcc": None, "zlib": None}
     )
 
@@ -62,8 +63,8 @@ def test_missing_sigil_allows_for_what_an_unread_dependency_brings():
         "the value is not known": (recipe('spec.satisfies("std")'), None),
     }
 )
-def test_missing_sigil_fix(tmp_path, text, expected):
-    assert mended_line(tmp_path, "missing-sigil", text) == expected
+def test_missing_sigil_fix(tmp_path, code, expected):
+    assert mended_line(tmp_path, "missing-sigil", code) == expected
 
 
 @table(
@@ -73,5 +74,5 @@ def test_missing_sigil_fix(tmp_path, text, expected):
         "no dependency": (declaring('depends_on("xz", when="tiff@:1")'), "error: ...never..."),
     }
 )
-def test_a_name_that_the_concretizer_understands(text, expected):
-    assert_says("missing-sigil", text, expected, others=OTHERS)
+def test_a_name_that_the_concretizer_understands(code, expected):
+    assert_reads("missing-sigil", code, expected, others=OTHERS)

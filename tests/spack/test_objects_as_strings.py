@@ -1,7 +1,7 @@
 """Lists, specs, versions and names that stand where a build wants a string."""
 
-from tests.spack.toys import ROOT
-from tests.spack.wording import QUIET, assert_says, mended_line, method, recipe, table
+from tests.spack.one_rule import QUIET, assert_reads, mended_line, table
+from tests.spack.toys import ROOT, method, recipe
 
 LIBS = 'spec.variants["libs"].value'
 
@@ -38,8 +38,8 @@ def setting(code, more=""):
         "no value": (setting('env.set("V")'), QUIET),
     }
 )
-def test_object_in_environment(text, expected):
-    assert_says("object-in-environment", text, expected)
+def test_object_in_environment(code, expected):
+    assert_reads("object-in-environment", code, expected)
 
 
 @table(
@@ -48,8 +48,8 @@ def test_object_in_environment(text, expected):
         "two lines": (setting('env.set("V", spec[\n"zlib"].version)'), None),
     }
 )
-def test_object_in_environment_fix(tmp_path, text, expected):
-    assert mended_line(tmp_path, "object-in-environment", text) == expected
+def test_object_in_environment_fix(tmp_path, code, expected):
+    assert mended_line(tmp_path, "object-in-environment", code) == expected
 
 
 @table(
@@ -77,8 +77,8 @@ def test_object_in_environment_fix(tmp_path, text, expected):
         "a tuple in a message": (recipe(f'print("using %s" % {LIBS})'), QUIET),
     }
 )
-def test_object_in_flag(text, expected):
-    assert_says("object-in-flag", text, expected)
+def test_object_in_flag(code, expected):
+    assert_reads("object-in-flag", code, expected)
 
 
 def formatted(template, value):
@@ -98,8 +98,8 @@ def formatted(template, value):
         "an f-string's quotes": (recipe('a = ["70"]\nx = f"-DCMAKE_A={a}"'), None),
     }
 )
-def test_object_in_flag_fix(tmp_path, text, expected):
-    assert mended_line(tmp_path, "object-in-flag", text) == expected
+def test_object_in_flag_fix(tmp_path, code, expected):
+    assert mended_line(tmp_path, "object-in-flag", code) == expected
 
 
 def test_object_in_flag_edits_no_other_file(tmp_path):
@@ -125,8 +125,8 @@ EACH = '[f"-arch={a}" for a in spec.variants["arch_list"].value]'
         "nothing to join": (recipe('"".join(flag for flag in [])'), QUIET),
     }
 )
-def test_unseparated_flags(text, expected):
-    assert_says("unseparated-flags", text, expected)
+def test_unseparated_flags(code, expected):
+    assert_reads("unseparated-flags", code, expected)
 
 
 def defining(arguments, before=""):
@@ -157,8 +157,8 @@ MPI_IS_READ = '"+mpi" in spec'
         "no option": (defining('*[], "mpi"'), QUIET),
     }
 )
-def test_variant_name_as_value(text, expected):
-    assert_says("variant-name-as-value", text, expected)
+def test_variant_name_as_value(code, expected):
+    assert_reads("variant-name-as-value", code, expected)
 
 
 @table(
@@ -170,5 +170,5 @@ def test_variant_name_as_value(text, expected):
         "a sigil would stay": (defining('"MPI", "+mpi"'), None),
     }
 )
-def test_variant_name_as_value_fix(tmp_path, text, expected):
-    assert mended_line(tmp_path, "variant-name-as-value", text) == expected
+def test_variant_name_as_value_fix(tmp_path, code, expected):
+    assert mended_line(tmp_path, "variant-name-as-value", code) == expected

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.spack.toys import ROOT, block, findings
+from tests.helpers import cases, check, write
+from tests.spack.toys import ROOT, block, findings, other
 
 SECOND_API = {f"{ROOT}/repo.yaml": "repo:\n  namespace: builtin\n  api: v2.0\n"}
 INSTALL = "def install(self, spec, prefix):\n  "
@@ -22,7 +23,7 @@ def levels(rule, body, module="spack", **keywords):
         ("missing-build-tool", INSTALL + "cmake()", "warning", "warning"),
         ("object-in-environment", SETUP + 'env.set("A", 1)', "note", "warning"),
         ("object-in-environment", SETUP + 'env.append_path("A", 1)', "warning", "warning"),
-        ("dead-hook", RETIRED, "warning", "error"),
+        ("dead-hook", RETIRED, "note", "error"),
     ],
 )
 def test_the_built_in_repository_shows_spack_1(rule, body, unshown, shown):
@@ -32,3 +33,90 @@ def test_the_built_in_repository_shows_spack_1(rule, body, unshown, shown):
 
 def test_the_newer_import_shows_that_a_hook_is_retired():
     assert levels("dead-hook", RETIRED, "spack.package") == ["error"]
+
+
+BUILTIN = {
+    "builtin/repo.yaml": "repo:\n  namespace: builtin\n  api: v2.0\n",
+    "builtin/packages/gcc/package.py": other(),
+    "builtin/packages/tide/package.py": other('version("1")'),
+    "builtin/packages/wave/package.py": other(
+        'version("2")', 'variant("io", default=True)', 'depends_on("tide", type="build")'
+    ),
+}
+SITE, OLD, NEWER = "repo:\n  namespace: lab\n", "from spack import *", "from spack.package import *"
+NEIGHBOUR = "lab/packages/foam/package.py"
+READS = 'depends_on("wave")\n' + INSTALL
+
+
+def at_a_site(folder, rule, body, top=NEWER, bases="Package", more=(), path="lab/packages/beam"):
+    text = f"{top}\nclass Beam({bases}):\n" + block(f'version("1")\n{body}')
+    write(folder, {**BUILTIN, "lab/repo.yaml": SITE, f"{path}/package.py": text, **dict(more)})
+    report = check(folder, path, "--spack-repo=builtin", f"--select={rule}", "--show-notes")
+    return [each["severity"] for each in report["findings"]]
+
+
+@cases(("rule", "body", "shown"), {
+    "a version that was dropped": ("no-such-version", 'depends_on("wave@1")', "error"),
+    "a variant that was dropped": ("no-such-variant", 'depends_on("wave+old")', "error"),
+    "a test of one": ("undefined-variant", READS + 'f("^wave+old" in spec)', "warning"),
+    "a package that was renamed": ("no-such-package", 'depends_on("wvae")', "error"),
+    "what a dependency brought": ("unknown-dependency", READS + 'f(spec["gcc2"], 1)', "error"),
+    "a dependency's tool": ("unknown-dependency", READS + 'f(spec["tide"])', "error"),
+    "make": ("missing-build-tool", INSTALL + "make()", "warning"),
+    "a provider": ("self-referential-dependency", 'depends_on("wave+io", when="^wave")', "warning"),
+})  # fmt: skip
+def test_spack_1s_recipes_do_not_show_that_a_site_runs_it(tmp_path, rule, body, shown):
+    more = {"builtin/packages/gcc2/package.py": other()}
+    assert at_a_site(tmp_path, rule, body, more=more) == ["note"]
+    more["lab/repo.yaml"] = SITE + "  api: v1.0\n"
+    assert at_a_site(tmp_path, rule, body, more=more) == [shown]
+
+
+@cases(("body", "more"), {
+    "a version above today's": ('depends_on("wave@3:")', {}),
+    "the site's own package": ('depends_on("foam@1")', {NEIGHBOUR: f"{NEWER}\n"
+        'class Foam(Package):\n    version("2")'}),
+    "another recipe imports from spack_repo": ('depends_on("wave@1")', {
+        NEIGHBOUR: "from spack_repo.builtin.build_systems.generic import Package\n"}),
+    "the repository is as old": ('depends_on("wave@1")', {
+        "builtin/repo.yaml": "repo:\n  namespace: builtin\n"}),
+})  # fmt: skip
+def test_what_the_age_of_a_site_does_not_explain(tmp_path, body, more):
+    assert at_a_site(tmp_path, "no-such-version", body, more=more) == ["error"]
+
+
+def test_a_recipe_in_no_repository_is_a_sites(tmp_path):
+    assert at_a_site(tmp_path, "no-such-version", 'depends_on("wave@1")', path="a/beam") == ["note"]
+    assert at_a_site(tmp_path, "provider-not-virtual", 'depends_on("zlib")', path="a/beam", more={
+        "builtin/packages/zlib_ng/package.py": other()
+    }) == []  # fmt: skip
+
+
+def test_a_built_in_parent_may_have_had_the_variant(tmp_path):
+    body, top = INSTALL + 'f("+old" in spec)', "from spack.pkg.builtin.wave import Other"
+    assert at_a_site(tmp_path, "undefined-variant", body, top, "Other") == ["note"]
+    assert at_a_site(tmp_path, "undefined-variant", body) == ["warning"]
+
+
+@cases(("rule", "body", "bases", "shown"), {
+    "a retired hook": ("dead-hook", RETIRED, "Package", "error"),
+    "a hook of setup.py": (
+        "dead-hook", 'def build_args(self, s, p):\n  return ["-v"]', "PythonPackage", "error"),
+    "no backend": ("missing-build-tool", "", "PythonPackage", "warning"),
+    "no default": ("invalid-directive", 'variant("io")', "Package", "error"),
+    "no checksum": ("invalid-directive", 'patch("https://a.example/b.diff")', "Package", "error"),
+    "a base class's variant": (
+        "unguarded-variant", INSTALL + 'f(spec.variants["cuda_arch"])', "Package, CudaPackage",
+        "error"),
+})  # fmt: skip
+def test_any_recipe_of_a_site_shows_spack_0_18(tmp_path, rule, body, bases, shown):
+    assert at_a_site(tmp_path, rule, body, OLD, bases) == ["note"]
+    oldest = {NEIGHBOUR: "from spack.package import PackageBase\n"}
+    assert at_a_site(tmp_path, rule, body, OLD, bases, oldest) == ["note"]
+    for sign in (NEWER, "# Copyright 2013-2023\n"):
+        assert at_a_site(tmp_path, rule, body, OLD, bases, {NEIGHBOUR: sign}) == [shown]
+
+
+def test_a_conditional_variant_shows_that_base_classes_have_them(tmp_path):
+    body = f'variant("io", default=True, when="@1")\n{INSTALL}f(spec.variants["cuda_arch"])'
+    assert at_a_site(tmp_path, "unguarded-variant", body, OLD, "Package, CudaPackage") == ["error"]

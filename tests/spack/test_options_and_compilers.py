@@ -1,7 +1,7 @@
 """Options that miss their variant, stubs on the search path, and compilers' old names."""
 
-from tests.spack.toys import package
-from tests.spack.wording import QUIET, assert_says, method, recipe, table
+from tests.spack.one_rule import QUIET, assert_reads, table
+from tests.spack.toys import method, package, recipe
 
 
 def guarded(variant, flag, more=""):
@@ -45,8 +45,8 @@ def guarded(variant, flag, more=""):
         ),
     }
 )
-def test_option_unlike_variant(text, expected):
-    assert_says("option-unlike-variant", text, expected)
+def test_option_unlike_variant(code, expected):
+    assert_reads("option-unlike-variant", code, expected)
 
 
 def branches(*pairs):
@@ -83,8 +83,8 @@ COPIED = branches(*MPI, ("+shared", "WITH_SHARED=ON"), ("~shared", "WITH_MPI=OFF
         ),
     }
 )
-def test_option_unlike_variant_was_copied(text, expected):
-    assert_says("option-unlike-variant", text, expected)
+def test_option_unlike_variant_was_copied(code, expected):
+    assert_reads("option-unlike-variant", code, expected)
 
 
 def test_a_branch_with_an_option_of_its_own_may_turn_another_off():
@@ -96,8 +96,10 @@ def test_a_branch_with_an_option_of_its_own_may_turn_another_off():
         if "~shared" in spec:
             args.append("-DBEAM_ENABLE_SHARED=OFF")
     """
-    assert_says("option-unlike-variant", recipe(code), QUIET)
-    assert_says("option-unlike-variant", recipe(code.replace("_REQUIRE_MPI", "_X")), "warning: ...")
+    assert_reads("option-unlike-variant", recipe(code), QUIET)
+    assert_reads(
+        "option-unlike-variant", recipe(code.replace("_REQUIRE_MPI", "_X")), "warning: ..."
+    )
 
 
 @table(
@@ -106,10 +108,10 @@ def test_a_branch_with_an_option_of_its_own_may_turn_another_off():
         "copied": (recipe(COPIED), QUIET),
     }
 )
-def test_option_unlike_variant_is_left_to_the_recipe_that_passes_it(text, expected):
-    others = {"base": text.replace("class Beam", "class Base")}
+def test_option_unlike_variant_is_left_to_the_recipe_that_passes_it(code, expected):
+    others = {"base": code.replace("class Beam", "class Base")}
     heir = package("pass", "Base", top="from ..base.package import Base")
-    assert_says("option-unlike-variant", heir, expected, others=others)
+    assert_reads("option-unlike-variant", heir, expected, others=others)
 
 
 def at_run_time(code):
@@ -133,8 +135,8 @@ RPATH = 'if "+mpi" in spec:\n  args.append("-DCMAKE_INSTALL_RPATH=/cuda/stubs")'
         ),
     }
 )
-def test_stub_in_rpath(text, expected):
-    assert_says("stub-in-rpath", text, expected)
+def test_stub_in_rpath(code, expected):
+    assert_reads("stub-in-rpath", code, expected)
 
 
 CLANG = recipe('self.compiler.name == "clang"')
@@ -151,5 +153,5 @@ CLANG = recipe('self.compiler.name == "clang"')
         "another package's name": (recipe('spec["zlib"].name == "intel"'), QUIET),
     }
 )
-def test_old_compiler_name(text, expected):
-    assert_says("old-compiler-name", text, expected)
+def test_old_compiler_name(code, expected):
+    assert_reads("old-compiler-name", code, expected)

@@ -2,8 +2,7 @@
 
 from recipelint.model.findings import Finding
 from tests.helpers import cases
-from tests.spack.toys import outcomes, package
-from tests.spack.wording import method, recipe
+from tests.spack.toys import method, outcomes, package, recipe
 
 STOPS = 'if "+mpi" in self.spec:\n    return []\ntty.{}("unsupported")'
 ZLIB = 'variant("zlib", default=True)'

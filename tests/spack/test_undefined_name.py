@@ -1,7 +1,7 @@
 """Names and attributes that nothing defines, among the many that Spack supplies unseen."""
 
-from tests.spack.toys import DECLARED, block, package
-from tests.spack.wording import QUIET, assert_says, declaring, method, recipe, table
+from tests.spack.one_rule import QUIET, assert_reads, table
+from tests.spack.toys import DECLARED, block, declaring, method, package, recipe
 
 BUILDER = "CMakeBuilder.define('A', 1)"
 IMPORT = "from spack_repo.builtin.build_systems.cmake import CMakeBuilder"
@@ -60,8 +60,8 @@ def in_environment(code):
         "another class named so": (recipe("DocsBuilder.run()"), QUIET),
     }
 )
-def test_undefined_name(text, expected):
-    assert_says("undefined-name", text, expected)
+def test_undefined_name(code, expected):
+    assert_reads("undefined-name", code, expected)
 
 
 USE = '\nflags.append("a")'
@@ -86,8 +86,8 @@ FIRES = "error: nothing defines flags..."
         ),
     }
 )
-def test_undefined_name_may_be_bound_on_a_path_that_is_not_taken(text, expected):
-    assert_says("undefined-name", text, expected)
+def test_undefined_name_may_be_bound_on_a_path_that_is_not_taken(code, expected):
+    assert_reads("undefined-name", code, expected)
 
 
 SHARED = """
@@ -130,8 +130,8 @@ def with_builder(code, bases="CMakeBuilder"):
         ),
     }
 )
-def test_undefined_name_of_an_attribute(text, expected):
-    assert_says("undefined-name", text, expected)
+def test_undefined_name_of_an_attribute(code, expected):
+    assert_reads("undefined-name", code, expected)
 
 
 @table(
@@ -143,5 +143,5 @@ def test_undefined_name_of_an_attribute(text, expected):
         "a program of its name": (recipe("print(beam, BEAM)"), QUIET),
     }
 )
-def test_the_name_of_its_own_class(text, expected):
-    assert_says("undefined-name", text, expected)
+def test_the_name_of_its_own_class(code, expected):
+    assert_reads("undefined-name", code, expected)

@@ -1,6 +1,7 @@
 """Variants and values that do not exist: which are errors, and which can be mended."""
 
-from tests.spack.wording import QUIET, assert_says, declaring, mended_line, other, recipe, table
+from tests.spack.one_rule import QUIET, assert_reads, mended_line, table
+from tests.spack.toys import declaring, other, recipe
 
 OTHERS = {"wave": other('variant("std", default="20", values=("20", "23"))')}
 WAVE = 'depends_on("wave")'
@@ -48,8 +49,8 @@ def caught(code):
         ),
     }
 )
-def test_undefined_variant(text, expected):
-    assert_says("undefined-variant", text, expected)
+def test_undefined_variant(code, expected):
+    assert_reads("undefined-variant", code, expected)
 
 
 @table(
@@ -75,8 +76,8 @@ def test_undefined_variant(text, expected):
         "in its variant": (recipe('"20" in spec["wave"].variants["std"]', WAVE), QUIET),
     }
 )
-def test_undefined_variant_of_a_dependency(text, expected):
-    assert_says("undefined-variant", text, expected, others=OTHERS)
+def test_undefined_variant_of_a_dependency(code, expected):
+    assert_reads("undefined-variant", code, expected, others=OTHERS)
 
 
 def choice_of(count):
@@ -132,8 +133,8 @@ CHOICE_THEN_SWITCH = "\n".join(reversed(SWITCH_THEN_CHOICE.splitlines()))
         ),
     }
 )
-def test_undefined_variant_value(text, expected):
-    assert_says("undefined-variant", text, expected)
+def test_undefined_variant_value(code, expected):
+    assert_reads("undefined-variant", code, expected)
 
 
 @table(
@@ -153,5 +154,5 @@ def test_undefined_variant_value(text, expected):
         "like no other": (recipe('"+docs" in spec'), None),
     }
 )
-def test_undefined_variant_fix(tmp_path, text, expected):
-    assert mended_line(tmp_path, "undefined-variant", text) == expected
+def test_undefined_variant_fix(tmp_path, code, expected):
+    assert mended_line(tmp_path, "undefined-variant", code) == expected

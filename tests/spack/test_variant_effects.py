@@ -1,7 +1,7 @@
 """Variants that do not reach the build, and those that reach it without their dependency."""
 
-from tests.spack.toys import block, package
-from tests.spack.wording import QUIET, assert_says, heir, other, table
+from tests.spack.one_rule import QUIET, assert_reads, table
+from tests.spack.toys import block, heir, other, package
 
 
 def project(*lines, passed="", flags="", bases="CMakePackage", name="Beam", top=""):
@@ -62,12 +62,12 @@ CUDA = "CMakePackage, CudaPackage"
         "a lambda in the class": (zipping("short = lambda self: 1"), UNUSED),
     }
 )
-def test_unused_variant(text, expected):
-    assert_says("unused-variant", text, expected)
+def test_unused_variant(code, expected):
+    assert_reads("unused-variant", code, expected)
 
 
 def test_unused_variant_may_be_for_an_heir():
-    assert_says("unused-variant", zipping(), QUIET, others={"heir": heir('conflicts("+zip")')})
+    assert_reads("unused-variant", zipping(), QUIET, others={"heir": heir('conflicts("+zip")')})
 
 
 @table(
@@ -94,8 +94,8 @@ def test_unused_variant_may_be_for_an_heir():
         "an inherited variant": (project(flags='"-DUSE_CUDA=OFF"', bases=CUDA), QUIET),
     }
 )
-def test_unused_variant_has_a_fixed_option(text, expected):
-    assert_says("unused-variant", text, expected)
+def test_unused_variant_has_a_fixed_option(code, expected):
+    assert_reads("unused-variant", code, expected)
 
 
 CONFLICT = 'conflicts("+zip", when="@1")'
@@ -172,8 +172,8 @@ STICKY = 'variant("{}", default=False, sticky=True)'
         ),
     }
 )
-def test_unused_variant_is_only_in_directives(text, expected):
-    assert_says("unused-variant", text, expected)
+def test_unused_variant_is_only_in_directives(code, expected):
+    assert_reads("unused-variant", code, expected)
 
 
 SIBLINGS = ("aa", "bb", "cc", "dd", "ee")
@@ -259,5 +259,5 @@ IN_ENVIRONMENT = (
         ),
     }
 )
-def test_variant_without_dependency(text, expected):
-    assert_says("variant-without-dependency", text, expected, others=OTHERS)
+def test_variant_without_dependency(code, expected):
+    assert_reads("variant-without-dependency", code, expected, others=OTHERS)

@@ -49,6 +49,27 @@ def hook(code, name="cmake_args", more=""):
     return f"{DECLARED}{block(more, 0)}def {name}(self):\n{block(steps)}"
 
 
+def recipe(code="pass", more="", bases="CMakePackage", top=""):
+    """`code` runs in `cmake_args`, and `more` stands in the class."""
+    return package(hook(code, more=more), bases, top=top)
+
+
+def declaring(*lines, bases="CMakePackage", top=""):
+    return package(DECLARED + "\n".join(lines), bases, top=top)
+
+
+def method(head, code, more=""):
+    return declaring(more, f"def {head}:", block(code))
+
+
+def other(*lines, bases="Package"):
+    return package("\n".join(lines) or "pass", bases, "Other")
+
+
+def heir(line):
+    return package(line, "Beam", "Heir", "from ..beam.package import Beam")
+
+
 def read(text, spec=None, others=None, repos=(), **keywords):
     """`others` maps a package's name, or any path, to its text."""
     files = {PATH: text, f"{ROOT}/repo.yaml": "repo:\n  namespace: builtin\n"}

@@ -12,6 +12,7 @@ from recipelint.model.events import AnyEvent
 from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.places import Place
 from recipelint.model.spack import SpackRecipe
+from recipelint.model.spack_index import Era
 from recipelint.model.syntax import Node
 
 MAX_OF_A_KIND = 100
@@ -28,18 +29,40 @@ class Fault(NamedTuple):
     node: Node | None = None
     when: Condition = ALWAYS
     mend: Mend | None = None
+    #: The package whose recipe, or whose absence, makes it a fault.
+    rests_on: str = ""
+
+
+def resting_on(recipe: SpackRecipe, finding: Finding, *packages: str) -> Finding:
+    """A site that may run an older Spack has that Spack's recipes, and not the ones at hand."""
+    if not (recipe.is_legacy and any(map(recipe.index.is_later, packages))):
+        return finding
+    return for_later_spack(finding, "with Spack 1's recipes")
+
+
+def since_0_18(recipe: SpackRecipe, finding: Finding) -> Finding:
+    """For what the first releases of Spack accepted, unless something shows a later one."""
+    is_older = recipe.surroundings.era() is Era.ANY
+    return for_later_spack(finding, "with a newer Spack") if is_older else finding
+
+
+def for_later_spack(finding: Finding, since: str) -> Finding:
+    fix = f"{finding.fix}. If the site runs Spack 1, add `api: v1.0` to its repo.yaml"
+    message = f"{since}, {finding.message}"
+    return replace(finding, message=message, fix=fix, severity=Severity.NOTE, mend=None)
 
 
 def reported(recipe: SpackRecipe, *kinds: Iterable[Fault]) -> Iterator[Finding]:
     """Of each kind of fault, one finding for a node, however often a loop or a call reaches it."""
     for faults in kinds:
         seen = set()
-        for event, message, fix, severity, node, when, mend in faults:
+        for event, message, fix, severity, node, when, mend, rests_on in faults:
             node = node or event.node
             if node not in seen:
                 seen.add(node)
                 at, example = recipe.source.place(node), example_of(recipe, event.when & when)
-                yield Finding(message, at, fix, variants=example, severity=severity, mend=mend)
+                found = Finding(message, at, fix, variants=example, severity=severity, mend=mend)
+                yield resting_on(recipe, found, rests_on) if rests_on else found
                 if len(seen) == MAX_OF_A_KIND:
                     break
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from recipelint.checks import Outcome
-from recipelint.checks.spack._faults import once_each
+from recipelint.checks.spack._faults import for_later_spack, once_each
 from recipelint.model.axes import dependency_axis
 from recipelint.model.builds import Build, Role
 from recipelint.model.conditions import NEVER, ON, Choice, Condition, any_of, depends_on
@@ -50,7 +50,11 @@ def outcome_of(
         if alone(recipe, lookup.name, lookup.fails, tuple(Role))[0] is NEVER
         else None
     )
-    return Finding(message, lookup.at, fix, variants=(label,), severity=severity)
+    found = Finding(message, lookup.at, fix, variants=(label,), severity=severity)
+    # Up to 0.23 the search ends with the whole graph, the tools of dependencies included.
+    if recipe.may_predate_spack_1 and recipe.surroundings.in_graph(others, lookup.name):
+        return for_later_spack(found, "since Spack 1")
+    return found
 
 
 def alone(

@@ -8,6 +8,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from recipelint.checks.spack import rule
+from recipelint.checks.spack._faults import since_0_18
 from recipelint.knowledge import Knowledge
 from recipelint.model.axes import PLATFORM
 from recipelint.model.conditions import ALWAYS, NEVER, Condition, all_of
@@ -24,8 +25,6 @@ class _Dead(Struct, frozen=True):
     reason: str
     #: The name that Spack would call.
     instead: str | None = None
-    #: False if the site may run a Spack that does call it.
-    is_certain: bool = True
 
 
 @rule("dead-hook", Severity.ERROR)
@@ -44,7 +43,9 @@ def dead_hook(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
                     recipe, method, cls, knowledge
                 )
                 if dead:
-                    yield _finding(method.name, method.node, source, dead)
+                    found = _finding(method.name, method.node, source, dead)
+                    was_called = _was_called(method.name, builders, knowledge)
+                    yield since_0_18(recipe, found) if was_called else found
         elif cls.node and _is_a_builder(cls) and source.mentions(cls.name) == 1:
             wanted = [builder.class_name for builder in builders]
             free = set(wanted) - {each.name for each in live if each.source is source}
@@ -78,6 +79,13 @@ def skipped_patch(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding
                 break
 
 
+def _was_called(name: str, builders: Sequence[Builder], knowledge: Knowledge) -> bool:
+    older = knowledge.spack_conventions.older_hooks
+    return name in knowledge.spack.retired_hooks or any(
+        name in older.get(builder.system, ()) for builder in builders
+    )
+
+
 def _applies(method: Function, recipe: SpackRecipe) -> Condition:
     specs = [value.literal for value in method.decorator_values("when")]
     if not specs or None in specs:
@@ -87,16 +95,15 @@ def _applies(method: Function, recipe: SpackRecipe) -> Condition:
 
 def _repeats(earlier: Function, later: Function, source: Source) -> bool:
     """Whether the earlier one has all the steps of the later one, or is there to skip them."""
-    code = source.segment(earlier.node)
     steps = later.node.body if isinstance(later.node, ast.FunctionDef) else []
     return _is_idle(earlier.node, set()) or all(
-        _is_idle(step, set()) or source.segment(step) in code for step in steps
+        _is_idle(step, set()) or source.repeats(earlier.node, step) for step in steps
     )
 
 
 def _finding(name: str, node: Node, source: Source, dead: _Dead) -> Finding:
     message, at = f"{name} is never used: {dead.reason}", source.place(node)
-    severity = Severity.WARNING if _is_idle(node, set()) or not dead.is_certain else None
+    severity = Severity.WARNING if _is_idle(node, set()) else None
     if dead.instead:
         # A hook of another build system gives other flags, and takes other parameters.
         is_misspelt = dead.instead.endswith(name) or nearest(name, [dead.instead], 4)
@@ -180,9 +187,7 @@ def _uncalled(
     if owners := [each.cls.name for each in recipe.builders if _calls(each, name, knowledge)]:
         return _Dead(f"Spack takes it from {' and '.join(owners)}, not from {cls.name}")
     if instead := knowledge.spack.retired_hooks.get(name):
-        # The release that dropped them also brought `from spack.package import *`.
-        is_certain = recipe.is_for_spack_1 or "spack.package" in recipe.sources[recipe.path]
-        return _Dead("Spack no longer calls it", instead, is_certain)
+        return _Dead("Spack no longer calls it", instead)
     return _misnamed(name, builders, knowledge)
 
 

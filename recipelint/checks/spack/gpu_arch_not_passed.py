@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from recipelint.checks.spack import rule
+from recipelint.checks.spack._directives import declared_when
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.spack import Accelerator
 from recipelint.model.axes import switch_axis
@@ -31,12 +32,31 @@ def gpu_arch_not_passed(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[F
             f"{name} never reaches the build, which compiles for architectures of its own choice"
         )
         fix = f'Pass spec.variants["{name}"].value to the build, if the package has device code'
-        yield Finding(
-            message,
-            recipe.variants[name].at,
-            fix,
-            severity=None if _compiles(recipe, usage, accelerator, knowledge) else Severity.NOTE,
-        )
+        is_sure = _compiles(recipe, usage, accelerator, knowledge)
+        if is_sure and (carrier := _carrier(recipe, accelerator)):
+            message = f"{name} is not passed to the build, which may take those of {carrier}"
+            fix, is_sure = f"Make sure that {carrier} is asked for the same {name}", False
+        elif is_sure and accelerator.variable and _names_only_the_compiler(usage, accelerator):
+            message = f"{name} reaches only {accelerator.compiler}, as {accelerator.variable}"
+            is_sure = False
+        severity = None if is_sure else Severity.NOTE
+        yield Finding(message, recipe.variants[name].at, fix, severity=severity)
+
+
+def _carrier(recipe: SpackRecipe, accelerator: Accelerator) -> str | None:
+    """A package that hands on its architectures, and that every build for the GPU links."""
+    on, around = is_on(accelerator.switch), recipe.surroundings
+    linked = {
+        name: f"+{accelerator.switch}"
+        for name in sorted(filter(None, around.dependency_names()))
+        if not recipe.build.space.possible(on & ~declared_when(recipe, [name], "link"))
+    }
+    return next((name for name in accelerator.carriers if around.supplier(linked, name)), None)
+
+
+def _names_only_the_compiler(usage: Usage, accelerator: Accelerator) -> bool:
+    """CMake's own support for the language passes architectures of its own."""
+    return accelerator.compiler in usage.words and not _has_own_kernels(usage, accelerator)
 
 
 def _has_own_kernels(usage: Usage, accelerator: Accelerator) -> bool:

@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from recipelint.checks.spack import rule
-from recipelint.checks.spack._faults import once_each
+from recipelint.checks.spack._faults import once_each, since_0_18
 from recipelint.knowledge import Knowledge
 from recipelint.model.conditions import NEVER
 from recipelint.model.directives import Directive, DirectiveKind
@@ -71,7 +71,7 @@ def _dependencies(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding
             yield Finding(f"{each.kind} names the package itself", each.at, "Remove it")
         elif not recipe.is_legacy and (found := _PROPAGATED.search(each.text or "")):
             yield Finding(
-                f"{found[0]} is not handed on to further dependencies from a directive",
+                f"Spack 1 does not support {found[0]} in a directive, and spack audit refuses it",
                 each.place_of(found[0]),
                 "Write a single sign, and name each dependency that needs the setting",
                 severity=Severity.WARNING,
@@ -85,7 +85,8 @@ def _patches(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
             wanted = ["sha256", *["archive_sha256"] * is_packed]
             lacking = next((name for name in wanted if not each.gives(name)), None)
             if lacking and each.when is not NEVER:
-                yield Finding(f"a patch from a URL has no {lacking}", each.at, f"Add {lacking}=")
+                message = f"a patch from a URL has no {lacking}"
+                yield since_0_18(recipe, Finding(message, each.at, f"Add {lacking}="))
 
 
 def _variants(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
@@ -98,7 +99,8 @@ def _variants(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
             continue
         values, default = each.words("values"), each.keyword("default")
         if default == "" or not (each.gives("default") or (each.gives("values") and not values)):
-            yield Finding(f"the variant {name} has no default", each.at, "Add default=")
+            message = f"the variant {name} has no default"
+            yield since_0_18(recipe, Finding(message, each.at, "Add default="))
         elif values and "*" not in values and isinstance(default, str):
             yield from _default_among(each, default, values)
 

@@ -26,7 +26,7 @@ def missed_version(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findin
     by_ranges: dict[str, list[Directive]] = {}
     for each in (*requirements(recipe), *(d for kind in _KINDS for d in directives.of(kind))):
         for spec in each.whens or ():
-            if spec.root.versions:
+            if spec.root.versions and spec.root.name in ("", recipe.build.name):
                 by_ranges.setdefault(spec.root.versions, []).append(each)
     numbered = (each for each in directives.versions if each[:1].isdigit())
     newest = max(numbered, key=version_key, default=None) if by_ranges else None

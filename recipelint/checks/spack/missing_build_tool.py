@@ -6,7 +6,7 @@ from recipelint.checks.spack._directives import (
     declared_when,
     requirements,
 )
-from recipelint.checks.spack._faults import once_each
+from recipelint.checks.spack._faults import once_each, since_0_18
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.spack_conventions import SpackConventions
 from recipelint.model.conditions import NEVER
@@ -71,11 +71,12 @@ def implied_by_build_system(recipe: SpackRecipe, knowledge: Knowledge) -> Iterat
     directives, conventions = recipe.directives, knowledge.spack_conventions
     systems = {builder.system for builder in recipe.builders}
     if systems == {"python_pip"} and _lacks_backend(recipe, conventions):
-        yield Finding(
+        found = Finding(
             "pip builds this package from source, and no build backend is declared",
             recipe.build.at,
             f"Add {depends_on_line(conventions.backends[0])}, or what pyproject.toml names",
         )
+        yield since_0_18(recipe, found)
     elif "autotools" in systems and True in directives.attribute("force_autoreconf"):
         missing = [tool for tool in conventions.autoreconf if not directives.requiring(tool)]
         if missing and directives.is_complete and recipe.cls.own_value("autoreconf") is None:

@@ -19,9 +19,14 @@ def missing_sigil(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding
 
 
 def _faults(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fault]:
+    types = knowledge.spack_api.dependency_types
     for use in recipe.events(SpecUse):
         word = use.spec.root.name if use.spec else ""
         if word and word != recipe.build.name and _never_matches(recipe, use, word):
+            if use.name == "when" and use.text in types and word not in recipe.variants:
+                message = f'"{word}" stands where the condition does, so it never matches'
+                yield Fault(use, message, f'Write type="{word}"')
+                continue
             meant = _meant(recipe, use, word, knowledge)
             mend = None if meant.endswith("=VALUE") else renaming(use, f'"{word}', f'"{meant}')
             is_met = meant == f"^{word}" and _is_met_by_the_solver(recipe, use, word)

@@ -1,10 +1,10 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from recipelint.checks.spack import rule
 from recipelint.checks.spack._absent import package_meant
 from recipelint.checks.spack._directives import can_apply, requirements
-from recipelint.checks.spack._faults import Fault, renaming, reported
+from recipelint.checks.spack._faults import Fault, renaming, reported, resting_on
 from recipelint.knowledge import Knowledge
 from recipelint.model.answers import Answer
 from recipelint.model.edits import Replace, unsafe
@@ -29,8 +29,9 @@ def no_such_package(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findi
     }
     near = {name: package_meant(index, name, knowledge) for name in [*missing][:_MOST_SUGGESTIONS]}
     foreign = [name for name in missing if index.has_sites and not _is_typo(name, near.get(name))]
-    # Several such names, or a base class from elsewhere, show that it uses another repository.
-    if foreign and (len(foreign) > 1 or not recipe.cls.complete):
+    # A site may use another repository. One name that Spack only spells otherwise is no sign of it.
+    is_alone = len(foreign) == 1 and recipe.cls.complete
+    if foreign and not (is_alone and _is_respelt(recipe, foreign[0], near, knowledge)):
         more = f", like {len(foreign) - 1} more," * (len(foreign) > 1)
         reason = f"{foreign[0]}{more} is in no repository at hand; name others with --spack-repo"
         yield Undecided(reason, missing[foreign[0]][0].place_of(foreign[0]))
@@ -44,13 +45,24 @@ def no_such_package(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findi
         elif meant:
             fix = f"Write {meant}"
             mend = unsafe(*(Replace(each.place_of(name), name, meant) for each in listed))
-        yield Finding(
+        found = Finding(
             f"there is no package {name}{suggesting(meant)}",
             (applying or listed[0]).place_of(name),
             fix,
             severity=severity if applying else Severity.NOTE,
             mend=mend,
         )
+        yield resting_on(recipe, found, name)
+
+
+def _is_respelt(
+    recipe: SpackRecipe, name: str, near: Mapping[str, str | None], knowledge: Knowledge
+) -> bool:
+    """As `make` is to `gmake`, or in a Python package, `numpy` to `py-numpy`."""
+    conventions, plain = knowledge.spack_conventions, name.lower().replace("_", "-")
+    prefixes = ("lib", *(conventions.modules.get(each.system, "") for each in recipe.builders))
+    spellings = (conventions.elsewhere.get(plain), plain.removeprefix("lib"))
+    return near.get(name, "") in (*filter(None, spellings), *(each + plain for each in prefixes))
 
 
 def _is_typo(name: str, meant: str | None) -> bool:
@@ -96,6 +108,7 @@ def _in_conditions(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fault]
                         fix,
                         Severity.WARNING,
                         mend=renaming(use, node.name, meant),
+                        rests_on=node.name,
                     )
                 else:
                     yield Fault(
@@ -115,7 +128,8 @@ def further_down(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]
     for each, node in islice(nodes, _MOST_SUGGESTIONS):
         if _is_typo(node.name, meant := package_meant(recipe.index, node.name, knowledge)):
             message = f"there is no package {node.name}{suggesting(meant)}"
-            yield Finding(message, each.place_of(node.name), f"Write {meant}")
+            found = Finding(message, each.place_of(node.name), f"Write {meant}")
+            yield resting_on(recipe, found, node.name)
 
 
 def _is_missing(recipe: SpackRecipe, node: SpecNode, knowledge: Knowledge) -> bool:

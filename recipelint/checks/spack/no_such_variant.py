@@ -5,7 +5,7 @@ from msgspec import structs
 from recipelint.checks.spack import rule
 from recipelint.checks.spack._absent import variant_faults
 from recipelint.checks.spack._directives import can_apply, own_versions, releases, requirements
-from recipelint.checks.spack._faults import Fault, example_of, once_each, reported
+from recipelint.checks.spack._faults import Fault, example_of, once_each, reported, resting_on
 from recipelint.knowledge import Knowledge
 from recipelint.model.directives import Requirement
 from recipelint.model.events import SpecUse
@@ -31,7 +31,8 @@ def _asked(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[tuple[str, Fin
                 is_handed_on = any(sign in (each.text or "") for sign in ("++", "~~", "=="))
                 if not is_handed_on and can_apply(recipe, each):
                     example = example_of(recipe, each.when)
-                    yield message, Finding(message, each.place_of(word), fix, variants=example)
+                    found = Finding(message, each.place_of(word), fix, variants=example)
+                    yield message, resting_on(recipe, found, node.name)
 
 
 @rule("no-such-variant", Severity.ERROR)
@@ -51,15 +52,13 @@ def _holding_back(recipe: SpackRecipe, virtuals: Container[str]) -> Iterator[tup
             if _is_current(each, recipe) and not _is_capped(each, variant, recipe):
                 message = f"{name} has no variant {variant} after {last}, so this holds it back"
                 when = f'when="^{name}@:{last}"'
-                yield (
-                    f"{name} {value is False}",
-                    Finding(
-                        message,
-                        each.place_of(variant),
-                        f"Unless later versions will not do, ask for it with requires(..., {when})",
-                        severity=Severity.WARNING if value is False else Severity.NOTE,
-                    ),
+                found = Finding(
+                    message,
+                    each.place_of(variant),
+                    f"Unless later versions will not do, ask for it with requires(..., {when})",
+                    severity=Severity.WARNING if value is False else Severity.NOTE,
                 )
+                yield f"{name} {value is False}", resting_on(recipe, found, name)
 
 
 def _is_current(requirement: Requirement, recipe: SpackRecipe) -> bool:
@@ -98,4 +97,4 @@ def _tested(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fault]:
                 ):
                     fault, mark, hint = message.partition(";")
                     message = f"{fault}, so this never matches{mark}{hint}"
-                    yield Fault(use, message, fix, Severity.WARNING)
+                    yield Fault(use, message, fix, Severity.WARNING, rests_on=node.name)

@@ -3,13 +3,13 @@ from collections.abc import Iterator
 from recipelint.checks.spack import rule
 from recipelint.checks.spack._absent import version_fault
 from recipelint.checks.spack._directives import can_apply, own_versions, requirements
-from recipelint.checks.spack._faults import example_of, once_each
+from recipelint.checks.spack._faults import example_of, once_each, resting_on
 from recipelint.knowledge import Knowledge
 from recipelint.model.answers import Answer
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.places import Place
 from recipelint.model.spack import SpackRecipe
-from recipelint.model.versions import is_release
+from recipelint.model.versions import is_release, overlap
 
 
 @rule("no-such-version", Severity.ERROR)
@@ -26,7 +26,17 @@ def _unsatisfied(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[tuple[st
             if fault and can_apply(recipe, each):
                 at, example = each.place_of(each.constraint), example_of(recipe, each.when)
                 if first_at.setdefault((each.name, each.at), fault[0]) == fault[0]:
-                    yield fault[0], Finding(fault[0], at, fault[1], variants=example)
+                    found = Finding(fault[0], at, fault[1], variants=example)
+                    if not _is_ahead(recipe, each.name, each.constraint):
+                        found = resting_on(recipe, found, each.name)
+                    yield fault[0], found
+
+
+def _is_ahead(recipe: SpackRecipe, name: str, ranges: str) -> bool:
+    """A repository drops old versions, so an earlier one had none above today's either."""
+    entry = recipe.index.entry(name)
+    releases = filter(is_release, (entry and entry.versions) or ())
+    return ranges[0].isdigit() and not any(overlap(ranges, f":{each}") for each in releases)
 
 
 @rule("no-such-version", Severity.ERROR)

@@ -30,4 +30,6 @@ def platform_only_dependency(recipe: SpackRecipe, knowledge: Knowledge) -> Itera
                     each.at,
                     "Give it a when= for the platforms that need it",
                     (Related(f"the recipe has code for {platform} here", use.at),),
+                    # A site builds for its own machines, whatever the recipe was copied with.
+                    severity=Severity.NOTE if recipe.index.has_sites else None,
                 )

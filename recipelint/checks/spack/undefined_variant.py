@@ -124,7 +124,8 @@ def _unknown_variants(recipe: SpackRecipe, unknown: Iterable[_Mention]) -> Itera
                 if name in recipe.variants
                 else f"Name a variant that {package} declares"
             )
-            yield Fault(event, f"{package} has no variant {name}", fix, Severity.WARNING)
+            message = f"{package} has no variant {name}"
+            yield Fault(event, message, fix, Severity.WARNING, rests_on=package)
         elif recipe.complete and not recipe.surroundings.heirs_name(name):
             hint = did_you_mean(name, (*recipe.variants, "platform", *_MACHINE))
             mend = renaming(event, name, _sole_misspelling(name, recipe))
@@ -133,9 +134,8 @@ def _unknown_variants(recipe: SpackRecipe, unknown: Iterable[_Mention]) -> Itera
             is_tried = isinstance(event, SpecUse) and not event.spells_out(name) and not hint
             is_slip = hint and not _is_tested_nearby(nearest(name, recipe.variants), event, recipe)
             severity = Severity.NOTE if is_tried else _severity(event, bool(is_slip))
-            yield Fault(
-                event, f"{recipe.build.name} has no variant {name}{hint}", fix, severity, mend=mend
-            )
+            message = f"{recipe.build.name} has no variant {name}{hint}"
+            yield Fault(event, message, fix, severity, mend=mend, rests_on=recipe.build.name)
 
 
 def _is_tested_nearby(variant: str | None, event: AnyEvent, recipe: SpackRecipe) -> bool:
@@ -183,7 +183,9 @@ def _unknown_values(
                 yield fault._replace(severity=severity, mend=renaming(event, str(each), meant))
         elif name not in RESERVED and (variant := recipe.variants.get(name)):
             wrong = [each for each in values if not _allows(variant, each)]
-            yield from (_wrong_value(event, name, each, variant.values or ()) for each in wrong)
+            for each in wrong:
+                fault = _wrong_value(event, name, each, variant.values or ())
+                yield fault if variant.own else fault._replace(rests_on=recipe.build.name)
 
 
 def _allows(variant: Variant, value: str | bool) -> bool:

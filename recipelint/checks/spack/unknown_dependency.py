@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from recipelint.checks import Outcome
 from recipelint.checks.spack import rule
-from recipelint.checks.spack._faults import Fault, example_of, renaming, reported
+from recipelint.checks.spack._faults import Fault, example_of, renaming, reported, resting_on
 from recipelint.checks.spack._lookups import alone, failing, merged, outcome_of
 from recipelint.knowledge import Knowledge
 from recipelint.model.axes import COMPILER, About
@@ -53,6 +53,7 @@ def _misspelt(recipe: SpackRecipe) -> Iterator[Fault]:
                     f"Write ^{meant}",
                     Severity.WARNING,
                     mend=renaming(use, f"^{name}", f"^{meant}"),
+                    rests_on=name,
                 )
 
 
@@ -84,5 +85,8 @@ def _undeclared(
     if lookup.spells_out(name) and (name != name.lower() or around.is_unknown(name)):
         return Finding(message, lookup.at, fix, variants=example_of(recipe, lookup.when))
     outcome = outcome_of(recipe, lookup, message, fix)
-    doubtful = isinstance(outcome, Finding) and (outcome.severity or around.heirs_name(name))
-    return None if doubtful else outcome
+    if not isinstance(outcome, Finding):
+        return outcome
+    if outcome.severity is Severity.WARNING or around.heirs_name(name):
+        return None
+    return outcome if outcome.severity else resting_on(recipe, outcome, *filter(None, packages))

@@ -32,13 +32,15 @@ def unused_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Findin
     unread = [v for v in unread if not (v.own and _is_advisory(recipe, v, knowledge))]
     if not unread or not recipe.complete:
         return
-    usage = recipe.surroundings.usage()
+    around = recipe.surroundings
+    usage = around.usage()
     for variant in unread:
         name = variant.name
         if usage.open or name in usage.tested or len(variant.values or "..") == 1:
             continue
-        if variant.own and not recipe.surroundings.directives(name):
-            if not recipe.surroundings.heirs_name(name) and not _spack_reads(name, knowledge):
+        if variant.own and not around.directives(name):
+            is_for_others = around.heirs_name(name) or around.dependents_test(name)
+            if not is_for_others and not _spack_reads(name, knowledge):
                 unused = f"the variant {name} is declared, and nothing uses it"
                 yield Finding(unused, variant.at, "Pass it to the build, or remove it")
         elif flag := _hard_coded(recipe, variant, knowledge.chain.names.words):

@@ -8,9 +8,6 @@ from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.spack import SpackRecipe
 from recipelint.model.values import Kind
 
-#: What a spec answers to, whatever its variants are called.
-_OF_A_SPEC = ("name", "version", "compiler", "external", "libs", "headers", "command")
-
 
 def _is_of_the_package(read: AttributeRead, recipe: SpackRecipe) -> bool:
     """Whether it is asked of `self`, and no class in view gives it a value."""
@@ -24,7 +21,6 @@ def _is_of_the_package(read: AttributeRead, recipe: SpackRecipe) -> bool:
 
 @rule("variant-as-attribute", Severity.ERROR, supersedes=["undefined-name", "unused-variant"])
 def variant_as_attribute(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
-    attributes = (*knowledge.spack_api.spec_attributes, *_OF_A_SPEC)
     for read in recipe.events(AttributeRead):
         name = read.name
         if name not in recipe.variants or read.site.is_caught:
@@ -33,7 +29,7 @@ def variant_as_attribute(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[
             continue
         if read.owner.kind is Kind.VARIANTS and not hasattr(dict, name):
             meant = f'["{name}"]'
-        elif read.owner.kind is Kind.SPEC and name not in attributes:
+        elif read.owner.kind is Kind.SPEC and name not in knowledge.spack_api.shared_attributes:
             meant = f'.variants["{name}"].value'
         elif _is_of_the_package(read, recipe) and name not in knowledge.spack_api.inherited:
             meant = f'.spec.variants["{name}"].value'

@@ -1,26 +1,23 @@
-import re
 from collections.abc import Iterator
 
 from recipelint.checks.spack import rule
 from recipelint.checks.spack._directives import requirements
 from recipelint.knowledge import Knowledge
+from recipelint.knowledge.switch_words import Part
 from recipelint.model.axes import switch_axis
 from recipelint.model.chain import Ecosystem
 from recipelint.model.directives import DirectiveKind, depends_on_line
 from recipelint.model.findings import Finding, Severity
+from recipelint.model.flags import State
 from recipelint.model.spack import SpackRecipe
 
 _FEWEST_SIBLINGS = 5
-_OWN_COPY = re.compile(
-    r"(?i)bundl|built-?in|intern|vendor|includ|embed|module|bindings?|interface|\bown\b"
-    r"|^(build|compile|install) (?!with|against|support)"
-)
 
 
 @rule("variant-without-dependency", Severity.WARNING)
 def variant_without_dependency(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """A switch is named for a library, reaches the build, and brings no dependency."""
-    directives, chain = recipe.directives, knowledge.chain
+    directives, chain, conventions = recipe.directives, knowledge.chain, knowledge.spack_conventions
     switches = [
         v for v in recipe.variants.values() if v.own and v.values == () and v.name in recipe.read
     ]
@@ -28,20 +25,20 @@ def variant_without_dependency(recipe: SpackRecipe, knowledge: Knowledge) -> Ite
         return
     bringing = (*requirements(recipe), *directives.of(DirectiveKind.RESOURCE))
     guards = {name for each in bringing for s in each.whens or () for name, _ in s.root.settings}
-    guards.update(knowledge.spack_conventions.compiler_features)
+    guards.update(conventions.compiler_features)
     for variant in (each for each in switches if each.name not in guards and len(each.name) > 2):
         packages = [each for each in chain.named_by(variant.name) if each.spack]
         word = variant.name.lower().replace("_", "-")
-        is_virtual = word in knowledge.spack_conventions.never_bundled
+        is_virtual = word in conventions.never_bundled
         is_external = (
             is_virtual or _is_seldom_bundled(word, knowledge) or _is_external(recipe, variant.name)
         )
         if not (packages or is_virtual or (is_external and _is_a_package(recipe, word))):
             continue
-        if _OWN_COPY.search(variant.description) or not directives.is_complete:
+        if conventions.own_copy.search(variant.description) or not directives.is_complete:
             continue
         name = packages[0].spack if packages else word
-        if name in knowledge.spack_conventions.languages and not recipe.is_for_spack_1:
+        if name in conventions.languages and not recipe.is_for_spack_1:
             continue
         declared = recipe.surroundings.dependency_names()
         if (
@@ -52,7 +49,6 @@ def variant_without_dependency(recipe: SpackRecipe, knowledge: Knowledge) -> Ite
         if chain.is_met(packages, declared, Ecosystem.SPACK) or not _is_free(recipe, variant.name):
             continue
         # A build tool may link it too, and a compiler's vendor provide it, but not for this build.
-        conventions = knowledge.spack_conventions
         others = declared - {*conventions.languages, *conventions.build_tools}
         is_supplied = recipe.surroundings.supplier(dict.fromkeys(others, ""), name)
         if is_supplied or _is_a_dependent(recipe, name):
@@ -62,8 +58,15 @@ def variant_without_dependency(recipe: SpackRecipe, knowledge: Knowledge) -> Ite
         # Spack has no use for a dependency that a package bundles, and many do.
         is_named = word in name or name.removeprefix("py-") in word
         # A recipe of the same name is no sign of a library, unless a comment has the dependency.
-        is_library = packages or is_virtual or _is_commented_out(recipe, name)
-        is_sure = is_passed and is_named and is_external and is_library
+        is_commented_out = recipe.surroundings.is_commented_out(name)
+        is_library = packages or is_virtual or is_commented_out
+        # A site takes such a line out to use the machine's copy, or the project's own.
+        if (is_commented_out and recipe.index.has_sites) or _is_bundled(recipe, word, knowledge):
+            is_library = False
+        # A few letters stand for many things, and the description says for which.
+        about = variant.description.lower()
+        is_meant = len(word) > 3 or is_virtual or not about or word in about
+        is_sure = is_passed and is_named and is_meant and is_external and is_library
         yield Finding(
             f"+{variant.name} {use}, and nothing then depends on {name}",
             variant.at,
@@ -79,8 +82,13 @@ def _is_seldom_bundled(word: str, knowledge: Knowledge) -> bool:
     )
 
 
-def _is_commented_out(recipe: SpackRecipe, name: str) -> bool:
-    return bool(re.search(rf"# *depends_on\(.{re.escape(name)}\b", recipe.sources[recipe.path]))
+def _is_bundled(recipe: SpackRecipe, word: str, knowledge: Knowledge) -> bool:
+    """Whether a flag such as `-Dbuiltin_zlib=ON` asks for the project's own copy."""
+    named = (flag for flag in recipe.build.flags if word in flag.option.lower())
+    words = knowledge.chain.names.words
+    return any(
+        flag.state is State.ON and Part.BUNDLED in words.read(flag.option).parts for flag in named
+    )
 
 
 def _is_a_dependent(recipe: SpackRecipe, name: str) -> bool:

@@ -16,13 +16,13 @@ from weakref import WeakKeyDictionary
 from msgspec import structs
 
 from recipelint.model.answers import Answer
-from recipelint.model.spack_index import Entry
+from recipelint.model.spack_index import Entry, Era
 from recipelint.model.versions import in_range, is_release, version_key, within
 from recipelint.readers.files import Files, Overlay, decode
 from recipelint.readers.spack.attributes import attributes_in
 from recipelint.readers.spack.entries import read_entry
 from recipelint.readers.spack.modules import Modules
-from recipelint.readers.spack.repository import Repository, inherits
+from recipelint.readers.spack.repository import RECIPE, Repository, inherits
 from recipelint.readers.spack.specs import SpecError, parse_spec
 
 _PLAIN = {
@@ -47,8 +47,12 @@ def _answer(found: bool, is_complete: bool) -> Answer:
 class RepositoryIndex:
     """Of two recipes for one name, that of the earlier repository is in force."""
 
-    def __init__(self, modules: Modules, repositories: Sequence[Repository]) -> None:
+    def __init__(
+        self, modules: Modules, repositories: Sequence[Repository], is_loose: bool = False
+    ) -> None:
         self.repositories = repositories
+        #: Whether it serves recipes that lie in no repository, and so are some site's.
+        self._is_loose = is_loose and bool(repositories)
         self._siblings = repositories[0].siblings() if repositories else []
         self._modules = modules
         self._recipe = cache(self._find_recipe)
@@ -67,11 +71,21 @@ class RepositoryIndex:
 
     @property
     def has_sites(self) -> bool:
-        return any(each.namespace != "builtin" for each in self.repositories)
+        return self._is_loose or any(each.namespace != "builtin" for each in self.repositories)
 
-    @property
-    def needs_spack_1(self) -> bool:
-        return any(each.needs_spack_1 for each in self.repositories)
+    @cached_property
+    def era(self) -> Era:
+        sites = [each for each in self.repositories if each.namespace != "builtin"]
+        showing = sites if self.has_sites else self.repositories
+        return max((each.era for each in showing), default=Era.ANY)
+
+    def is_later(self, name: str) -> bool:
+        later = tuple(each.root + os.sep for each in self.repositories if each.needs_spack_1)
+        if not later or self.era is Era.SPACK_1:
+            return False
+        # A site's recipe may inherit from a built-in one.
+        paths = entry.paths if (entry := self.entry(name)) else ()
+        return not paths or any(p.startswith(later) and p.endswith(RECIPE) for p in paths)
 
     def _find_recipe(self, name: str) -> tuple[Repository, str] | None:
         found = ((each, path) for each in self.repositories if (path := each.recipe(name)))

@@ -58,7 +58,7 @@ class SpackReader:
         at = module.source.place(package.cls.node)
         root = Repository.root_of(path)
         if root not in self._indexes:
-            index = RepositoryIndex(self._modules, self._modules.repositories(path))
+            index = RepositoryIndex(self._modules, self._modules.repositories(path), root is None)
             self._indexes[root] = index, Supply(index, self._spack)
         index, supply = self._indexes[root]
 

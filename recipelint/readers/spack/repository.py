@@ -13,7 +13,8 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from recipelint.model.places import InputError
-from recipelint.readers.files import Files, Overlay, join
+from recipelint.model.spack_index import Era
+from recipelint.readers.files import Files, Overlay, decode, join
 
 RECIPE = "package.py"
 
@@ -22,6 +23,10 @@ _INDENTED_IMPORT = re.compile(rb"\n[ \t]+(?:from [\w.]+ import|import) ")
 _QUOTED_WORD = re.compile(rb"""["']([\w-]+)""")
 _SECOND_API = re.compile(rb"(?m)^[^#\n]*\bapi:\s*['\"]?v[2-9]")
 _SHARED = "build_systems"
+_SINCE_0_18 = (
+    b"from spack.package import *", b"spack.package_base", b"  maintainers(", b"  license(",
+    b"Copyright 2013-2022", b"Copyright 2013-2023", b"Copyright 2013-2024",
+)  # fmt: skip
 
 
 class _Scanned(NamedTuple):
@@ -98,6 +103,23 @@ class Repository:
     def needs_spack_1(self) -> bool:
         return bool(_SECOND_API.search(self.read(join(self.root, "repo.yaml"))))
 
+    @cached_property
+    def era(self) -> Era:
+        """One recipe shows it for all. Spack 1 brought `api:`, also for the old layout."""
+        if re.search(rb"(?m)^[^#\n]*\bapi:", self.read(join(self.root, "repo.yaml"))):
+            return Era.SPACK_1
+        folders = () if self.namespace == "builtin" else self._folders()
+        return max((era_of(self.read(self._path(name))) for name in folders), default=Era.ANY)
+
+    @cached_property
+    def lines_on_dependencies(self) -> list[str]:
+        """Those that may test a dependency: in a site's recipes, and in the base classes."""
+        shared = join(self.root, _SHARED)
+        paths = [join(shared, name) for name in self.files.names(shared) if name.endswith(".py")]
+        paths += () if self.namespace == "builtin" else map(self._path, self._folders())
+        lines = (line for path in paths for line in self.read(path).split(b"\n"))
+        return [decode(line) for line in lines if b"^" in line or b"spec[" in line]
+
     def recipe(self, name: str) -> str | None:
         underscored = name.replace("-", "_")
         for folder in dict.fromkeys((underscored, package_name(name), f"_{underscored}")):
@@ -172,6 +194,12 @@ class Repository:
 
 def _head(text: bytes) -> bytes:
     return text.partition(b"\nclass ")[0]
+
+
+def era_of(text: bytes) -> Era:
+    if b"spack_repo." in _head(text):
+        return Era.SPACK_1
+    return Era.SPACK_0_18 if any(sign in text for sign in _SINCE_0_18) else Era.ANY
 
 
 def inherits(text: bytes) -> bool:

@@ -19,6 +19,7 @@ Asked = Mapping[str, str]
 
 _SWITCH = re.compile(r"([+~])([\w-]+)")
 _AT_RUN_TIME = frozenset(("link", "run"))
+_TO_TEST = frozenset(("test",))
 
 
 class Need(NamedTuple):
@@ -105,6 +106,25 @@ class Supply:
             waiting += {need.name for need in needs} - seen
             seen.update(waiting)
         return True
+
+    def in_graph(self, starts: Sequence[str], name: str) -> bool:
+        """Whether a package is below these, with their default variants, if only to build."""
+        seen, waiting = set(starts), deque(starts)
+        while waiting and name not in seen:
+            below = [each for each in self._below(waiting.popleft()) if each not in seen]
+            waiting += dict.fromkeys(below)
+            seen.update(below)
+        return name in seen
+
+    def _below(self, name: str) -> Sequence[str]:
+        if (entry := self._index.entry(name)) is None:
+            return self._usual(name)
+        off = {each for each, variant in entry.variants.items() if variant.defaults == (OFF,)}
+        return [
+            each.name
+            for each in entry.requirements
+            if each.types != _TO_TEST and all(off.isdisjoint(_tested(w)[0]) for w in each.whens)
+        ]
 
     def supplier(self, starts: Asked, name: str, virtuals: bool) -> str | None:
         """One of some dependencies that is, or with its default variants brings, a package."""

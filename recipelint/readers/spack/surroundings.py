@@ -11,12 +11,14 @@ from recipelint.model.answers import Answer
 from recipelint.model.builds import Role
 from recipelint.model.conditions import ALWAYS
 from recipelint.model.spack import Usage
+from recipelint.model.spack_index import Era
 from recipelint.readers.spack.declared import roles
 from recipelint.readers.spack.directives import Declaration
 from recipelint.readers.spack.evaluation import Evaluation
 from recipelint.readers.spack.index import RepositoryIndex
 from recipelint.readers.spack.methods import is_recipe
 from recipelint.readers.spack.python.values import options
+from recipelint.readers.spack.repository import era_of
 from recipelint.readers.spack.supply import Supply
 
 _WORD = re.compile(r"\w[\w-]*")
@@ -103,6 +105,9 @@ class RecipeSurroundings:
     def supplier(self, asked: Mapping[str, str], name: str, virtuals: bool = True) -> str | None:
         return self._supply.supplier(asked, name, virtuals)
 
+    def in_graph(self, dependencies: Sequence[str], name: str) -> bool:
+        return self._supply.in_graph(dependencies, name)
+
     def at_hand(self, dependencies: Sequence[str]) -> bool:
         return self._supply.at_hand(dependencies)
 
@@ -118,3 +123,22 @@ class RecipeSurroundings:
         texts = (each.files.read(path) or b"" for each, path in paths)
         inherits = re.compile(rb"class \w+\([^)]*%b" % self._m.package.cls.name.encode())
         return any(word.encode() in text and inherits.search(text) for text in texts)
+
+    def dependents_test(self, variant: str) -> bool:
+        name, word = self._m.package.name, re.escape(variant)
+        own = re.escape(name)
+        tests = (
+            rf"""\^ ?{own}(?![\w-])[^"'^]*[+~ ]{word}\b"""
+            rf"""|\[.{own}.\]\S*[+~"']{word}\b"""
+            rf"|[+~]{word}. in \S*\[.{own}.\]"
+        )
+        lines = (line for each in self._index.repositories for line in each.lines_on_dependencies)
+        return any(name in line and re.search(tests, line) for line in lines)
+
+    def is_commented_out(self, dependency: str) -> bool:
+        return bool(re.search(rf"# *depends_on\(.{re.escape(dependency)}\b", self._m.own.text))
+
+    def era(self) -> Era:
+        if not self._m.package.legacy:
+            return Era.SPACK_1
+        return max(era_of(self._m.own.text.encode()), self._index.era)

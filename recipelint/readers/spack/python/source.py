@@ -79,6 +79,9 @@ class Source:
             text = " ".join(text[: _LABEL_WIDTH * 8].split())
         return text if len(text) <= _LABEL_WIDTH else text[: _LABEL_WIDTH - 3] + "..."
 
+    def repeats(self, whole: Node, part: Node) -> bool:
+        return self.segment(part) in self.segment(whole)
+
     def pieces(self, node: Node) -> list[str]:
         if type(node) is ast.Constant and type(node.value) is str:
             width = (node.end_col_offset or 0) - node.col_offset

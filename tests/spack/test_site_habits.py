@@ -1,0 +1,75 @@
+"""What is right at a site, or for a package that others build on."""
+
+from tests.helpers import cases, check, write
+from tests.spack.one_rule import QUIET, assert_says, table
+from tests.spack.toys import declaring, method, other, recipe
+
+ASKS = 'variant("{}", default=False, description="{}")\n'
+SIBLINGS = "".join(
+    f'variant("{name}", default=False)\ndepends_on("{name}", when="+{name}")\n' for name in "abcde"
+)
+
+
+def levels(folder, rule, text, more=()):
+    files = {f"builtin/packages/{name}/package.py": other() for name in ("gcc", "zlib", "hdf5")}
+    write(folder, {**files, "lab/packages/beam/package.py": text, **dict(more)})
+    options = ("--spack-repo=builtin", f"--select={rule}", "--show-notes")
+    return [each["severity"] for each in check(folder, "lab/packages/beam", *options)["findings"]]
+
+
+@cases(("line", "is_used"), {
+    "a condition": ('conflicts("%gcc", when="^beam@2 ~spare")', True),
+    "its value": ('a = spec["beam"].variants["spare"].value', True),
+    "satisfies": ('a = spec["beam"].satisfies("+spare")', True),
+    "in": ('a = "+spare" in self.spec["beam"]', True),
+    "only asked for": ('depends_on("beam+spare")', False),
+    "another package's": ('conflicts("^beam ^zlib+spare")', False),
+    "a longer name": ('conflicts("^beam-io+spare")', False),
+})  # fmt: skip
+def test_a_variant_that_dependents_test(tmp_path, line, is_used):
+    text = other(ASKS.format("spare", "")).replace("Other", "Beam")
+    more = {"lab/packages/foam/package.py": other(line)}
+    assert levels(tmp_path, "unused-variant", text, more) == ["warning"] * (not is_used)
+
+
+@cases(("name", "about", "more", "code", "level"), {
+    "a library": ("fftw", "", "", "pass", "warning"),
+    "letters that stand for it": ("kml", "Write KML", "", "pass", "warning"),
+    "letters that stand for something else": ("kml", "Use a maths library", "", "pass", "note"),
+    "the line is taken out": ("fftw", "", '# depends_on("fftw")', "pass", "note"),
+    "its own copy": ("fftw", "", "", 'args.append("-Dbuiltin_fftw=ON")', "note"),
+    "not its own copy": ("fftw", "", "", 'args.append("-Dbuiltin_fftw=OFF")', "warning"),
+})  # fmt: skip
+def test_a_variant_with_no_dependency(tmp_path, name, about, more, code, level):
+    passes = f'args.append(self.define_from_variant("USE_IT", "{name}"))\n{code}'
+    text = recipe(passes, SIBLINGS + ASKS.format(name, about) + more)
+    assert levels(tmp_path, "variant-without-dependency", text) == [level]
+
+
+def test_a_site_builds_for_its_own_platform(tmp_path):
+    text = declaring('depends_on("wave")', 'depends_on("xz", when="platform=darwin")')
+    more = {"builtin/packages/wave/package.py": other('conflicts("platform=darwin")')}
+    assert levels(tmp_path, "platform-only-dependency", text, more) == ["note"]
+
+
+@table({
+    "alone": ('depends_on("wave+io", when="^wave")', "warning"),
+    "added by another line": ('depends_on("hdf5+io", when="^hdf5")', QUIET),
+})  # fmt: skip
+def test_a_dependency_that_tests_itself(code, expected):
+    assert_says("self-referential-dependency", declaring(code), expected)
+
+
+def test_the_version_in_a_named_condition_is_that_packages():
+    assert_says("missed-version", declaring('conflicts("+mpi", when="@30:")'), "far above")
+    assert_says("missed-version", declaring('conflicts("+mpi", when="zlib@30:")'), QUIET)
+
+
+def test_a_type_in_place_of_the_condition():
+    assert_says("missing-sigil", declaring('depends_on("xz", "run")'), 'Write type="run"')
+
+
+def test_binaries_that_come_ready_built():
+    for more, expected in (("", "warning"), ('depends_on("patchelf", type="build")', QUIET)):
+        text = method("install(self, spec, prefix)", 'make("install")', more)
+        assert_says("missing-language", text, expected)
