@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from datetime import datetime
 
 from jinja2 import FunctionLoader
@@ -33,6 +33,7 @@ _MAX_TESTS = 60
 _TAG = re.compile(r"\{\{.*?(?:\}\}|\Z)|\{%.*?(?:%\}|\Z)|\{#.*?(?:#\}|\Z)", re.DOTALL)
 _SELF_CONTAINED = re.compile(r"\{\{[^-\n].*[^-]\}\}|\{% *set [\w, ]+=.*[^-]%\}")
 _UNREAD = re.compile(r"( {0,6})(test|about|extra):$")
+_ENTRY = re.compile(r"[\w-]+ *:(?: |$)|-(?: |$)|\{")
 _IF = re.compile(r"\{%-? *(?:el)?if ++([^%]{0,999}[^%\s-]) *+-?%\}")
 _BRANCH = re.compile(r"\{%-? *(if|elif|else|endif)\b *(.{0,999}?) *-?%\}")
 _DEFINITION = re.compile(r"\{%-? *(?:set|for|macro) ([^=%]*)")
@@ -56,17 +57,20 @@ def _rows_in_tags(text: str) -> set[int]:
     return rows
 
 
-def _unread_rows(lines: list[Line]) -> Iterator[int]:
+def _unread_rows(lines: list[Line]) -> set[int]:
     """The sections that do not bear on the build. They are most of a long recipe."""
-    indent = None
+    indent, rows = None, set()
     for row, (content, _) in enumerate(lines):
         body = content.lstrip()
         if not body or "{%" in body:
             continue
         if indent is not None and len(content) - len(body) > indent:
-            yield row
+            rows.add(row)
+        elif indent is not None and not _ENTRY.match(body):
+            return set()  # A quoted text may go on at any indent.
         else:
             indent = len(found[1]) if (found := _UNREAD.match(content)) else None
+    return rows
 
 
 class MetaYaml:
@@ -81,7 +85,7 @@ class MetaYaml:
         text = "\n".join(line.content for line in self._lines)
         in_tags = _rows_in_tags(text)
         if not (_ANCHOR.search(text) or _SECOND_COLON.search(text)):
-            for row in set(_unread_rows(self._lines)) - in_tags:
+            for row in _unread_rows(self._lines) - in_tags:
                 self._lines[row] = Line("")
         # A selector on one of these rows changes the template's syntax, which is then compiled
         # anew. Any other becomes a test inside one template that all variants share.
@@ -143,7 +147,7 @@ class MetaYaml:
                     indent = content[: len(content) - len(body)]
                     opening = f"{indent}{{% if _kept[{row}] %}}"
                     trail.append(Stretch(offset + len(opening), row + 1, len(indent) + 1))
-                    content = f"{opening}{body} {{% endif %}}"
+                    content = f"{opening}{body} {{%- endif %}}"
                 source.append(content)
                 offset += len(content) + 1
             template = self._sandbox.from_string("\n".join(source))
@@ -178,6 +182,12 @@ class MetaYaml:
             raise template_failure(
                 folder.main, error, source, lambda n: n, self._sandbox.filters
             ) from None
+        # A line that is left out leaves no blank one, which would end a command or a folded text.
+        gone = {row + 1 for row, is_kept in enumerate(kept) if not is_kept}
+        rows = [
+            n for n, line in enumerate(lines) if line.strip() or origins[n][-1].line not in gone
+        ]
+        lines, origins = [lines[n] for n in rows], [origins[n] for n in rows]
         text = "\n".join(lines)
         key = (text, tuple(origins))
         if key not in self._documents:
