@@ -33,7 +33,8 @@ def record(
     elif not call and (by_shell or name.endswith(".sh")) and "autogen" not in name:
         state.gap(f"{show(inner[0].marked)} is not in the recipe; {_LOG_HINT}", at)
     alone = len(words) == 1 and state.subshells > 0 and state.output is not None
-    names_variable = alone and name.isidentifier() and state.stored(name).is_set is not NEVER
+    is_name = alone and name.isidentifier() and words[0].marked == name
+    names_variable = is_name and state.stored(name).is_set is not NEVER
     folder = text_of(state.get("PWD").pieces)
     when = state.settled(state.when)
     working = launched(inner)
