@@ -520,3 +520,9 @@ def test_a_dependency_is_unused_only_if_its_use_would_show(tmp_path, dependency,
     files, meta = package(NOTHING, [dependency]), requiring(host=[dependency])
     report = by_conda(tmp_path, f"./configure {flags}", files, meta=meta)
     assert len(said(report, "unused-dependency")) == fires
+
+
+@pytest.mark.parametrize(("name", "count"), [("wave", 0), ("beam", 1)])
+def test_a_dependency_that_is_hidden_from_pkg_config(tmp_path, name, count):
+    flags = f"--with-wave\nrm $PREFIX/lib/pkgconfig/{name}.pc"
+    assert len(checked(tmp_path, flags, NOTHING)["findings"]) == count

@@ -215,6 +215,8 @@ class Judge:
             )
         if switch.claim is not Claim.USE and not has_copy:
             return f"no file uses {title}, and the switch does not say that one must"
+        if self._is_hidden(supply):
+            return f"no file links {title}, which the recipe hides from pkg-config"
         if self._may_be_static(supply):
             return f"no file links {title}, and a static copy may leave no trace"
         if plugin := self._plugin_named(supply) or self._archive_named(supply):
@@ -313,6 +315,11 @@ class Judge:
             if is_alone and library_key(path).replace("_", "-").endswith(f"-{supply.word}"):
                 return path
         return ""
+
+    def _is_hidden(self, supply: Supply) -> bool:
+        """Removing a dependency's .pc file leaves the build only its headers."""
+        names = (file_name(str(word)) for build in self._built.builds for word in build.pruned)
+        return f"{supply.word}.pc" in names
 
     def _is_pruned(self, supply: Supply) -> bool:
         words = (str(word).lower() for build in self._built.builds for word in build.pruned)
