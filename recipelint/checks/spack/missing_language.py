@@ -99,9 +99,12 @@ def _sign_of_c(recipe: SpackRecipe, knowledge: Knowledge) -> str:
 def _compiled(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """The signs that a package with no language at all is compiled, the surest first."""
     conventions, directives = knowledge.spack_conventions, recipe.directives
+    words = recipe.build.name.split("-")
     for name in sorted(directives.requirements.keys() & conventions.compiles.keys()):
         for each in directives.requirements[name]:
-            if each.types and "build" in each.types and can_apply(recipe, each):
+            # A plugin for such a tool runs it for others.
+            is_plugin = "run" in (each.types or ()) and name.removeprefix("py-") in words
+            if "build" in (each.types or ()) and not is_plugin and can_apply(recipe, each):
                 languages = conventions.compiles[name]
                 line = depends_on_line(languages[0])
                 is_one_cure = len(languages) == 1 and each.when is ALWAYS
