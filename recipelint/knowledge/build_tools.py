@@ -34,6 +34,10 @@ class Refusal(Struct, frozen=True):
         return self.table.get("in_archive", bool, False)
 
     @property
+    def is_only_usual(self) -> bool:
+        return self.table.get("usually", bool, False)
+
+    @property
     def reason(self) -> str:
         return self.table.text("reason")
 

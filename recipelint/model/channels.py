@@ -12,3 +12,5 @@ class Channel(Struct, frozen=True):
     has_known_compilers: bool = True
     #: Whether it is a feedstock's recipe, and so has been built in much this form.
     is_published: bool = False
+    #: Whether its pinning names a C compiler of some other kind, whose variables are not known.
+    has_foreign_compilers: bool = False

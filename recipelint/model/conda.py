@@ -33,6 +33,8 @@ class Builder(StrEnum):
 
 #: A selector's `error` that does not stop rattler-build.
 MIXED_ORDER = "it compares a number with text, which always sorts after it"
+#: A selector's `error`, if it stands where a meta.yaml wants a boolean.
+SKIP_TEXT = "conda-build takes any text after skip for true, and so skips every variant"
 
 
 class Selector(Struct, frozen=True):
@@ -223,6 +225,8 @@ class CondaRecipe(Recipe, frozen=True, dict=True):
     unnamed_patches: tuple[str, ...]
     #: Where its tests look for a shared library that has headers.
     tested_library: Place | None
+    #: Whether its tests look for data files, and for no header, library or program.
+    tests_only_data: bool
     has_run_exports: bool
     #: Whether a library that the builder cannot find fails the build.
     stops_at_overlinking: bool
@@ -230,6 +234,14 @@ class CondaRecipe(Recipe, frozen=True, dict=True):
     @property
     def is_conda_forge(self) -> bool:
         return self.channel.is_conda_forge
+
+    def is_only_assumed(self, build: CondaBuild) -> bool:
+        """Whether nothing shows that the recipe is built for this system, as it is for Linux."""
+        return not (self.variants_known or self.is_conda_forge or build.system == "linux")
+
+    def may_not_build(self, build: CondaBuild) -> bool:
+        """Another channel may well build for Linux alone."""
+        return self.channel.is_another and self.is_only_assumed(build) and build.system == "osx"
 
     @cached_property
     def traces(self) -> dict[Trace, tuple[str, ...]]:

@@ -32,7 +32,8 @@ _OF_BOTH = {
         "conda has no such operator", "Write bounds with >= and <"
     ),
     r".*[,|<>=]$": Flaw("its version is cut short", "Complete it, or remove what is left over"),
-    r"[A-Za-z][A-Za-z_*-]*$": Flaw(
+    # A word in capitals is a placeholder, which the channel's own script fills in.
+    r"(?![A-Z_]+$)[A-Za-z][A-Za-z_*-]*$": Flaw(
         "its second word is taken for a version",
         "Give each package a line of its own, and put * before a build string",
     ),

@@ -276,5 +276,4 @@ def test_files_as_people_save_them(tmp_path, way):
             path.write_bytes(SAVED_AS[way](path.read_text()))
     found = without_edits(check(tmp_path))
     assert [finding["line"] for finding in clean] == [3, 12]
-    assert [finding for finding in found if finding["rule"] != "script-line-endings"] == clean
-    assert len(found) == len(clean) + (way == "crlf")
+    assert found == clean

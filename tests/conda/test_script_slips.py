@@ -58,7 +58,7 @@ def test_shell_syntax_is_quiet(tmp_path, script):
 
 @cases(("script", "count"), {"CRLF": (b"make\r\n", 1), "another fault": ("make \\ \n all", 0)})
 def test_script_line_endings(tmp_path, script, count):
-    assert len(findings(tmp_path, "script-line-endings", case(script))) == count
+    assert len(findings(tmp_path, "script-line-endings", case(script, v1=True))) == count
 
 
 def inline(line, beside="ninja", **more):

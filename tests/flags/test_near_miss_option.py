@@ -17,6 +17,7 @@ NAMES = {
     "two siblings are too few": ("-DBEAM_USE_A=1 -DBEAM_USE_B=1 -DBEEM_USE_D=1", None),
     "a prefix that is used twice": (f"{FAMILY} -DBEEM_USE_D=1 -DBEEM_X=1", None),
     "another letter before the prefix": (f"{FAMILY} -DXBEAM_X=1", None),
+    "a word that lost its D": ("-DISABLE_A=1 -DDISABLE_B=1", "DISABLE_A"),
     "no definition": ("CMAKE_BUILD_TYPO=x", None),
 }
 

@@ -9,7 +9,7 @@ from recipelint.checks.conda import rule
 from recipelint.checks.conda._explain import value_meant
 from recipelint.knowledge import Knowledge
 from recipelint.knowledge.conda import Conda
-from recipelint.model.conda import MIXED_ORDER, Builder, CondaRecipe, Selector
+from recipelint.model.conda import MIXED_ORDER, SKIP_TEXT, Builder, CondaRecipe, Selector
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.places import Place
 from recipelint.model.spelling import nearest
@@ -147,7 +147,9 @@ def _constant(node: ast.BoolOp, conda: Conda) -> Problem | None:
 
 
 def _problems(selector: Selector, recipe: CondaRecipe, conda: Conda) -> Iterator[Problem | None]:
-    if selector.error:
+    if selector.error == SKIP_TEXT:
+        yield selector.error, f"Write skip: true  # [{selector.text}]"
+    elif selector.error:
         yield selector.error, "Correct the expression"
     if (tree := selector.tree) is None:
         return

@@ -20,6 +20,7 @@ from recipelint.model.text import is_literal
 
 _EQUALITY = ("=", "==", "!=")
 _FILE_TESTS = ("-a", "-d", "-e", "-f", "-h", "-L", "-r", "-s", "-v", "-w", "-x")
+_RIGHT_BY_CHANCE = r'\[ -z "?\$[\w{}:=-]+"?\]'
 _DEFAULT = re.compile(r"-[^}]+\}")
 
 
@@ -93,8 +94,16 @@ def _can_match(test: Test, fixed: Operand, values: Collection[str]) -> bool:
 def _no_such_value(name: str, wanted: str, domain: Collection[str]) -> Verdict:
     bare = wanted.strip("*").replace("_", "-")
     meant = next((value for value in sorted(domain) if f"-{value}".endswith(f"-{bare}")), None)
-    meant = meant or nearest(bare, domain, 3) or "a value that it can have"
-    return Verdict(f"{name} is never {wanted}", f"Compare it with {meant}")
+    meant = meant or nearest(bare, domain, 3)
+    # A word put before a real value is a way of switching a branch off.
+    is_off = not meant and any(
+        re.fullmatch(rf"\w+{each}", wanted) for each in domain if each[:1].isupper()
+    )
+    return Verdict(
+        f"{name} is never {wanted}",
+        f"Compare it with {meant or 'a value that it can have'}",
+        Severity.WARNING if is_off else Severity.ERROR,
+    )
 
 
 def _no_such_variant(name: str, wanted: str, values: Collection[str]) -> Verdict | None:
@@ -199,6 +208,9 @@ def dead_condition(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Findin
         if verdict := tests.verdict(runs):
             reason, fix, severity = verdict
             effect = "cannot work" if severity is Severity.ERROR else "always has the same result"
+            # Empty, the variable leaves `[ -z ]`, which is true; otherwise the test fails.
+            if re.fullmatch(_RIGHT_BY_CHANCE, source):
+                effect, severity = "is right only by chance", Severity.WARNING
             variants = tuple(tests.variants[at])
             yield Finding(
                 f"`{source}` {effect}: {reason}", at, fix, (), variants, severity=severity

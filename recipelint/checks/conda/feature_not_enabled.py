@@ -1,5 +1,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, partial
 
 from recipelint.checks import Outcome
@@ -118,4 +119,7 @@ def feature_not_enabled(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[O
             # and one output may do the work for the others.
             others = by_variant[build.variant]
             if _builds(trace, configures) and not any(gets(run.trace) for run in others):
-                yield from _missed(trace, feature, build.variant, knowledge.chain)
+                for each in _missed(trace, feature, build.variant, knowledge.chain):
+                    if isinstance(each, Finding) and recipe.may_not_build(build):
+                        each = replace(each, severity=Severity.NOTE)
+                    yield each

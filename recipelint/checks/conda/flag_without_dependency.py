@@ -50,6 +50,7 @@ def _may_be_bundled(build: Build, flag: Flag, word: str) -> bool:
 def _lacks(build: CondaBuild, suppliers: re.Pattern[str]) -> bool:
     roles = (Role.HOST, Role.BUILD) if build.merges_build_host else (Role.HOST,)
     host = [d.name for d in build.dependencies if d.role in roles]
+    host += [n.rpartition("-")[0] for n in host if n.endswith(("-static", "-devel", "-dev"))]
     return not (any(map(suppliers.fullmatch, host)) or any(map(has_hole, host)))
 
 
@@ -85,6 +86,7 @@ def flag_without_dependency(recipe: CondaRecipe, knowledge: Knowledge) -> Iterat
                         Related(f"{d.name} is a {d.role} dependency", d.at) for d in misplaced[:1]
                     ),
                     (build.variant,),
+                    severity=Severity.NOTE if recipe.may_not_build(build) else None,
                 )
 
 

@@ -42,7 +42,10 @@ def unexpanded_outside_flags(recipe: CondaRecipe, knowledge: Knowledge) -> Itera
     for trace, variants in recipe.traces.items():
         in_flags = {flag.at[:2] for call in trace.calls for flag in call.flags}
         for holder, pieces in _handed_on(trace):
-            if _SUSPECT.search(text := text_of(pieces).marked) and (problem := unexpanded(text)):
+            text = text_of(pieces).marked
+            # cmd expands the arguments of `call` a second time.
+            text = text.replace("%", "") if trace.is_batch else text
+            if _SUSPECT.search(text) and (problem := unexpanded(text)):
                 at = _place_of(pieces)
                 if at.line and at[:2] not in in_flags:
                     yield Finding(f"{holder} {problem[0]}", at, problem[1], variants=variants)

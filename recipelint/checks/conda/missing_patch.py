@@ -20,5 +20,5 @@ def missing_patch(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding
                 if patch.namesake
                 else "Add the file, or remove it from the patches",
                 variants=(build.variant,),
-                severity=Severity.WARNING if is_found else None,
+                severity=Severity.WARNING if is_found or recipe.is_only_assumed(build) else None,
             )

@@ -61,4 +61,5 @@ def named_script_is_absent(recipe: CondaRecipe, knowledge: Knowledge) -> Iterato
                 at,
                 "Add the script, or correct its name",
                 variants=(build.variant,),
+                severity=Severity.WARNING if recipe.is_only_assumed(build) else None,
             )

@@ -2,14 +2,17 @@ from collections.abc import Iterator
 
 from recipelint.checks.conda import rule
 from recipelint.knowledge import Knowledge
-from recipelint.model.conda import CondaRecipe
+from recipelint.model.conda import Builder, CondaRecipe
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.shell import Slip
 
 
 @rule("script-line-endings", Severity.ERROR)
 def script_line_endings(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
-    for fault in (fault for script in recipe.scripts for fault in script.faults):
+    """conda-build rewrites the script that it starts, with the machine's own line endings."""
+    first = int(recipe.builder is Builder.CONDA_BUILD)
+    scripts = dict.fromkeys(script for trace in recipe.traces for script in trace.scripts[first:])
+    for fault in (fault for script in scripts for fault in script.faults):
         if fault.slip is Slip.CARRIAGE_RETURN:
             yield Finding(
                 "this script has Windows line endings, and bash takes each CR for part of a word",

@@ -16,6 +16,12 @@ def _text(command: Command) -> str:
     return " ".join([command.program, *(str(word.text) for word in command.arguments)])
 
 
+def _copies_product(command: Command, knowledge: Knowledge) -> bool:
+    words = (str(word.text).lower() for word in command.arguments[:-1])
+    is_copy = command.program in knowledge.build_tools.copiers
+    return is_copy and any(word.endswith((".exe", ".dll", ".lib", ".pyd")) for word in words)
+
+
 @rule("status-lost", Severity.WARNING)
 def status_lost(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """cmd goes on after a failure, and the builder sees only the last command's status."""
@@ -40,6 +46,9 @@ def status_lost(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
             # So do the tests that conda-forge asks for, if the step installs all or nothing.
             if recipe.is_conda_forge and step.program in knowledge.conda.cmd.all_or_nothing:
                 is_sure = False
+            # The builder sees the last command fail, if that copies what the step makes.
+            if "install" not in _text(step).lower() and _copies_product(commands[-1], knowledge):
+                is_sure = is_sure and bool(trace.forced_success)
             if stale:
                 message = f"%errorlevel% was expanded before {step.program} ran, with its block"
                 message += " or line, so a failure is missed"

@@ -32,6 +32,11 @@ def _near_miss(name: str, known: set[str], conda: Conda) -> str | None:
     return nearest(name, known, len(name) // 5) or nearest(name, alike, len(name) // 3)
 
 
+def _is_close(name: str, meant: str, conda: Conda) -> bool:
+    is_mistaken = meant in conda.mistaken_for and conda.mistaken_for.pattern(meant).fullmatch(name)
+    return bool(is_mistaken or nearest(folded_name(name), [folded_name(meant)], 1))
+
+
 def _is_optional(read: UnsetRead, recipe: CondaRecipe) -> bool:
     """Whether it is used as a knob that someone building by hand might set."""
     if read.always_stops:
@@ -128,7 +133,9 @@ def undefined_variable(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Fi
         is_slight = is_batch or (name not in recipe.script_variables and _is_optional(read, recipe))
         # Any key of a channel's pinning reaches the script, and that was not read.
         is_slight |= recipe.channel.is_another and not recipe.variants_known and name not in known
-        is_slight &= not meant
+        # A name that is only somewhat like another may well be a key of its own.
+        is_far = recipe.channel.is_another and meant and not _is_close(name, meant, knowledge.conda)
+        is_slight &= bool(is_far or not meant)
         is_slip = meant and _is_slip(name, meant)
         places = dict.fromkeys(each.at for each in found)
         yield Finding(

@@ -55,8 +55,11 @@ def _strays(names: frozenset[str], cmake: CMake) -> dict[str, str]:
         first = name.partition("_")[0]
         # The D of -D, typed twice.
         is_usual = firsts[first] < firsts[first[1:]] or first[1:] in cmake.first_words
+        is_usual = is_usual and first not in cmake.first_words
         if first[:1] == "D" and first != name and is_usual and name[1:] not in names:
             found[name] = name[1:]
+        elif f"D{first}" in cmake.first_words and first != name:
+            found[name] = f"D{name}"  # A word's own D, taken for that of -D.
     return found
 
 

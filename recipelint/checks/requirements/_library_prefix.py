@@ -37,7 +37,9 @@ def copied_beside_library(setup: Setup, knowledge: Knowledge) -> Iterator[Findin
         # PREFIX\Lib is also where Python's own modules are.
         has_library = any(_LIBRARY.fullmatch(f"lib/{name.lower()}") for name in each.file_names)
         if _LIBRARY.fullmatch(rest) or (_FOLDER.fullmatch(rest) and (rest != "lib" or has_library)):
-            yield _finding(setup, "files are put into", target, "python" not in setup.in_host)
+            is_meant = "python" in (*setup.in_host, setup.build.name)
+            is_meant = is_meant or setup.recipe.channel.is_another
+            yield _finding(setup, "files are put into", target, not is_meant)
 
 
 def searched_beside_library(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:

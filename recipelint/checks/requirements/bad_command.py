@@ -9,7 +9,8 @@ from recipelint.model.findings import Finding, Severity
 from recipelint.model.invocations import Invocation
 from recipelint.model.setups import Setup
 
-_ARCHIVE = re.compile(r"\.(tar(\.\w+)?|tgz|zip)$")
+# One that a project uploads to a release itself may have been made from a whole checkout.
+_ARCHIVE = re.compile(r"^(?!.*/releases/download/).*\.(tar(\.\w+)?|tgz|zip)$")
 
 
 def _is_known_in_full(each: Invocation, setup: Setup) -> bool:
@@ -47,7 +48,7 @@ def bad_command(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
             is_excused = refusal.unless and names_variable(setup, refusal.unless)
             if _is_known_in_full(each, setup) and not is_excused:
                 # A package may be installed already, and an archive may hold a repository.
-                is_in_doubt = refusal.unless or refusal.in_archive
+                is_in_doubt = refusal.unless or refusal.in_archive or refusal.is_only_usual
                 is_certain = each.command.when is ALWAYS and not is_in_doubt
                 yield Finding(
                     f"{each.program} refuses this command: {refusal.reason}",

@@ -33,6 +33,8 @@ def hard_coded_compiler(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]
     if setup.system == "win" or not setup.is_readable or setup.trace.blind:
         return
     supplies = Supplies(setup.installed, knowledge)
+    kinds = (setup.system, setup.build.settings.get("c_compiler", ""))
+    short = [name for kind in kinds for name in knowledge.conventions.short_compilers(kind)]
     for path, at in dict.fromkeys(_named(setup, knowledge)):
         program = knowledge.programs.named(file_name(path))
         if not program or program.language not in supplies.languages:
@@ -41,7 +43,7 @@ def hard_coded_compiler(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]
         if not variable.startswith("$") or program.name.startswith("$"):
             continue
         if Folder.of(Text(path)).root is not Root.SYSTEM:
-            is_the_toolchains = program.name in knowledge.conventions.short_compilers(setup.system)
+            is_the_toolchains = program.name in short
             if (
                 path != program.name
                 or supplies.has(program.name) is Answer.YES
@@ -54,4 +56,5 @@ def hard_coded_compiler(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]
             at,
             f"Write {variable}, which names it on every platform",
             variants=setup.variants,
+            severity=Severity.NOTE if setup.recipe.channel.has_foreign_compilers else None,
         )

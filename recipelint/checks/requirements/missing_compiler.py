@@ -26,7 +26,7 @@ class _Need(Struct, frozen=True):
     cause: Related
     #: What follows, where the build does not simply fail.
     outcome: str = ""
-    #: Whether the recipe's having been built shows that the source does without.
+    #: Whether the recipe's having been built, or its tests, show that the source may do without.
     is_disproved: bool = False
 
 
@@ -47,11 +47,17 @@ def _needs(setup: Setup, knowledge: Knowledge) -> Iterator[_Need]:
         is_optional = setup.build.noarch and supplier.use is not Use.BACKEND
         # A recipe that selects a compiler for some variants means the others to do without.
         is_optional = is_optional or setup.build.name in setup.recipe.sometimes_compiled
-        if supplier.compiles and is_building and not is_optional:
+        # A plugin for such a tool runs it for others.
+        is_plugin = dependency.name in setup.in_run and dependency.name in setup.build.name
+        if supplier.compiles and is_building and not is_plugin and not is_optional:
             reason = f"the package is built with {dependency.name}"
             # Beside another language's compiler, it may be there for its helpers alone.
             has_compiler = any(each.function == "compiler" for each in setup.in_build.values())
-            is_disproved = setup.recipe.channel.is_published and has_compiler
+            channel = setup.recipe.channel
+            is_disproved = channel.is_published and has_compiler
+            is_disproved |= bool(setup.build.noarch) and (
+                channel.is_published or channel.is_another
+            )
             yield _Need(supplier.compiles, reason, cause, is_disproved=is_disproved)
         if supplier.links_with and setup.invocations and setup.system == "linux":
             reason = f"{supplier.language} links through another language's compiler"
@@ -77,7 +83,9 @@ def missing_compiler(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     # CMake looks for compilers unless the project says that it has no language.
     if call and not present and (call.tool is Tool.CMAKE or not setup.build.noarch):
         reason = f"the build configures with {call.tool}"
-        is_disproved = setup.recipe.channel.is_published and not _has_code(setup, knowledge)
+        channel = setup.recipe.channel
+        may_be_data = channel.is_published or channel.is_another or setup.recipe.tests_only_data
+        is_disproved = may_be_data and not _has_code(setup, knowledge)
         need = _Need((), reason, Related("here", call.at), is_disproved=is_disproved)
         yield _finding(setup, need, "c", knowledge)
 

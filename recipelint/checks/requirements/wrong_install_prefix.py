@@ -135,7 +135,15 @@ def _outside_the_prefix(
                 f"{program} is given no {option}, so it installs{default} outside PREFIX",
                 install.by.at,
                 f"Add {option}={_prefix(setup)}",
+                Severity.NOTE if _has_own_option(install, setup) else None,
             )
+
+
+def _has_own_option(install: Install, setup: Setup) -> bool:
+    """Whether the prefix is given to an option that is named after the project."""
+    start = "-d" + setup.build.name.lower().replace("-", "_")
+    own = (each for each in install.by.settings if each.name.lower().startswith(start))
+    return any(Folder.of(each.value).is_packaged for each in own)
 
 
 def _copied_last(setup: Setup, found: Sequence[Install], knowledge: Knowledge) -> Iterator[Finding]:
@@ -161,10 +169,14 @@ def _copied_last(setup: Setup, found: Sequence[Install], knowledge: Knowledge) -
 
 @rule("wrong-install-prefix", Severity.WARNING)
 def copied_outside(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
+    """What is put there before the build is configured is for the build's own use."""
+    calls = [each.at for each in setup.invocations if each.command.call]
     for target in _copies(setup, knowledge):
         if Folder.of(target.value).root is Root.SYSTEM:
             message = f"files are put into {target.value}, and only PREFIX is packaged"
-            yield _finding(setup, message, target.at, f"Put them under {_prefix(setup)}")
+            is_early = any(at.path == target.at.path and at > target.at for at in calls[:1])
+            severity = Severity.NOTE if is_early else None
+            yield _finding(setup, message, target.at, f"Put them under {_prefix(setup)}", severity)
 
 
 def _may_install(each: Invocation) -> bool:
@@ -210,12 +222,20 @@ def _wrong_folder_in_prefix(setup: Setup, found: Sequence[Install]) -> Iterator[
         if not given or not folder.is_packaged or install.installer.names_folder:
             continue
         staged = [each for each in _staging(setup) if Folder.of(each.value).is_packaged]
+        # A makefile that is told each folder has its own way of putting them together.
+        names = {each.name for each in install.by.settings}.difference(_STAGING)
+        if staged and program == "make" and any(name.upper().endswith("DIR") for name in names):
+            continue
         if staged:
             message = f"{staged[0].name} is put in front of the prefix, which is PREFIX already"
             yield _finding(setup, message, staged[0].at, f"Remove {staged[0].name}")
         elif folder.rest == "bin":
             message = f"{program} adds bin to {given.value}, so programs land in bin/bin"
-            yield _finding(setup, message, given.at, f"Give it {_prefix(setup)}")
+            # A project may install its programs into the very folder that it is given.
+            channel = setup.recipe.channel
+            is_open = program == "make" or channel.is_another or channel.is_published
+            severity = Severity.NOTE if is_open and not install.installer.records else None
+            yield _finding(setup, message, given.at, f"Give it {_prefix(setup)}", severity)
         elif setup.system == "win" and folder == Folder(Root.PREFIX, ""):
             # Python's modules do belong there, and the prefix's own bin is on the path.
             is_harmless = not install.installer.is_for_libraries or "python" in setup.in_host

@@ -82,6 +82,8 @@ def wrong_platform(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     is_built = setup.recipe.variants_known or setup.has_conventions or setup.system == "linux"
     if setup.build.noarch or not is_built:
         return
+    # Nor need it build for Linux, if the recipe is for Apple's tools and never says so.
+    is_assumed = setup.recipe.channel.is_another and not setup.recipe.variants_known
     for lack in knowledge.platforms.lacks:
         for system, text, at in dict.fromkeys(_uses(setup, lack, knowledge)):
             if not _is_made(text, setup):
@@ -90,4 +92,5 @@ def wrong_platform(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
                     at,
                     lack.fix or "Use it only under a test of $target_platform",
                     variants=setup.variants,
+                    severity=Severity.NOTE if is_assumed and not setup.has_conventions else None,
                 )

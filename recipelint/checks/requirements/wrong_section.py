@@ -69,18 +69,28 @@ def tool_in_host(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
             supplier.language in languages and not dependency.function
         ):
             if supplier.language and dependency.name not in setup.in_run:
-                yield _compiler_twice(setup, dependency)
+                # By its name it may be there for its headers, or to make PREFIX a whole toolkit.
+                finding = _compiler_twice(setup, dependency)
+                is_slip = dependency.function or setup.has_conventions
+                yield finding if is_slip else replace(finding, severity=Severity.NOTE)
             continue
         if dependency.function in ("compiler", "stdlib"):
             yield _move(setup, dependency, "part of the toolchain", Role.BUILD)
         elif supplier.name.startswith("stdlib:"):
             continue  # A cross-compiler is built against its own target's sysroot.
+        elif "python" in supplier.brings and _comes_with_backend(supplier.name, setup, knowledge):
+            continue
         elif not (supplier.language or setup.build.noarch or dependency.name in setup.in_run):
             # In a native build, the programs of host are on the path too.
             may_cross = setup.has_conventions and not setup.recipe.variants_known
             is_harmful = may_cross or any(build.is_cross for build, _ in setup.recipe.runs)
             finding = _move(setup, dependency, "a build tool", Role.BUILD)
             yield finding if is_harmful else replace(finding, severity=Severity.NOTE)
+
+
+def _comes_with_backend(name: str, setup: Setup, knowledge: Knowledge) -> bool:
+    backends = (each for _, each in known(setup.in_host, knowledge) if each.use is Use.BACKEND)
+    return any(name in each.brings for each in backends)
 
 
 def _extends_backend(name: str, knowledge: Knowledge) -> bool:
@@ -124,7 +134,8 @@ def library_in_build(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     for name, dependency in setup.in_build.items():
         if dependency.function or name in setup.in_host or knowledge.programs.supplier(name):
             continue
-        if knowledge.conventions.also_in_build.fullmatch(name):
+        # A package may need an earlier build of itself, for its programs.
+        if knowledge.conventions.also_in_build.fullmatch(name) or name == setup.build.name:
             continue
         if package := chain.package(name, Ecosystem.CONDA):
             is_linked = package.kind in (Kind.LIBRARY, Kind.HEADERS, Kind.RUNTIME)
@@ -136,8 +147,9 @@ def library_in_build(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
             if name.startswith("lib"):
                 yield finding
             else:
-                severity = None if _looks_for_libraries(setup, name) else Severity.NOTE
-                yield replace(finding, severity=severity, mend=None)
+                is_chosen = setup.recipe.channel.is_another and setup.in_host
+                is_sure = _looks_for_libraries(setup, name) and not is_chosen
+                yield replace(finding, severity=None if is_sure else Severity.NOTE, mend=None)
 
 
 def _looks_for_libraries(setup: Setup, name: str) -> bool:

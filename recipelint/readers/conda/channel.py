@@ -1,7 +1,7 @@
 """What the files round a recipe say of where it is built."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -17,7 +17,11 @@ _OTHER_CHANNEL = re.compile(r"(?m)^ +(identifiers|additional-platforms|skip-lint
 _OVERLINKING = re.compile(r"(?i)\berror_overlinking: *(true|yes)")
 _STDLIB = re.compile(r"(?m)^[^#\n]*\{\{ *stdlib\(")
 # stdlib() and recipe.yaml came after the compilers that set CMAKE_ARGS.
-_RECENT = re.compile(r"\{\{ *stdlib\(|\$\{\{")
+_RECENT = re.compile(r"(?m)^[^#\n]*(\{\{ *stdlib\(|\$\{\{ *compiler\()")
+_C_COMPILERS = r"(?m)^c_compiler:.*((?:\n(?:[ #-].*)?)*)"
+_LISTED = r"(?m)(?:^ *-|then:|else:) +([a-z][\w-]*) *(?:#|$)"
+_USUAL_COMPILER = ("gcc", "clang", "vs", "vc", "m2w64", "toolchain")
+_PINNINGS = ("conda_build_config.yaml", "variant.yaml", "variants.yaml")
 # A recipe with none of these is from before conda-build 3, which brought the compilers.
 _SINCE_COMPILERS = re.compile(r"(?m)\bcompiler\(|_linux-64\b|^ +host:")
 # Anaconda's. conda-smithy has not written a `ci_support` without the dot since 2018.
@@ -47,7 +51,11 @@ def channel_of(folder: RecipeFolder, variants: Sequence[Variant]) -> Channel:
     sources = " ".join(variant.values.get("channel_sources", "") for variant in variants)
     is_on_conda_forge = "conda-forge" in sources or _names_conda_forge(folder, collection)
     is_known = _RECENT.search(text) or (is_on_conda_forge and _SINCE_COMPILERS.search(text))
-    return Channel(is_another=True, has_known_compilers=bool(is_known), is_published=is_published)
+    compilers = [variant.values.get("c_compiler", "gcc") for variant in variants]
+    for pinning in _settings(folder, collection, _PINNINGS):
+        compilers += re.findall(_LISTED, "".join(re.findall(_C_COMPILERS, pinning)))
+    is_foreign = not all(name.startswith(_USUAL_COMPILER) for name in compilers)
+    return Channel(False, True, bool(is_known) and not is_foreign, is_published, is_foreign)
 
 
 def _is_fork(folder: RecipeFolder) -> bool:
@@ -88,14 +96,15 @@ def _holds_recipes(folder: RecipeFolder, path: str, fewest: int) -> bool:
 
 def _names_conda_forge(folder: RecipeFolder, collection: str | None) -> bool:
     """Whether the repository's settings have it among the channels to build against."""
+    return any("conda-forge" in text for text in _settings(folder, collection, _CHANNEL_LISTS))
+
+
+def _settings(folder: RecipeFolder, collection: str | None, names: Sequence[str]) -> Iterator[str]:
     top = collection or folder.root
-    for path in (join(top, name) for name in _CHANNEL_LISTS):
+    for path in (join(top, name) for name in names):
         with suppress(InputError):
-            if folder.files.is_inside(path, top) and b"conda-forge" in (
-                folder.files.read(path) or b""
-            ):
-                return True
-    return False
+            if folder.files.is_inside(path, top):
+                yield (folder.files.read(path) or b"").decode(errors="replace")
 
 
 def stops_at_overlinking(folder: RecipeFolder, is_feedstock: bool) -> bool:

@@ -1,13 +1,17 @@
 """What a recipe's text names under any selector, in the sections that no variant renders too."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from recipelint.model.places import Place
+from recipelint.model.places import InputError, Place
 from recipelint.readers.conda.folder import RecipeFolder
 from recipelint.readers.files import join
 
 _PATCHES = (".patch", ".diff")
+_MAY_APPLY = (".yaml", ".yml", ".sh", ".bat", ".py", ".cmake", "Makefile", "series")
+_MOST_NEAR = 60
+_OF_CODE = r"\b(bin|include)[/:]|\blib(/lib|:)|site.packages|imports:| --?(h|help|version)\b"
 _PATCH_OR_GLOB = re.compile(r"\.(?:patch|diff)\b|RECIPE_DIR[^*]{0,99}\*")
 _COMPUTED = frozenset("*$%{}")
 _TESTS = re.compile(r"(?m)^ *tests?:")
@@ -20,7 +24,7 @@ _HEADER = re.compile(r"(?m)^[^#\n]*?(?:\binclude/|^ +include:)")
 
 
 def unnamed_patches(folder: RecipeFolder, names: Sequence[str]) -> tuple[str, ...]:
-    """The patch files that neither the recipe nor a script names, unless one makes up a name."""
+    """The patch files that no recipe or script near them names, unless one makes up a name."""
     patches = [name for name in names if name.endswith(_PATCHES) and name[0] != "."]
     if not patches:
         return ()
@@ -31,7 +35,28 @@ def unnamed_patches(folder: RecipeFolder, names: Sequence[str]) -> tuple[str, ..
     # A known folder in front of a name does not make it up.
     if any(not _COMPUTED.isdisjoint(word.rpartition("/")[2]) for word in mentions):
         return ()
-    return tuple(name for name in patches if name not in text)
+    unnamed = [name for name in patches if name not in text]
+    near = "\n".join(_texts_near(folder)) if unnamed else ""
+    return tuple(name for name in unnamed if name not in near)
+
+
+def _texts_near(folder: RecipeFolder) -> Iterator[str]:
+    """A recipe in the other format or for another version may apply it, and so may a test."""
+    files, places = folder.files, [folder.path]
+    is_alone = folder.root != folder.path and "recipe" in folder.path.rpartition("/")[2]
+    for above in (folder.path, *[folder.root] * is_alone):
+        places += [join(above, name) for name in files.names(above)[:_MOST_NEAR] if name[0] != "."]
+    for place in dict.fromkeys(places):
+        for name in (name for name in files.names(place)[:_MOST_NEAR] if name.endswith(_MAY_APPLY)):
+            with suppress(InputError):
+                yield folder.text(join(place, name), own=False) or ""
+
+
+def tests_only_data(text: str) -> bool:
+    found = _TESTS.search(text)
+    tests = text[found.start() :].partition("\nabout:")[0] if found else ""
+    has_data = any(folder in tests for folder in ("share/", "etc/", "lib/cmake/"))
+    return has_data and not re.search(_OF_CODE, tests)
 
 
 def tested_library(path: str, text: str) -> Place | None:

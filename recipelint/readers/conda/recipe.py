@@ -22,7 +22,7 @@ from recipelint.readers.conda.channel import (
 from recipelint.readers.conda.environment import Environments
 from recipelint.readers.conda.folder import RecipeFolder
 from recipelint.readers.conda.free_names import free_names
-from recipelint.readers.conda.mentions import tested_library, unnamed_patches
+from recipelint.readers.conda.mentions import tested_library, tests_only_data, unnamed_patches
 from recipelint.readers.conda.meta_yaml import MetaYaml
 from recipelint.readers.conda.outputs import (
     Step,
@@ -180,6 +180,7 @@ def read_conda_recipe(
         tuple(scripts.names),
         unnamed_patches(folder, scripts.names),
         tested_library(path, text),
+        tests_only_data(text),
         bool(_RUN_EXPORTS.search(text)),
         stops_at_overlinking(folder, bool(variant_files)),
     )

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from recipelint.knowledge.conda import Conda
-from recipelint.model.conda import Selector
+from recipelint.model.conda import SKIP_TEXT, Selector
 from recipelint.model.places import Place
 
 MAX_SELECTOR_LENGTH = 1_000
@@ -44,6 +44,10 @@ _METHODS = (
 )
 _MAX_VALUE_LENGTH = 10_000
 _KEY_ALONE = re.compile(r"[ -]*\w+:")
+_SKIP_TEXT = re.compile(
+    r""" +skip: +(?!["']?(?i:true|false|yes|no|on|off|null|1)["']? *(?:#|$))"""
+    r"([^\s#{|>~][^#{]*?) *(?:#|$)"
+)
 _BRACKET_LEFT_OPEN = re.compile(r"#[^\[\]]*\[[^\]]*\[")
 
 
@@ -194,6 +198,9 @@ class SelectedText:
             line, column = split_selector(raw)
             line = Line(raw.rstrip()) if only_comments and line.selector and not column else line
             self.lines.append(line)
+            if "skip:" in raw and not only_comments and (found := _SKIP_TEXT.match(line.content)):
+                at = Place(path, number, found.start(1) + 1, len(found[1]))
+                self._comments.append(Selector(found[1], at, True, SKIP_TEXT))
             if column:
                 at = Place(path, number, column, len(line.selector))
                 error = _NESTED if _BRACKET_LEFT_OPEN.search(raw, 0, column) else ""

@@ -4,4 +4,4 @@ package:
 
 requirements:
   build:
-    - {{ compiler('c') }}
+    - ${{ compiler('c') }}
