@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 
 from recipelint.cli.arguments import parse_arguments
-from recipelint.engine import GC_THRESHOLD
+from recipelint.engine import GC_THRESHOLDS
 
 EXIT_INTERRUPTED = 130
 
@@ -28,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def guarded(command: Callable[[], int]) -> int:
     """The command's exit code. Whatever stops it gets a message, and no traceback."""
     thresholds = gc.get_threshold()
-    gc.set_threshold(GC_THRESHOLD)
+    gc.set_threshold(*GC_THRESHOLDS)
     try:
         from recipelint.cli.terminal import complain
         from recipelint.engine.context import failures_into

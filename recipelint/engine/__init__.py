@@ -1,4 +1,4 @@
 """Finds the inputs, runs the checks on them and merges the findings."""
 
 #: Readers make many small objects and few cycles, so frequent collection only costs time.
-GC_THRESHOLD = 100_000
+GC_THRESHOLDS = (300_000, 20)

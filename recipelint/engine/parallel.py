@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import structs
 
-from recipelint.engine import GC_THRESHOLD
+from recipelint.engine import GC_THRESHOLDS
 from recipelint.engine.context import Context, Options
 from recipelint.knowledge import Knowledge
 from recipelint.model.places import InputError
@@ -127,7 +127,7 @@ def _start(sides: list[tuple[Options, Files, tuple["Log", ...]]]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     gc.freeze()
-    gc.set_threshold(GC_THRESHOLD)
+    gc.set_threshold(*GC_THRESHOLDS)
     knowledge = Knowledge(sides[0][0].rules)
     own, *bases = (Context(given, knowledge, files, logs=logs) for given, files, logs in sides)
     _worker_context = structs.replace(own, bases=tuple(bases))

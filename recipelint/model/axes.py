@@ -31,7 +31,7 @@ class About(IntEnum):
     CIRCUMSTANCE = auto()
 
 
-class Axis(Struct, frozen=True):
+class Axis(Struct, frozen=True, cache_hash=True):
     about: About
     name: str = ""
     value: str = ""

@@ -25,9 +25,10 @@ class Condition:
     Conditions never change. They are written by hand, not as dataclasses, to keep their hashes.
     """
 
-    __slots__ = ("_hash", "_inverse", "size")
+    __slots__ = ("_axes", "_hash", "_inverse", "size")
     #: How many terms it holds, for readers that must bound their work.
     size: int
+    _axes: frozenset[Axis] | None
     _hash: int
     _inverse: Condition | None
 
@@ -54,8 +55,13 @@ class Condition:
             return self
         if self is NEVER or other is NEVER:
             return NEVER
-        if type(self) is Term and type(other) is Term and self.axis != other.axis:
-            return Junction(True, (self, other))
+        if type(self) is Term and type(other) is Term:
+            if self.axis != other.axis:
+                return Junction(True, (self, other))
+        elif self.axes.isdisjoint(other.axes):  # Nothing can fold.
+            both = Junction(True, conjuncts(self) + conjuncts(other))
+            both._axes = self.axes | other.axes
+            return both
         return _join(True, (self, other))
 
     def __or__(self, other: Condition) -> Condition:
@@ -80,11 +86,13 @@ class Term(Condition):
         self.holds = holds
         self.size = 1
         self._hash = hash((axis, values, holds))
-        self._inverse = None
+        self._inverse = self._axes = None
 
     @property
     def axes(self) -> frozenset[Axis]:
-        return frozenset((self.axis,))
+        if self._axes is None:
+            self._axes = frozenset((self.axis,))
+        return self._axes
 
     def given(self, choice: Choice) -> Condition:
         value = choice.get(self.axis)
@@ -115,7 +123,7 @@ class Term(Condition):
 class Junction(Condition):
     """All of the parts if `conjunctive`, else any of them."""
 
-    __slots__ = ("_axes", "conjunctive", "parts")
+    __slots__ = ("conjunctive", "parts")
 
     def __init__(self, conjunctive: bool, parts: tuple[Condition, ...]) -> None:
         self.conjunctive = conjunctive
@@ -126,8 +134,7 @@ class Junction(Condition):
             mixed += part._hash
         self.size = size
         self._hash = hash((mixed, len(parts)))
-        self._inverse = None
-        self._axes: frozenset[Axis] | None = None
+        self._inverse = self._axes = None
 
     @property
     def axes(self) -> frozenset[Axis]:

@@ -66,10 +66,8 @@ def invocations_of(
 ) -> tuple[Invocation, ...]:
     """Those that are meant to run. `given` are the variables that the recipe hands the script."""
     reached = [each for each in commands if is_reached(each.when)]
-    exported = {
-        id(each.variables): _Exported({**given, **each.variables} if given else each.variables)
-        for each in reached
-    }
+    distinct = {id(each.variables): each.variables for each in reached}
+    exported = {key: _Exported({**given, **own} if given else own) for key, own in distinct.items()}
     return tuple(Invocation(each, exported[id(each.variables)]) for each in reached)
 
 

@@ -167,7 +167,16 @@ class Space(Struct, frozen=True, dict=True):
     def _budget(self) -> _Budget:
         return _Budget()
 
+    @cached_property
+    def _solved(self) -> dict[tuple[Condition, bool], Choice | None]:
+        return {}
+
     def _solve(self, goal: Condition, guess: bool) -> Choice | None:
+        if (goal, guess) not in self._solved:
+            self._solved[goal, guess] = self._solve_anew(goal, guess)
+        return self._solved[goal, guess]
+
+    def _solve_anew(self, goal: Condition, guess: bool) -> Choice | None:
         # Few constraints bear on any one question, so each joins the goal only once it is broken.
         self._budget.renew()
         while (choice := self._search(goal, guess, set())) is not None:
@@ -211,9 +220,10 @@ def _distinct(values: tuple[str, ...], goal: Condition, axis: Axis) -> Iterable[
             tests.add(part.values)
         elif isinstance(part, Junction):
             waiting += [each for each in part.parts if axis in each.axes]
+    outcomes = zip(*(map(test.__contains__, values) for test in tests), strict=True)
     first: dict[tuple[bool, ...], str] = {}
-    for value in values:
-        first.setdefault(tuple([value in test for test in tests]), value)
+    for outcome, value in zip(outcomes, values, strict=True):
+        first.setdefault(outcome, value)
     return first.values()
 
 

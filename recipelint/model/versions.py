@@ -47,13 +47,11 @@ def _bounds(ranges: str) -> list[tuple[VersionKey, VersionKey]]:
     return bounds
 
 
+@lru_cache(maxsize=16384)
 def in_range(version: str, ranges: str) -> bool:
     """Whether a version lies in `1.2:1.4,2`. A bound covers every version that it begins."""
     key = version_key(version)
-    for low, high in _bounds(ranges):  # noqa: SIM110 (three times as fast as any())
-        if low <= key <= high:
-            return True
-    return False
+    return any(low <= key <= high for low, high in _bounds(ranges))
 
 
 def within(ordered: Sequence[str], ranges: str) -> list[str]:
@@ -74,6 +72,7 @@ class Ranges(Struct, frozen=True):
         return isinstance(version, str) and in_range(version, self.text)
 
 
+@lru_cache(maxsize=16384)
 def is_release(version: str) -> bool:
     """Whether it is a numbered version, and neither a branch nor a pre-release."""
     return _RELEASE(version) is not None

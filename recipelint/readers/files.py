@@ -12,7 +12,8 @@ from recipelint.model.places import InputError
 
 MAX_TEXT_BYTES = 2 * 1024 * 1024
 # Opening a named pipe would otherwise wait for a writer.
-_NO_WAIT = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+_TO_READ = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+_NO_LINK = getattr(os, "O_NOFOLLOW", 0)
 
 
 class Files(Protocol):
@@ -47,6 +48,8 @@ class DiskFiles:
     def __init__(self, named: Iterable[str] = ()) -> None:
         self._named = [os.path.realpath(path) for path in named]
         self._real_folders: dict[str, str] = {}
+        #: Folders, as they are spelt, that are reached through no link.
+        self._unlinked: set[str] = set()
 
     def _real(self, folder: str) -> str:
         """For an absolute path. A search reads thousands of files, so each folder is asked once."""
@@ -67,10 +70,18 @@ class DiskFiles:
                 remedy = "name what it leads to, if that is to be read"
                 raise InputError(path, f"a link leads out of the repository; {remedy}")
 
+    def _open(self, path: str) -> int:
+        if _NO_LINK and path.rpartition(os.sep)[0] in self._unlinked:
+            try:
+                return os.open(path, _TO_READ | _NO_LINK)
+            except OSError:
+                pass  # It may be a link itself.
+        self._refuse_a_way_out(path)
+        return os.open(path, _TO_READ)
+
     def read(self, path: str) -> bytes | None:
         try:
-            self._refuse_a_way_out(path)
-            descriptor = os.open(path, os.O_RDONLY | _NO_WAIT)
+            descriptor = self._open(path)
         except (OSError, ValueError) as error:
             if os.path.isfile(path):
                 raise InputError(path, getattr(error, "strerror", None) or str(error)) from error
@@ -86,9 +97,14 @@ class DiskFiles:
 
     def names(self, folder: str) -> list[str]:
         try:
-            return sorted(os.listdir(folder))
+            with os.scandir(folder) as listing:
+                entries = list(listing)
+            # A listing tells which entries are links, which spares asking for each later.
+            if os.path.realpath(folder) == os.path.abspath(folder):
+                self._unlinked.update(e.path for e in entries if e.is_dir(follow_symlinks=False))
         except OSError:
             return []
+        return sorted(entry.name for entry in entries)
 
     def is_file(self, path: str) -> bool:
         return os.path.isfile(path)

@@ -9,6 +9,7 @@ from jinja2 import ChainableUndefined, TemplateError, Undefined, nodes
 from jinja2.lexer import TokenStream
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
+from jinja2.utils import LRUCache
 from jinja2.visitor import NodeTransformer
 
 from recipelint.model.text import hole
@@ -25,6 +26,8 @@ _REPEATING = re.compile(r"replace|join|wordwrap|translate")
 _FORMATTING = re.compile(r"%|format(_map)?")
 _WIDE_FIELD = re.compile(r"[%:][^a-z}]{0,3}(\d{5}|[*{])")
 _TOO_LARGE = f"{MAX_VALUE_SIZE:,} characters for a value"
+#: The packages of one build carry the same recipe, and recipes have many expressions in common.
+_COMPILED = LRUCache(64)
 
 #: What rendering a faulty template can raise.
 TEMPLATE_ERRORS = (
@@ -126,11 +129,17 @@ class Sandbox(SandboxedEnvironment):
         self.filters = {name: self._guarded(name, function) for name, function in known.items()}
         self.filters.update(_each=self._each, _sized=self._sized)
 
-    def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
+    def compile(self, source: Any, name: str | None = None, *rest: Any, **options: Any) -> Any:
         # Included templates come through here too.
         self._tags += source.count("{{") + source.count("{%")
         if self._tags > MAX_TEMPLATE_TAGS:
             _refuse(f"{MAX_TEMPLATE_TAGS:,} template tags")
+        key = (type(self), source, name)
+        if (code := _COMPILED.get(key)) is None:
+            code = _COMPILED[key] = super().compile(source, name, *rest, **options)
+        return code
+
+    def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
         tree = super()._parse(source, name, filename)
         self.transform(tree)
         _Metering().visit(tree)

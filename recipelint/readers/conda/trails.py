@@ -22,6 +22,7 @@ class Stretch(NamedTuple):
 
 Trail = tuple[Stretch, ...]
 FILE_START: Trail = (Stretch(0, 1, 1),)
+_QUOTE = re.compile("['\"]")
 _START = itemgetter(0)
 
 
@@ -73,10 +74,9 @@ class Locator:
         """Text that a tag wrote has the tag's span, unless the tag spells it out."""
         line, column, width = span(trail, start, stop)
         written, wanted = self.line(line)[column - 1 : column - 1 + width], text[start:stop]
-        if written != wanted and (
-            found := re.search(rf"""['"]({re.escape(wanted)})['" ]""", written)
-        ):
-            return Place(self.path, line, column + found.start(1), len(wanted))
+        for quote in _QUOTE.finditer(written) if written != wanted else ():
+            if written.startswith((f"{wanted}'", f'{wanted}"', f"{wanted} "), quote.end()):
+                return Place(self.path, line, column + quote.end(), len(wanted))
         return Place(self.path, line, column, len(written))
 
     def word_place(self, text: str, trail: Trail, start: int, stop: int) -> Place:

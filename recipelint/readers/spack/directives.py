@@ -33,7 +33,7 @@ UNREAD = "unread"
 _HANDED = "dependency_patch"
 _NAME = re.compile(r"\s*(?:\w+\.)*([\w-]++)(?:$|[@\s+~%^])", re.ASCII)
 _TYPES = frozenset(("build", "link", "run", "test"))
-_DIRECTIVES = [
+_DIRECTIVES = {
     "version",
     "variant",
     "depends_on",
@@ -49,7 +49,7 @@ _DIRECTIVES = [
     "maintainers",
     "redistribute",
     "can_splice",
-]
+}
 
 
 class Declaration(Struct, frozen=True):
@@ -71,7 +71,12 @@ class Declaration(Struct, frozen=True):
 
 def name_in(spec: Value) -> str:
     """The package that a spec names; empty if that could not be read."""
-    found = _NAME.match(spec) if isinstance(spec, str) else None
+    return _name_in(spec) if isinstance(spec, str) else ""
+
+
+@lru_cache(maxsize=16384)
+def _name_in(spec: str) -> str:
+    found = _NAME.match(spec)
     return found[1] if found else ""
 
 

@@ -14,7 +14,7 @@ from recipelint.model.directives import DirectiveKind
 from recipelint.model.places import Place
 from recipelint.model.space import Space
 from recipelint.model.specs import Spec
-from recipelint.model.versions import in_range
+from recipelint.model.versions import version_key, within
 from recipelint.readers.files import Files, join
 from recipelint.readers.spack.configurations import Configurations
 from recipelint.readers.spack.constraints import constraints
@@ -25,6 +25,7 @@ from recipelint.readers.spack.python.values import Items, Value, options
 from recipelint.readers.spack.specs import SpecError, parse_spec
 from recipelint.readers.spack.variants import as_word
 
+_KINDS = {str(kind): kind for kind in DirectiveKind}
 _FIRST_PARAMETERS = {
     "version": "ver",
     "variant": "name",
@@ -44,16 +45,17 @@ def _parsed(text: Value, legacy: bool) -> Spec | None:
 
 
 class DirectiveFact:
-    __slots__ = ("_declaration", "_own", "_space")
+    __slots__ = ("_declaration", "_own", "_space", "_when")
 
     def __init__(self, declaration: Declaration, space: Configurations, own: Source) -> None:
         self._declaration = declaration
         self._space = space
         self._own = own
+        self._when: Condition | None = None
 
     @property
     def kind(self) -> DirectiveKind:
-        return DirectiveKind(self._declaration.kind)
+        return _KINDS[self._declaration.kind]
 
     @property
     def _parameter(self) -> str:
@@ -87,11 +89,15 @@ class DirectiveFact:
     @property
     def whens(self) -> list[Spec] | None:
         each = self._declaration
-        return self._all_parsed(each.whens) if each.guard is ALWAYS else None
+        if each.guard is not ALWAYS:
+            return None
+        return self._all_parsed(each.whens) if each.whens else []
 
     @property
     def when(self) -> Condition:
-        return self._space.when(self._declaration)
+        if self._when is None:
+            self._when = self._space.when(self._declaration)
+        return self._when
 
     @property
     def holds(self) -> Condition:
@@ -155,7 +161,7 @@ class RequirementFact(DirectiveFact):
     __slots__ = ("constraint", "name", "spec")
 
     def __init__(self, declaration: Declaration, space: Configurations, own: Source) -> None:
-        self._declaration, self._space, self._own = declaration, space, own
+        self._declaration, self._space, self._own, self._when = declaration, space, own, None
         text = declaration.get(0, "spec")
         self.spec = spec = _parsed(text, space.package.legacy)
         self.name = spec.root.name if spec else name_in(text)
@@ -174,6 +180,7 @@ class RecipeDirectives:
         self._own = own
         self._files = files
         self._by_kind: dict[str, list[DirectiveFact]] = {}
+        self._requiring: dict[str, list[RequirementFact]] = {}
         self._inside: dict[str, frozenset[str]] = {}
 
     def _declared(self, kind: str) -> list[Declaration]:
@@ -196,8 +203,12 @@ class RecipeDirectives:
         return found
 
     def requiring(self, name: str) -> list[RequirementFact]:
-        declarations = self._package.dependencies.get(name, ())
-        return [RequirementFact(each, self._space, self._own) for each in declarations]
+        if not (declarations := self._package.dependencies.get(name)):
+            return []
+        if name not in self._requiring:
+            found = [RequirementFact(each, self._space, self._own) for each in declarations]
+            self._requiring[name] = found
+        return self._requiring[name]
 
     @property
     def is_complete(self) -> bool:
@@ -218,9 +229,13 @@ class RecipeDirectives:
     def condition(self, spec: str) -> Condition:
         return self._space.of(spec)
 
+    @cached_property
+    def _oldest_first(self) -> list[str]:
+        return sorted(self.versions, key=version_key)
+
     def versions_in(self, ranges: str) -> frozenset[str]:
         if (found := self._inside.get(ranges)) is None:
-            found = frozenset(v for v in self.versions if in_range(v, ranges))
+            found = frozenset(within(self._oldest_first, ranges))
             self._inside[ranges] = found
         return found
 
