@@ -1,10 +1,13 @@
 """Small inputs that could cost much, and links that lead out of the repository."""
 
 import json
+from pathlib import Path
 
 import pytest
 
+from recipelint.model.places import InputError
 from recipelint.model.spelling import nearest
+from recipelint.readers.files import DiskFiles
 from tests.gate.recipes import CLEAN, FAULTY, feedstock, package, spack_repo
 from tests.helpers import capped_check, check, rules_of, write
 
@@ -69,6 +72,19 @@ def test_no_link_is_followed_out_of_the_repository(tmp_path, link):
     report = check(repository)
     assert "WITH_B" not in json.dumps(report)
     assert report["errors"] or report["undecided"]
+
+
+@pytest.mark.parametrize("link", ["beam", "beam/package.py"])
+def test_listing_a_folder_opens_no_way_out_through_it(tmp_path, monkeypatch, link):
+    write(tmp_path, {"outside/beam/package.py": "", "inside/packages/lens/package.py": "own"})
+    monkeypatch.chdir(tmp_path / "inside")
+    Path("packages", link).parent.mkdir(exist_ok=True)
+    Path("packages", link).symlink_to(tmp_path / "outside" / link)
+    files = DiskFiles()
+    assert files.names("packages") == ["beam", "lens"]
+    assert files.read("packages/lens/package.py").strip() == b"own"
+    with pytest.raises(InputError, match="a link leads out"):
+        files.read("packages/beam/package.py")
 
 
 def test_a_link_that_stays_inside_or_is_named_is_followed(tmp_path):
