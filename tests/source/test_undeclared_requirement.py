@@ -312,3 +312,10 @@ BACKEND = {"host": ["scikit-build-core"]}
 )
 def test_what_is_wanted(tmp_path, upstream, recipe, expected):
     assert fixes(tmp_path, upstream, recipe) == expected
+
+
+def test_a_framework_of_macos_is_no_requirement(tmp_path):
+    upstream = cmake("find_library(F Foundation REQUIRED)")
+    assert said(tmp_path / "osx", RULE, upstream, conda("cmake .", build=[C], variants=OSX)) == []
+    (doubt,) = said(tmp_path / "linux", RULE, upstream, conda("cmake .", build=[C]))
+    assert doubt.endswith("requires -lFoundation, and what supplies it is not known")

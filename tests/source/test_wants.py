@@ -48,6 +48,9 @@ FOUND = {
         cmake("include(cmake/Needs.cmake)", **{"cmake/Needs.cmake": PNG}),
         cmake("pkg_check_modules(P REQUIRED IMPORTED_TARGET libpng>=1.6)", needs="pkg-config"),
         cmake("find_package(BISON REQUIRED)"),
+        cmake("find_library(P png REQUIRED)"),
+        cmake("find_path(P NAMES png.h PATH_SUFFIXES png REQUIRED)"),
+        cmake("find_library(P png)\nif(NOT P)\nmessage(FATAL_ERROR no)\nendif()"),
         cmake("enable_language(Fortran)"),
         autoconf("PKG_CHECK_MODULES([P], [libpng >= 1.6])", "pkg-config"),
         autoconf("AC_CHECK_LIB([png], [f], [], [AC_MSG_ERROR([no])])"),
@@ -92,6 +95,18 @@ FOUND = {
         cmake(PNG, "-S io", **{"io/CMakeLists.txt": ""}),
         cmake("".join(f"find_package({name} REQUIRED)\n" for name in ("Threads", "Git", "Beam"))),
         cmake("find_package(Obscure REQUIRED)"),
+        cmake("find_library(P png)\nfind_library(M m REQUIRED)"),
+        cmake("find_library(P png REQUIRED)", needs="libpng"),
+        cmake("find_library(P png REQUIRED)", "-DP:FILEPATH=$SRC_DIR/libpng.a"),
+        cmake("set(P own)\nfind_library(P png REQUIRED)"),
+        cmake("find_library(P NAMES png spng REQUIRED)"),
+        cmake("find_library(P png HINTS ${PROJECT_SOURCE_DIR}/lib REQUIRED)"),
+        cmake("find_library(P png PATHS ${VENDOR} NO_DEFAULT_PATH REQUIRED)"),
+        cmake("find_path(P ${HEADER} REQUIRED)"),
+        cmake(
+            "find_library(P png)\nif(NOT P)\nfind_library(P spng)\nendif()\n"
+            "if(NOT P)\nmessage(FATAL_ERROR no)\nendif()"
+        ),
         cmake("find_package(PNG)", "-DCMAKE_DISABLE_FIND_PACKAGE_PNG=ON"),
         cmake("cmake_minimum_required(VERSION 2.8...3.20)", needs="cmake"),
         cmake("cmake_minimum_required(VERSION 2.8)", needs="cmake<4"),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from recipelint.model.conditions import ALWAYS, Condition
 from recipelint.model.places import Place
-from recipelint.model.wants import Sought, Want, Wants
+from recipelint.model.wants import Sought, Want, Wants, built_for
 from recipelint.readers.source.tree import Tree
 from recipelint.readers.source.wants.cmake.blocks import Statement
 from recipelint.readers.source.wants.cmake.modules import Modules
@@ -17,6 +17,9 @@ _LANGUAGES = {"C": "c", "CXX": "cxx", "Fortran": "fortran", "CUDA": "cuda"}
 _VERSION = re.compile(r"\d+(?:\.\d+)*")
 _NAME = re.compile(r"[\w.+-]+")
 _BUILDS_IT = re.compile(r"(?im)^[^#\n]*(?:FetchContent|ExternalProject|add_subdirectory)")
+_FILES = {"find_library": (Sought.LIBRARY, "-l"), "find_path": (Sought.HEADER, "")}
+_FILE_NAME = re.compile(r"\w[\w./+-]*")
+_AFTER_NAMES = ("REQUIRED", "HINTS", "PATHS", "PATH_SUFFIXES", "DOC")
 _ASKING = ("find_package", "pkg_check_modules", "project", "enable_language")
 
 
@@ -41,6 +44,8 @@ class Requirements:
         elif name in ("find_package_handle_standard_args", "pkg_search_module"):
             for spelt in {first, first.upper()}:
                 self._variables.forget(f"{spelt}_FOUND", when)
+        elif name in _FILES:
+            self._file(each, first, rest, when)
         elif name in (*_ASKING, "cmake_minimum_required"):
             at = self._tree.place(each.path, each.offset)
             self._found.wants += self._wants(name, first, rest, at, when)
@@ -73,6 +78,24 @@ class Requirements:
             implied = ["C", "CXX"] if name == "project" and not named_any else []
             for word in (*implied, *filter(_LANGUAGES.__contains__, words)):
                 yield Want(Sought.LANGUAGE, _LANGUAGES[word], at, when)
+
+    def _file(self, each: Statement, variable: str, rest: list[str], when: Condition) -> None:
+        """A search for one name in the usual places. Most are probes, which count only if fatal."""
+        words = rest[1:] if rest[:1] == ["NAMES"] else rest
+        has_others = rest[:1] == ["NAMES"] and words[1:] and words[1] not in _AFTER_NAMES
+        is_elsewhere = any(ROOT in word or word.startswith("NO_") for word in words[1:])
+        # CMake does not search for what is set already.
+        if not words or has_others or is_elsewhere or variable in self._variables:
+            return
+        if _FILE_NAME.fullmatch(words[0]):
+            sought, prefix = _FILES[each.name]
+            at = self._tree.place(each.path, each.offset)
+            # On macOS such a name is mostly one of the system's frameworks.
+            needed = when & ~built_for("osx") if words[0][0].isupper() else when
+            want = Want(sought, prefix + words[0], at, needed, unless=f"-D{variable}")
+            self._found.wants += [want] if "REQUIRED" in words else []
+            is_found = self._searches.found(f"the file {variable}", [want])
+            self._variables.set(variable, when, is_found, where="CACHE")
 
     def _package(self, name: str, rest: list[str], at: Place, when: Condition) -> Iterator[Want]:
         if not _NAME.fullmatch(name) or self._is_its_own(name, rest, when):
