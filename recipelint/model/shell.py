@@ -245,6 +245,8 @@ class Trace(Struct, eq=False, dict=True):
     status_excused: dict[Place, Place] = field(default_factory=dict)
     #: The recipe's batch files that were started without `call`, with work left to do.
     uncalled: list[tuple[str, Place]] = field(default_factory=list)
+    #: Each `goto` or `call` that is certainly reached, with the label that its file lacks.
+    missing_labels: list[tuple[str, Place]] = field(default_factory=list)
     #: Each `exit 0` that is certainly reached.
     forced_success: list[Place] = field(default_factory=list)
     #: Each `%name%` that gave the value from before its block, and `!name!` that gave none.

@@ -186,6 +186,14 @@ def folder_without_backslash(recipe: CondaRecipe, knowledge: Knowledge) -> Itera
                     yield Finding(message, rest.at, f"Write %{name}%\\{text}", variants=variants)
 
 
+@rule("batch-syntax", Severity.WARNING)
+def missing_label(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
+    for trace, variants in recipe.traces.items():
+        for label, at in trace.missing_labels:
+            message = f"this file has no label :{label}, so what was meant to run here does not"
+            yield Finding(message, at, "Correct the name, or add the label", variants=variants)
+
+
 def _uncalled(trace: Trace, knowledge: Knowledge) -> Iterator[tuple[str, Place]]:
     for command in trace.commands[:-1] if trace.is_batch else ():
         name = command.program

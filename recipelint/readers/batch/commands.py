@@ -83,6 +83,8 @@ class _Cmd(Evaluator):
             self.goto((name[4:] or "".join(texts[:1])).lstrip(":"))
         elif name[:1] == ":" and self.script and name[1:] in self.script.labels:
             self.call(self.script, self.script.labels[name[1:]], words[1:])
+        elif name[:1] == ":" and is_called:
+            self.lacks_label(name[1:])
         elif name in ("exit", "exit/b"):
             self._exit(words[-1], [name[4:], *texts])
         elif name == "setlocal":

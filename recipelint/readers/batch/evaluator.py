@@ -10,7 +10,7 @@ from recipelint.model.circumstances import circumstance
 from recipelint.model.conditions import ALWAYS, NEVER, Condition
 from recipelint.model.places import Place
 from recipelint.model.shell import Field, Pieces, Skip
-from recipelint.model.text import has_hole, show
+from recipelint.model.text import has_hole, is_literal, show
 from recipelint.readers.batch import statuses
 from recipelint.readers.batch import syntax as bat
 from recipelint.readers.batch.deciding import decide
@@ -89,8 +89,16 @@ class Evaluator:
             state.when = NEVER
             return
         if label != "eof":
-            state.gap(f"there is no label {show(label)} to go to", state.at)
+            self.lacks_label(label)
         self.shell.leave("return", ())
+
+    def lacks_label(self, label: str) -> None:
+        """Under a test, such a jump is mostly the way out after a failure, and works as one."""
+        state = self.state
+        if not is_literal(label):
+            state.gap(f"the label {show(label)} is not known until the build", state.at)
+        elif state.when is ALWAYS:
+            state.trace.missing_labels.append((label, state.at))
 
     def set_local(self) -> None:
         self.state.spend(len(self.state.variables) // 20)
