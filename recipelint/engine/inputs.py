@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from recipelint.model.builds import CONDA_RECIPES
 from recipelint.model.places import InputError
 from recipelint.model.spelling import did_you_mean
 from recipelint.readers.files import DiskFiles, Files, decode, join
 
-CONDA_RECIPES = ("recipe.yaml", "meta.yaml")
 SPACK_RECIPE = "package.py"
 VARIANT_FOLDER = ".ci_support"
 BASE_CLASS_FOLDER = "build_systems"

@@ -16,6 +16,8 @@ from recipelint.model.shell import Command
 from recipelint.model.space import Space
 from recipelint.model.versions import in_range
 
+CONDA_RECIPES = ("recipe.yaml", "meta.yaml")
+
 
 class Role(StrEnum):
     """What a dependency is for. Spack's `link` is `HOST`."""

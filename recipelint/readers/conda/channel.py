@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
+from recipelint.model.builds import CONDA_RECIPES
 from recipelint.model.channels import Channel
 from recipelint.model.places import InputError
 from recipelint.readers.conda.folder import RecipeFolder
@@ -30,7 +31,6 @@ _SUPPORT_FOLDERS = frozenset({"ci_support", ".ci_support"})
 _CHANNEL_LISTS = (
     ".condarc", "conda_build_config.yaml", "config.yml", "environment.yml", "pixi.toml",
 )  # fmt: skip
-_RECIPES = ("meta.yaml", "recipe.yaml")
 _MOST_LOOKED_AT = 40
 
 
@@ -90,7 +90,9 @@ def _collection(folder: RecipeFolder) -> str | None:
 
 def _holds_recipes(folder: RecipeFolder, path: str, fewest: int) -> bool:
     inside = (join(path, name) for name in folder.files.names(path)[:_MOST_LOOKED_AT])
-    found = (p for p in inside if any(folder.files.is_file(join(p, name)) for name in _RECIPES))
+    found = (
+        p for p in inside if any(folder.files.is_file(join(p, name)) for name in CONDA_RECIPES)
+    )
     return len(list(islice(found, fewest))) == fewest
 
 

@@ -101,7 +101,7 @@ def read_conda_recipe(
         default = scripts.default(variant.platform)
         attempts = [document] if heed_skip else without_skips(document)
         steps = next(filter(None, (read_steps(each, default) for each in attempts)), [])
-        if steps and heed_skip:
+        if steps and heed_skip and document not in renderings:
             refuse_misshapen(path, document, builder)
             renderings.add(document)
         return steps

@@ -19,6 +19,9 @@ class Renderings:
         #: By their ids, since variants that agree share a node.
         self._owners: dict[int, Node] = {}
 
+    def __contains__(self, document: Node) -> bool:
+        return id(document) in self._owners
+
     def add(self, document: Node) -> None:
         for owner in (document, *items(child(document, "outputs"))):
             self._owners[id(owner)] = owner

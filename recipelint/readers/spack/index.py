@@ -62,6 +62,8 @@ class RepositoryIndex:
         self.has_package = cache(self._has_package)
         self.has_version = cache(self._has_version)
         self.has_release = cache(partial(self._has_version, numbered=True))
+        self.has_variant = cache(self._has_variant)
+        self.last_with = cache(self._last_with)
         self.providers = cache(self._providers)
 
     @cached_property
@@ -138,13 +140,13 @@ class RepositoryIndex:
             return Answer.UNKNOWN
         return _answer(any(map(fits, entry.versions)), entry.is_complete)
 
-    def has_variant(self, name: str, variant: str) -> Answer:
+    def _has_variant(self, name: str, variant: str) -> Answer:
         if variant in self._plainly(name, "variant"):
             return Answer.YES
         entry = self.entry(name)
         return _answer(variant in entry.variants, entry.is_complete) if entry else Answer.UNKNOWN
 
-    def last_with(self, name: str, variant: str, ranges: str) -> str | None:
+    def _last_with(self, name: str, variant: str, ranges: str) -> str | None:
         entry = None if variant in self._plainly(name, "lasting") else self.entry(name)
         if not (entry and entry.is_complete and entry.versions and variant in entry.variants):
             return None
