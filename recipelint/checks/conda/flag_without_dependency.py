@@ -11,9 +11,6 @@ from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.flags import Call, Flag, State, last_by_key
 from recipelint.model.text import Text, has_hole
 
-# Such a switch is there for the variants that lack the feature.
-_STAND_IN = re.compile(r"(?i)serial|stub|dummy|fake|uni$")
-
 
 def _suppliers(
     flag: Flag, required: Collection[str], knowledge: Knowledge
@@ -100,9 +97,8 @@ def enabled_without_feature(recipe: CondaRecipe, knowledge: Knowledge) -> Iterat
             if build.variant in variants:
                 continue
             for flag in (flag for call in build.calls for flag in _last_words(call)):
-                named = feature.name in flag.option.lower() and not _STAND_IN.search(flag.option)
                 if (
-                    named
+                    feature.name in flag.option.lower()
                     and knowledge.chain.turns_on(flag.meaning, feature)
                     and not any(feature.words.search(each.name) for each in build.dependencies)
                     and build.label(flag.when)
