@@ -46,6 +46,7 @@ class SpackConventions:
             "older_globals",
             "older_hooks",
             "own_copy",
+            "without_code",
             "on_most_machines",
             "keywords",
             "parameters",
@@ -89,6 +90,10 @@ class SpackConventions:
     @cached_property
     def own_copy(self) -> re.Pattern[str]:
         return self._data.pattern("own_copy")
+
+    @cached_property
+    def without_code(self) -> re.Pattern[str]:
+        return self._data.pattern("without_code")
 
     @cached_property
     def compiles(self) -> Mapping[str, tuple[str, ...]]:

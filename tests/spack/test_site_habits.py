@@ -2,7 +2,7 @@
 
 from tests.helpers import cases, check, write
 from tests.spack.one_rule import QUIET, assert_says, table
-from tests.spack.toys import declaring, method, other, recipe
+from tests.spack.toys import declaring, method, other, package, recipe
 
 ASKS = 'variant("{}", default=False, description="{}")\n'
 SIBLINGS = "".join(
@@ -73,3 +73,25 @@ def test_binaries_that_come_ready_built():
     for more, expected in (("", "warning"), ('depends_on("patchelf", type="build")', QUIET)):
         text = method("install(self, spec, prefix)", 'make("install")', more)
         assert_says("missing-language", text, expected)
+
+
+@cases(("name", "level"), {
+    "code": ("wave", "warning"),
+    "data": ("wavedata", "note"),
+    "modules": ("wave_cmake", "warning"),
+})  # fmt: skip
+def test_a_cmake_package_that_may_have_no_language(tmp_path, name, level):
+    text = package('version("1")', name=name.title().replace("_", ""))
+    write(tmp_path, {f"{name}/package.py": text})
+    report = check(tmp_path, name, "--select=missing-language", "--show-notes")
+    assert [each["severity"] for each in report["findings"]] == [level]
+
+
+@table({
+    "its front end": ("py-poetry", QUIET),
+    "its plugin": ("py-setuptools-scm", QUIET),
+    "a name that only starts alike": ("py-sphinx", "no build backend"),
+})  # fmt: skip
+def test_a_package_that_brings_a_backend(code, expected):
+    text = declaring(f'depends_on("{code}", type=("build", "run"))', bases="PythonPackage")
+    assert_says("missing-build-tool", text, expected)

@@ -97,7 +97,15 @@ def _lacks_backend(recipe: SpackRecipe, conventions: SpackConventions) -> bool:
         for each in requirements(recipe)
     ):
         return False
-    is_declared = declared_when(recipe, conventions.backends, "build") is not NEVER
+    # `py-poetry` brings `py-poetry-core`, and `py-setuptools-scm` brings `py-setuptools`.
+    akin = [
+        name
+        for name in directives.requirements
+        for each in conventions.backends
+        if name in (each.removesuffix("-core"), each.removesuffix("-backend"))
+        or name.startswith(f"{each}-")
+    ]
+    is_declared = declared_when(recipe, (*conventions.backends, *akin), "build") is not NEVER
     if is_declared or not directives.is_complete:
         return False
     versions = directives.of(DirectiveKind.VERSION)

@@ -125,7 +125,8 @@ def _compiled(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
         is_sure = not conventions.compiler_words.isdisjoint(
             recipe.surroundings.usage().words
         ) or any(is_library(name, knowledge) for name in linked)
-        is_sure |= any(builder.system in conventions.probing_systems for builder in recipe.builders)
+        if not conventions.without_code.fullmatch(recipe.build.name):
+            is_sure |= any(each.system in conventions.probing_systems for each in recipe.builders)
         yield Finding(
             "the package has a build step, and depends on none of c, cxx and fortran",
             recipe.build.at,

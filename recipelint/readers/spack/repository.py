@@ -25,7 +25,7 @@ _SECOND_API = re.compile(rb"(?m)^[^#\n]*\bapi:\s*['\"]?v[2-9]")
 _SHARED = "build_systems"
 _SINCE_0_18 = (
     b"from spack.package import *", b"spack.package_base", b"  maintainers(", b"  license(",
-    b"Copyright 2013-2022", b"Copyright 2013-2023", b"Copyright 2013-2024",
+    b"Copyright 2013-2023", b"Copyright 2013-2024",
 )  # fmt: skip
 
 
