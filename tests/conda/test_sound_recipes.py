@@ -10,6 +10,7 @@ FOREIGN = PUBLISHED | {"variant.yaml": "c_compiler:\n  - if: linux\n    then:\n 
 USUAL = PUBLISHED | {"variant.yaml": "c_compiler:\n  - gcc  # [linux]\nzlib:\n  - other\n"}
 PATCH = {"recipe/paths.patch": "--- a"}
 CRLF = b"make\r\n"
+HWLOC = "./configure --with-hwloc"
 INSTALL = "make install PREFIX=$PREFIX"
 
 
@@ -98,8 +99,18 @@ PAIRS = {
     ),
     "a library for the other": (
         "flag-without-dependency",
-        "warning", collected(script="./configure --with-hwloc", host=["hwloc  # [osx]"]),
-        "note", collected(script="./configure --with-hwloc", host=["hwloc  # [linux]"]),
+        "warning", collected(ON_CONDA_FORGE, script=HWLOC, host=["hwloc  # [osx]"]),
+        "note", collected(ON_CONDA_FORGE, script=HWLOC, host=["hwloc  # [linux]"]),
+    ),
+    "the machine's own library": (
+        "flag-without-dependency",
+        "warning", collected(script=f"{HWLOC}=$PREFIX", build="make"),
+        "note", collected(script=HWLOC, build="make"),
+    ),
+    "a patch named by the environment": (
+        "missing-patch",
+        "error", case(top="source:\n  patches:\n    - a-{{ environ.get('V', '1') }}.patch"),
+        "", case(top="source:\n  patches:\n    - a-{{ environ.get('V') }}.patch"),
     ),
     "a feature for the other": (
         "feature-not-enabled",
@@ -274,3 +285,11 @@ def test_a_boolean_after_skip(tmp_path, text):
 
 def test_recipe_yaml_takes_a_test_after_skip(tmp_path):
     assert levels(tmp_path, "bad-selector", case(top="build:\n  skip: win", v1=True)) == []
+
+
+@pytest.mark.parametrize(("others", "level"), [("a", "warning"), ("ab", "note")])
+def test_a_channel_may_sort_its_recipes_into_folders(tmp_path, others, level):
+    files = {f"tools/{path}": text for path, text in case(CMAKE, on="", channel="").items()}
+    files |= {f"libraries/{name}/meta.yaml": "" for name in others} | {".git/HEAD": ""}
+    report = check(write(tmp_path, files), "tools", "--select=missing-cmake-args")
+    assert [each["severity"] for each in report["findings"]] == [level]

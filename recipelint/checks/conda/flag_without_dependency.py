@@ -74,6 +74,9 @@ def flag_without_dependency(recipe: CondaRecipe, knowledge: Knowledge) -> Iterat
                     continue
                 if word and (packages.fullmatch(build.name) or _may_be_bundled(build, flag, word)):
                     continue
+                # A channel that builds with the machine's compilers may take its libraries too.
+                is_machines = not (recipe.channel.has_known_compilers or flag.value)
+                is_slight = is_machines or recipe.may_not_build(build)
                 misplaced = [d for d in build.dependencies if packages.fullmatch(d.name)]
                 yield Finding(
                     f"{flag.name} is passed, but {library} is not a host dependency",
@@ -83,7 +86,7 @@ def flag_without_dependency(recipe: CondaRecipe, knowledge: Knowledge) -> Iterat
                         Related(f"{d.name} is a {d.role} dependency", d.at) for d in misplaced[:1]
                     ),
                     (build.variant,),
-                    severity=Severity.NOTE if recipe.may_not_build(build) else None,
+                    severity=Severity.NOTE if is_slight else None,
                 )
 
 

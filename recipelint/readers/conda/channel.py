@@ -84,7 +84,10 @@ def _collection(folder: RecipeFolder) -> str | None:
             if is_below or _holds_recipes(folder, path, 2) or _holds_recipes(folder, above[0], 3):
                 return path
         if ".git" in names:
-            break
+            # Its recipes may be sorted into folders.
+            groups = (join(path, name) for name in names[:_MOST_LOOKED_AT] if name[0] != ".")
+            holding = (each for each in groups if _holds_recipes(folder, each, 2))
+            return path if path != above[0] and any(holding) else None
     return None
 
 

@@ -91,7 +91,10 @@ class RecipeFolder:
     def lacks(self, name: str) -> bool:
         """Whether a plain name of a file in the recipe's own folder leads to none."""
         path = join(self.path, name)
-        if not re.fullmatch(r"[\w.+/-]+", name) or not self.files.is_inside(path, self.path):
+        # `None` is what a template makes of a variable of the build machine's environment.
+        if not re.fullmatch(r"(?!.*None)[\w.+/-]+", name) or not self.files.is_inside(
+            path, self.path
+        ):
             return False
         return not self.files.is_file(path)
 
