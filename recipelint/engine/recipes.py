@@ -52,13 +52,15 @@ def costs_of(inputs: Sequence[Input], files: Files) -> list[float]:
     return costs
 
 
+def _groups_for(kind: Kind) -> list[Group[Any]]:
+    return [RECIPE_GROUPS[kind], *BUILD_GROUPS, *[requirements.CHECKS] * (kind is Kind.CONDA)]
+
+
 def _preload(kind: Kind, context: Context) -> None:
     """Import what a kind of recipe needs, so that forked workers need not each do it."""
     import_module(f"recipelint.readers.{kind}")
-    for group in (RECIPE_GROUPS[kind], *BUILD_GROUPS):
+    for group in _groups_for(kind):
         group.rules(context.options.selection)
-    if kind is Kind.CONDA:
-        requirements.CHECKS.rules(context.options.selection)
 
 
 def lint_recipes(
@@ -87,7 +89,17 @@ def _lint_both(item: tuple[Input, int | None], context: Context) -> tuple[_Linte
     now = _read_and_lint(found, context)
     if side is None or not (now.report.findings or now.report.undecided or now.report.sources):
         return now, None
-    return now, _read_and_lint(found, context.bases[side]).report
+    return now, _read_and_lint(found, _narrowed(context.bases[side], found.kind, now.report)).report
+
+
+def _narrowed(base: Context, kind: Kind, now: Report) -> Context:
+    """The base need only run the rules that speak today, and those that could have hidden them."""
+    if any(MARKER in text for text in now.sources.values()):
+        return base  # Whether a suppression was idle depends on every rule.
+    said = {each.rule for each in now.findings} | {each.rule for each in now.undecided}
+    rules = (rule for group in _groups_for(kind) for rule in group.rules(base.options.selection))
+    said.update([rule.id for rule in rules if not said.isdisjoint(rule.supersedes)])
+    return structs.replace(base, options=structs.replace(base.options, select=tuple(sorted(said))))
 
 
 def _read_and_lint(found: Input, context: Context) -> _Linted:

@@ -122,6 +122,19 @@ def test_only_the_new_fault_is_reported(debt, state, added):
     assert new(debt) == ["malformed-flag recipe/build.sh:1"]
 
 
+def test_a_suppression_that_the_change_leaves_idle_is_new(tmp_path):
+    comment = "# recipelint: ignore[malformed-flag]\n"
+    commit(feedstock(branch(feedstock(tmp_path, comment + FAULTY)), comment + CLEAN))
+    assert new(tmp_path, "--show-notes") == ["unused-suppression recipe/build.sh:1"]
+
+
+def test_a_finding_that_its_cause_hid_at_the_base_is_new(tmp_path):
+    branch(spack_repo(tmp_path, {"beam": package(body='return ["-DWITH_A=ON" "-DWITH_B=ON"]')}))
+    assert [each.split()[0] for each in places(check(tmp_path))] == ["missing-comma"]
+    commit(spack_repo(tmp_path, {"beam": package()}))
+    assert [each.split()[0] for each in new(tmp_path)] == ["malformed-flag"]
+
+
 def test_an_old_fault_that_reaches_a_clean_variant_is_new_there(tmp_path):
     script = 'if [[ "$target_platform" == {} ]]; then\n  ' + FAULTY + "fi\n"
     variants = {"linux_64_": variant(), "linux_aarch64_": variant("linux-aarch64")}

@@ -45,13 +45,14 @@ def _parsed(text: Value, legacy: bool) -> Spec | None:
 
 
 class DirectiveFact:
-    __slots__ = ("_declaration", "_own", "_space", "_when")
+    __slots__ = ("_declaration", "_own", "_space", "_when", "_whens")
 
     def __init__(self, declaration: Declaration, space: Configurations, own: Source) -> None:
         self._declaration = declaration
         self._space = space
         self._own = own
         self._when: Condition | None = None
+        self._whens: list[Spec] | None = None
 
     @property
     def kind(self) -> DirectiveKind:
@@ -63,7 +64,8 @@ class DirectiveFact:
 
     @property
     def text(self) -> str | None:
-        return as_word(self._declaration.get(0, self._parameter))
+        each = self._declaration
+        return as_word(each.values[0] if each.values else each.keywords.get(self._parameter))
 
     @property
     def is_own(self) -> bool:
@@ -89,9 +91,9 @@ class DirectiveFact:
     @property
     def whens(self) -> list[Spec] | None:
         each = self._declaration
-        if each.guard is not ALWAYS:
-            return None
-        return self._all_parsed(each.whens) if each.whens else []
+        if self._whens is None and each.guard is ALWAYS:
+            self._whens = self._all_parsed(each.whens) if each.whens else []
+        return self._whens
 
     @property
     def when(self) -> Condition:
@@ -161,7 +163,8 @@ class RequirementFact(DirectiveFact):
     __slots__ = ("constraint", "name", "spec")
 
     def __init__(self, declaration: Declaration, space: Configurations, own: Source) -> None:
-        self._declaration, self._space, self._own, self._when = declaration, space, own, None
+        self._declaration, self._space, self._own = declaration, space, own
+        self._when = self._whens = None
         text = declaration.get(0, "spec")
         self.spec = spec = _parsed(text, space.package.legacy)
         self.name = spec.root.name if spec else name_in(text)
