@@ -92,6 +92,11 @@ class Invocation:
         return " ".join(re.sub(r"\s", "_", word) for word in self.words)
 
     @cached_property
+    def whole(self) -> str:
+        """The program and those arguments, as they are."""
+        return " ".join((self.program, *self.words))
+
+    @cached_property
     def operands(self) -> tuple[str, ...]:
         return tuple(word for word in self.words if not word.startswith("-"))
 
@@ -106,7 +111,7 @@ class Invocation:
         word = self.command.words[-len(self.command.arguments) - 1]
         return slashed(str(word.text)).rpartition("/")[0]
 
-    @property
+    @cached_property
     def is_from_requirements(self) -> bool:
         """Whether only a requirement or the build machine can supply the program."""
         if self.folder:

@@ -22,7 +22,7 @@ _ASKS_MACHINE = re.compile(
 )
 
 
-class Piece(Struct, frozen=True):
+class Piece(Struct, frozen=True, cache_hash=True):
     """Text that remembers where it was written. Variables and arguments are made of these."""
 
     marked: str

@@ -6,6 +6,7 @@ can join and split it freely. Checks get such a *marked* string as a `Text`.
 """
 
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from recipelint.model.answers import Answer
@@ -49,7 +50,12 @@ def literal_prefix(text: str) -> str:
 
 def show(text: str) -> str:
     """The text for people, with each symbol and hole as its label."""
-    return text if text.isascii() else text.translate(_SHOW)
+    return text if text.isascii() else _labelled(text)
+
+
+@lru_cache(maxsize=512)
+def _labelled(text: str) -> str:
+    return text.translate(_SHOW)
 
 
 class Text:

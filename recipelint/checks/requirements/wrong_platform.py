@@ -36,14 +36,15 @@ def _is_idle(each: Invocation, knowledge: Knowledge) -> bool:
 
 
 def _in_line(each: Invocation, pattern: re.Pattern[str], holds: Holds) -> Iterator[Use]:
-    found = pattern.search(" ".join((each.program, *each.words)))
+    found = pattern.search(each.whole)
     if found and all(holds(word.when) for word in each.command.arguments):
         yield found[found.lastindex or 0], each.at
 
 
 def _for_target(each: Invocation, lack: Lack, holds: Holds, knowledge: Knowledge) -> Iterator[Use]:
     if lack.words:
-        yield from (use for use in each.find(lack.words, holds) if not _is_idle(each, knowledge))
+        uses = each.find(lack.words, holds)
+        yield from uses if uses and not _is_idle(each, knowledge) else ()
     if lack.handles:
         yield from _in_line(each, lack.handles, holds)
     # What the recipe has set has a value, and what has a default has a condition.
@@ -61,12 +62,15 @@ def _uses(setup: Setup, lack: Lack, knowledge: Knowledge) -> Iterator[tuple[str,
     targets = [setup.system, *[setup.build.target_platform] * setup.recipe.variants_known]
     target = next((name for name in targets if name in lack.systems), None)
     command = lack.command if setup.build_system in lack.systems else None
+    command = None if lack.unless in setup.installed else command
+    target = target if lack.words or lack.handles or lack.variables else None
     for each in setup.invocations if target or command else ():
         if each.command.is_tolerated or not holds(each.command.when):
             continue
         if target and not (lack.beside and re.search(lack.beside, each.line)):
-            yield from ((target, *use) for use in _for_target(each, lack, holds, knowledge))
-        if command and lack.unless not in setup.installed and each.is_from_requirements:
+            for use in _for_target(each, lack, holds, knowledge):
+                yield target, *use
+        if command and command.search(each.whole) and each.is_from_requirements:
             yield from ((setup.build_system, *use) for use in _in_line(each, command, holds))
 
 
