@@ -38,7 +38,8 @@ def test_the_newer_import_shows_that_a_hook_is_retired():
 BUILTIN = {
     "builtin/repo.yaml": "repo:\n  namespace: builtin\n  api: v2.0\n",
     "builtin/packages/gcc/package.py": other(),
-    "builtin/packages/tide/package.py": other('version("1")'),
+    "builtin/packages/tide/package.py": other('version("1")', 'depends_on("autoconf")'),
+    "builtin/packages/surf/package.py": other('version("1.1.alpha2")'),
     "builtin/packages/wave/package.py": other(
         'version("2")', 'variant("io", default=True)', 'depends_on("tide", type="build")'
     ),
@@ -62,6 +63,8 @@ def at_a_site(folder, rule, body, top=NEWER, bases="Package", more=(), path="lab
     "a package that was renamed": ("no-such-package", 'depends_on("wvae")', "error"),
     "what a dependency brought": ("unknown-dependency", READS + 'f(spec["gcc2"], 1)', "error"),
     "a dependency's tool": ("unknown-dependency", READS + 'f(spec["tide"])', "error"),
+    "a dependency's autoconf": ("missing-build-tool", READS + "autoreconf()", "warning"),
+    "a pre-release": ("no-such-version", 'depends_on("surf@1.1:")', "error"),
     "make": ("missing-build-tool", INSTALL + "make()", "warning"),
     "a provider": ("self-referential-dependency", 'depends_on("wave+io", when="^wave")', "warning"),
 })  # fmt: skip

@@ -38,6 +38,7 @@ def test_a_variant_that_dependents_test(tmp_path, line, is_used):
     "letters that stand for something else": ("kml", "Use a maths library", "", "pass", "note"),
     "the line is taken out": ("fftw", "", '# depends_on("fftw")', "pass", "note"),
     "its own copy": ("fftw", "", "", 'args.append("-Dbuiltin_fftw=ON")', "note"),
+    "it fetches": ("fftw", "", "", 'args.append("-DPARTS_URL=https://a.example/p")', "note"),
     "not its own copy": ("fftw", "", "", 'args.append("-Dbuiltin_fftw=OFF")', "warning"),
 })  # fmt: skip
 def test_a_variant_with_no_dependency(tmp_path, name, about, more, code, level):
@@ -95,3 +96,42 @@ def test_a_cmake_package_that_may_have_no_language(tmp_path, name, level):
 def test_a_package_that_brings_a_backend(code, expected):
     text = declaring(f'depends_on("{code}", type=("build", "run"))', bases="PythonPackage")
     assert_says("missing-build-tool", text, expected)
+
+
+@table({
+    "a spec": ("spec", "a spec, as Python prints it"),
+    "its architecture": ("spec.architecture", QUIET),
+})  # fmt: skip
+def test_what_prints_as_it_should(code, expected):
+    assert_says("object-in-flag", recipe(f'args.append("-DHOST=%s" % {code})'), expected)
+
+
+@table({"every release": ("", "not for 5"), "the pinned ones": (', when="@:4"', QUIET)})
+def test_pins_under_a_variant_that_exists_for(code, expected):
+    lines = [f'version("{n}")' for n in range(1, 6)] + [f'variant("io", default=False{code})']
+    lines += [f'depends_on("wave@{n}.1", when="@{n}+io")' for n in range(1, 5)]
+    assert_says("unpinned-version", package("\n".join(lines)), expected)
+
+
+@table({
+    "nothing": ("", "the option of the variant mkl"),
+    "that library": ('depends_on("intel-mkl", when="+solver")', QUIET),
+})  # fmt: skip
+def test_another_variants_option_in_one_that_adds(code, expected):
+    steps = (("+mkl", "MKL=ON"), ("~solver", "SOLVER=OFF"), ("+solver", "MKL=ON"))
+    body = "\n".join(f'if "{on}" in spec:\n  args.append("-DUSE_{flag}")' for on, flag in steps)
+    more = ASKS.format("mkl", "") + ASKS.format("solver", "") + code
+    assert_says("option-unlike-variant", recipe(body, more), expected)
+
+
+@table({
+    "none": ("", "error"),
+    "one that is not read": ('for name in names():\n  conflicts(f"%{name}")', "undecided"),
+})  # fmt: skip
+def test_conflicts_on_the_compiler(code, expected):
+    more = f'depends_on("wave", when="%clang")\n{code}'
+    assert_says("unguarded-dependency", recipe('f(spec["wave"])', more), expected)
+
+
+def test_a_module_that_is_not_imported_is_reported_once_for_a_line():
+    assert_says("undefined-name", recipe("f(stat.S_IREAD | stat.S_IEXEC)"), "stat is used")

@@ -5,9 +5,10 @@ from typing import TypeVar
 
 from recipelint.checks import Outcome
 from recipelint.checks.spack._faults import for_later_spack, once_each
-from recipelint.model.axes import dependency_axis
+from recipelint.model.axes import COMPILER, dependency_axis
 from recipelint.model.builds import Build, Role
 from recipelint.model.conditions import NEVER, ON, Choice, Condition, any_of, depends_on
+from recipelint.model.directives import DirectiveKind
 from recipelint.model.events import DependencyLookup, Lookup
 from recipelint.model.findings import Finding, Severity, Undecided
 from recipelint.model.space import Space
@@ -44,6 +45,10 @@ def outcome_of(
     if not recipe.surroundings.at_hand(others) or not recipe.complete:
         remedy = "name the repositories that it builds on with --spack-repo"
         return Undecided(f"{lookup.name} may come with another dependency; {remedy}", lookup.at)
+    conflicts = recipe.directives.of(DirectiveKind.CONFLICTS)
+    if COMPILER in goal.axes and any(each.specs is None for each in conflicts):
+        reason = f"a conflict that was not read may rule out the compilers that lack {lookup.name}"
+        return Undecided(reason, lookup.at)
     # A build tool may bring it along, but not every version of Spack would find it there.
     severity = (
         Severity.WARNING

@@ -35,6 +35,11 @@ def _called(recipe: SpackRecipe, conventions: SpackConventions) -> Iterator[tupl
             message = f"{use.name}() is called for specs that are not built with {packages[0]}"
             fix = f"Add {depends_on_line(packages[0])}, or widen the one that is there"
             may_be_given = use.name in conventions.older_globals and not recipe.is_for_spack_1
+            # Older versions of Spack also took such names from the tools of dependencies.
+            if not may_be_given and recipe.may_predate_spack_1:
+                declared = sorted(filter(None, recipe.surroundings.dependency_names()))
+                others = [name for name in declared if name not in packages]
+                may_be_given = recipe.surroundings.in_graph(others, packages[0])
             severity = Severity.NOTE if may_be_given else None
             yield use.name, Finding(message, use.at, fix, variants=(label,), severity=severity)
 

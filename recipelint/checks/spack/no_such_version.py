@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from recipelint.checks.spack import rule
@@ -10,6 +11,8 @@ from recipelint.model.findings import Finding, Severity
 from recipelint.model.places import Place
 from recipelint.model.spack import SpackRecipe
 from recipelint.model.versions import is_release, overlap
+
+_NUMBER = re.compile(r"\d+(?:[._-]\d+)*").match
 
 
 @rule("no-such-version", Severity.ERROR)
@@ -35,8 +38,9 @@ def _unsatisfied(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[tuple[st
 def _is_ahead(recipe: SpackRecipe, name: str, ranges: str) -> bool:
     """A repository drops old versions, so an earlier one had none above today's either."""
     entry = recipe.index.entry(name)
-    releases = filter(is_release, (entry and entry.versions) or ())
-    return ranges[0].isdigit() and not any(overlap(ranges, f":{each}") for each in releases)
+    # Before 0.22 a pre-release counted as later than its release.
+    numbers = (_NUMBER(each) for each in (entry and entry.versions) or ())
+    return ranges[0].isdigit() and not any(n and overlap(ranges, f":{n[0]}") for n in numbers)
 
 
 @rule("no-such-version", Severity.ERROR)

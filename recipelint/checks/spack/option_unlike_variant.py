@@ -50,13 +50,21 @@ def option_of_another_variant(recipe: SpackRecipe, knowledge: Knowledge) -> Iter
         for name, on in settled:
             lacking = (name, not on) not in settled and name != owners[flag.text]
             is_its_branch = flag.when == (~is_on(name) if on else is_on(name))
-            if lacking and is_its_branch and not _names_it(flags, flag.when, name, words):
+            if not (lacking and is_its_branch) or _brings(recipe, name, owners[flag.text]):
+                continue
+            if not _names_it(flags, flag.when, name, words):
                 message = (
                     f"{'~' if on else '+'}{name} passes {flag}, the option of the variant "
                     f"{owners[flag.text]}, and none of its own"
                 )
                 fix = f"Pass the option for {name} here"
                 yield Finding(message, flag.at, fix, variants=example_of(recipe, flag.when))
+
+
+def _brings(recipe: SpackRecipe, variant: str, other: str) -> bool:
+    """Whether a variant adds the library that another is named for, and so needs its option."""
+    needs = (spec for kind, spec in recipe.surroundings.directives(variant) if kind == "depends_on")
+    return any(other in re.split(r"[^\w-]", spec)[0].split("-") for spec in needs)
 
 
 def _names_it(flags: list[Flag], when: Condition, variant: str, words: SwitchWords) -> bool:

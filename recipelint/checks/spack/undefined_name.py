@@ -33,8 +33,11 @@ def _names(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fault]:
     """A star import and a build's dependencies add names unseen, so few are surely undefined."""
     reads = recipe.events(UnboundName)
     lists = _added_to(recipe) if any(not read.is_called for read in reads) else set()
+    unimported: set[tuple[str, int]] = set()
     for read in reads:
         name = read.name
+        if (name, read.node.lineno) in unimported:
+            continue
         meant = _meant(recipe, read, knowledge) if read.value.kind is Kind.UNKNOWN else None
         if _is_left_out(recipe, read, knowledge):
             yield Fault(read, f"{name} is used and not imported", "Import it from build_systems")
@@ -42,6 +45,7 @@ def _names(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fault]:
             recipe.source.tree, read
         ):
             line = f"from {name} import {name}" if read.is_called else f"import {name}"
+            unimported.add((name, read.node.lineno))
             yield Fault(read, f"{name} is used and not imported", f"Add {line}")
             continue
         # Older versions of Spack supplied lists such as std_cmake_args.

@@ -36,6 +36,9 @@ def unpinned_version(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Find
         previous = next((each for each in reversed(ordered) if each in pinned), "")
         if not (last := pinned.get(previous)):
             continue
+        # A pin under a variant is not missed where that variant does not exist.
+        if not _has_its_variants(last, newest, recipe):
+            continue
         is_in_step = is_required and last.constraint.removeprefix("=") == previous
         if previous == ordered[-2] or is_in_step:
             has_heir = any(_starts_at(each, newest, recipe) for each in requirements(recipe))
@@ -51,3 +54,9 @@ def _starts_at(requirement: Requirement, version: str, recipe: SpackRecipe) -> b
     """A dependency that is new in this release shows that someone went through them for it."""
     versions = own_versions(recipe, requirement) or ()
     return [each for each in versions if is_release(each)] == [version]
+
+
+def _has_its_variants(pin: Requirement, version: str, recipe: SpackRecipe) -> bool:
+    on = (f"+{n}" for spec in pin.whens or () for n, value in spec.root.settings if value is True)
+    spec = " ".join((f"@={version}", *on))
+    return recipe.directives.space.possible(recipe.directives.condition(spec))

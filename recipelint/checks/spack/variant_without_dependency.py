@@ -84,6 +84,9 @@ def _is_seldom_bundled(word: str, knowledge: Knowledge) -> bool:
 
 def _is_bundled(recipe: SpackRecipe, word: str, knowledge: Knowledge) -> bool:
     """Whether a flag such as `-Dbuiltin_zlib=ON` asks for the project's own copy."""
+    # A build that is told where to fetch from may fetch any of its libraries.
+    if any(flag.value and flag.value.startswith("https://") for flag in recipe.build.flags):
+        return True
     named = (flag for flag in recipe.build.flags if word in flag.option.lower())
     words = knowledge.chain.names.words
     return any(

@@ -179,7 +179,7 @@ class SpecObject(Object):
         if name in ("platform", "os", "target"):
             return Name(name, f"{name}=")
         if name == "architecture":
-            return self
+            return _Architecture(subject)
         if name == "compiler":
             return Compiler(name)
         if name == "format":
@@ -211,6 +211,13 @@ class SpecObject(Object):
 
     def text(self, m: Machine, node: Node) -> Value:
         return strings.printed(m, self, node)
+
+
+class _Architecture(SpecObject):
+    """It is tested as a spec is, and prints as `platform-os-target`."""
+
+    def text(self, m: Machine, node: Node) -> Value:
+        return Symbolic(f"{self.subject}.architecture".lstrip(".")).text(m, node)
 
 
 def _format(m: Machine, args: Arguments) -> Value:
