@@ -65,6 +65,8 @@ def at_a_site(folder, rule, body, top=NEWER, bases="Package", more=(), path="lab
     "a dependency's tool": ("unknown-dependency", READS + 'f(spec["tide"])', "error"),
     "a dependency's autoconf": ("missing-build-tool", READS + "autoreconf()", "warning"),
     "a pre-release": ("no-such-version", 'depends_on("surf@1.1:")', "error"),
+    "a tool's tool": ("unguarded-dependency", 'depends_on("tide", when="%clang")\n'
+        f'depends_on("wave", type="build")\n{INSTALL}f(spec["tide"])', "error"),
     "make": ("missing-build-tool", INSTALL + "make()", "warning"),
     "a provider": ("self-referential-dependency", 'depends_on("wave+io", when="^wave")', "warning"),
 })  # fmt: skip

@@ -50,14 +50,11 @@ def outcome_of(
         reason = f"a conflict that was not read may rule out the compilers that lack {lookup.name}"
         return Undecided(reason, lookup.at)
     # A build tool may bring it along, but not every version of Spack would find it there.
-    severity = (
-        Severity.WARNING
-        if alone(recipe, lookup.name, lookup.fails, tuple(Role))[0] is NEVER
-        else None
-    )
+    without, present = alone(recipe, lookup.name, lookup.fails, tuple(Role))
+    severity = Severity.WARNING if without is NEVER else None
     found = Finding(message, lookup.at, fix, variants=(label,), severity=severity)
     # Up to 0.23 the search ends with the whole graph, the tools of dependencies included.
-    if recipe.may_predate_spack_1 and recipe.surroundings.in_graph(others, lookup.name):
+    if recipe.may_predate_spack_1 and recipe.surroundings.in_graph(present or others, lookup.name):
         return for_later_spack(found, "since Spack 1")
     return found
 
