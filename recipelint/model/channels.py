@@ -8,7 +8,7 @@ class Channel(Struct, frozen=True):
 
     is_conda_forge: bool = False
     is_another: bool = False
-    #: False for another channel with no sign of its toolchain, which may be the machine's own.
+    #: False outside conda-forge with no sign of its toolchain, which may be the machine's own.
     has_known_compilers: bool = True
     #: Whether it is a feedstock's recipe, and so has been built in much this form.
     is_published: bool = False

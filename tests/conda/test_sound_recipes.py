@@ -74,6 +74,21 @@ PAIRS = {
         "error", case("my_tool=x\necho $(my_tool)"),
         "", case("my_tool=x\necho $(./bin/my_tool)"),
     ),
+    "a program that looks like a key of the pinning": (
+        "flag-never-passed",
+        "error", collected(script="echo $(target_platform)"),
+        "", collected(script="echo $(list_all_devices)"),
+    ),
+    "a line from the environment": (
+        "recipe-syntax",
+        "error", case(top="build:\n  features:\nNone\n  number: 1"),
+        "", case(top="build:\n  features:\n{{ environ.get('FEATURE') }}\n  number: 1"),
+    ),
+    "a lone recipe from before the compilers": (
+        "missing-compiler",
+        "warning", case(CMAKE, "cmake", "zlib", on="", channel=""),
+        "note", case(CMAKE, "cmake", on="", channel=""),
+    ),
     "a bracket that is right by chance": (
         "dead-condition",
         "error", case('if [ -n "$A"]; then make; fi'),

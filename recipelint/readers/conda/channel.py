@@ -47,7 +47,9 @@ def channel_of(folder: RecipeFolder, variants: Sequence[Variant]) -> Channel:
     if ("conda-forge" in targets if targets else has_settings) and not collection:
         return Channel(is_conda_forge=True, is_published=is_published)
     if not (targets or is_fork or collection or _OTHER_CHANNEL.search(text)):
-        return Channel(is_conda_forge=".git" not in names and bool(_MAINTAINERS.search(text)))
+        is_conda_forge = ".git" not in names and bool(_MAINTAINERS.search(text))
+        is_recent = _SINCE_COMPILERS.search(text) or _RECENT.search(text)
+        return Channel(is_conda_forge, has_known_compilers=is_conda_forge or bool(is_recent))
     sources = " ".join(variant.values.get("channel_sources", "") for variant in variants)
     is_on_conda_forge = "conda-forge" in sources or _names_conda_forge(folder, collection)
     is_known = _RECENT.search(text) or (is_on_conda_forge and _SINCE_COMPILERS.search(text))

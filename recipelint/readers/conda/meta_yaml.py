@@ -42,6 +42,7 @@ _ASSIGNMENT = re.compile(r"\{%-? *set (\w+) *=(.{0,9999}?)%\}")
 _SECOND_COLON = re.compile(
     r"""(?m)^ +(?:summary|description|license): +[^\s"'|>{#][^#{\n]*:(?: |$)"""
 )
+_FROM_ENVIRONMENT = r"""( *\{\{ *(?:os\.)?environ\.get\(["']\w+["'])(\) *\}\})"""
 _ANCHOR = re.compile(r"[-:] +&\w")
 
 
@@ -73,6 +74,12 @@ def _unread_rows(lines: list[Line]) -> set[int]:
     return rows
 
 
+def _with_default(line: Line) -> Line:
+    """A line that the build machine's environment fills in is not the word `None` there."""
+    found = "environ" in line.content and re.fullmatch(_FROM_ENVIRONMENT, line.content)
+    return Line(f"{found[1]}, ''{found[2]}", line.selector) if found else line
+
+
 class MetaYaml:
     def __init__(self, folder: RecipeFolder, text: str, conda: Conda) -> None:
         self._folder = folder
@@ -81,7 +88,7 @@ class MetaYaml:
         self._sandbox = Sandbox({}, cache_size=0)
         self._templates: dict[tuple[bool, ...], Marked] = {}
         self._documents: dict[tuple[str, tuple[Trail, ...]], Node] = {}
-        self._lines = list(self._selected.lines)
+        self._lines = list(map(_with_default, self._selected.lines))
         text = "\n".join(line.content for line in self._lines)
         in_tags = _rows_in_tags(text)
         if not (_ANCHOR.search(text) or _SECOND_COLON.search(text)):

@@ -35,6 +35,9 @@ def record(
     alone = len(words) == 1 and state.subshells > 0 and state.output is not None
     is_name = alone and name.isidentifier() and words[0].marked == name
     names_variable = is_name and state.stored(name).is_set is not NEVER
+    # That an unread pinning may have such a key is no sign that a program is not meant.
+    if names_variable and name.islower():
+        names_variable = not text_of(state.trace.inputs.get(name) or ()).has_hole
     folder = text_of(state.get("PWD").pieces)
     when = state.settled(state.when)
     working = launched(inner)
