@@ -44,6 +44,7 @@ class SpackConventions:
             "elsewhere",
             "never_bundled",
             "older_globals",
+            "oldest_globals",
             "older_hooks",
             "own_copy",
             "without_code",
@@ -74,6 +75,7 @@ class SpackConventions:
         self.python_platforms = _words(data.table("python_platforms"))
         self.globals = _lists(data.table("globals"))
         self.older_globals = data.texts("older_globals")
+        self.oldest_globals = data.texts("oldest_globals")
         self.older_hooks = _lists(data.table("older_hooks"))
         self._data = data
         self.on_most_machines = data.texts("on_most_machines")

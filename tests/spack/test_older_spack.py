@@ -20,7 +20,8 @@ def levels(rule, body, module="spack", **keywords):
     ("rule", "body", "unshown", "shown"),
     [
         ("missing-build-tool", INSTALL + "make()", "note", "warning"),
-        ("missing-build-tool", INSTALL + "cmake()", "warning", "warning"),
+        ("missing-build-tool", INSTALL + "cmake()", "note", "warning"),
+        ("missing-build-tool", INSTALL + "bazel()", "warning", "warning"),
         ("object-in-environment", SETUP + 'env.set("A", 1)', "note", "warning"),
         ("object-in-environment", SETUP + 'env.append_path("A", 1)', "warning", "warning"),
         ("dead-hook", RETIRED, "note", "error"),

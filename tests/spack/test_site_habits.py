@@ -1,7 +1,7 @@
 """What is right at a site, or for a package that others build on."""
 
 from tests.helpers import cases, check, write
-from tests.spack.one_rule import QUIET, assert_says, table
+from tests.spack.one_rule import QUIET, assert_says, mended, table
 from tests.spack.toys import declaring, method, other, package, recipe
 
 ASKS = 'variant("{}", default=False, description="{}")\n'
@@ -135,3 +135,9 @@ def test_conflicts_on_the_compiler(code, expected):
 
 def test_a_module_that_is_not_imported_is_reported_once_for_a_line():
     assert_says("undefined-name", recipe("f(stat.S_IREAD | stat.S_IEXEC)"), "stat is used")
+
+
+def test_a_harmless_habit_is_one_finding_with_one_fix(tmp_path):
+    lines = [f'depends_on("{name}", when="zlib@{n}:")' for n, name in enumerate(("xz", "lz4"))]
+    text = declaring(*lines)
+    assert mended(tmp_path, "missing-sigil", text) == text.replace('"zlib@', '"^zlib@')

@@ -41,7 +41,9 @@ def _called(recipe: SpackRecipe, conventions: SpackConventions) -> Iterator[tupl
                 others = [name for name in declared if name not in packages]
                 may_be_given = recipe.surroundings.in_graph(others, packages[0])
             severity = Severity.NOTE if may_be_given else None
-            yield use.name, Finding(message, use.at, fix, variants=(label,), severity=severity)
+            found = Finding(message, use.at, fix, variants=(label,), severity=severity)
+            was_given = use.name in conventions.oldest_globals
+            yield use.name, since_0_18(recipe, found) if was_given else found
 
 
 @rule("missing-build-tool", Severity.WARNING)

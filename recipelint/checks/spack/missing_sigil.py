@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from recipelint.checks.spack import rule
 from recipelint.checks.spack._directives import requirements
-from recipelint.checks.spack._faults import Fault, renaming, reported
+from recipelint.checks.spack._faults import Fault, once_each, renaming, reported
 from recipelint.knowledge import Knowledge
 from recipelint.model.builds import Role
 from recipelint.model.events import SpecUse
@@ -15,7 +15,12 @@ from recipelint.model.versions import BRANCHES
 @rule("missing-sigil", Severity.ERROR)
 def missing_sigil(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """A bare word in a spec is a package's name, and the spec is not that package's."""
-    return reported(recipe, _faults(recipe, knowledge))
+    faults = list(_faults(recipe, knowledge))
+    yield from reported(recipe, (each for each in faults if not each.severity))
+    # What does no harm is often a habit, with dozens of lines in one recipe.
+    for fix in dict.fromkeys(each.fix for each in faults if each.severity):
+        alike = (each for each in faults if each.severity and each.fix == fix)
+        yield from once_each((fix, found) for found in reported(recipe, alike))
 
 
 def _faults(recipe: SpackRecipe, knowledge: Knowledge) -> Iterator[Fault]:
