@@ -1,5 +1,7 @@
 """Directives, repositories and bad input."""
 
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -166,6 +168,12 @@ def test_a_file_as_people_save_it(data, tmp_path):
 def test_a_file_that_cannot_be_read(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="this Python takes it")
+def test_an_f_string_for_a_newer_python_is_named_as_one():
+    with pytest.raises(InputError, match=r"not valid Python 3\.11.*a newer Python"):
+        read('x = f"{spec["mpi"].prefix}"')
 
 
 def test_a_method_that_explodes_may_pass_any_flag():

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 import warnings
 from functools import cached_property, lru_cache
 
@@ -22,6 +23,13 @@ def _parse(text: str) -> ast.Module:
         return ast.parse(text)
 
 
+def _refusal(error: SyntaxError) -> str:
+    """Recipes are parsed by the Python that runs us, and 3.12 allows more in an f-string."""
+    if sys.version_info < (3, 12) and "f-string" in error.msg:
+        return f"not valid Python 3.11: {error.msg}; a newer Python may read it"
+    return f"not valid Python: {error.msg}"
+
+
 class Source:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
@@ -34,7 +42,7 @@ class Source:
         try:
             self.tree = _parse(text)
         except SyntaxError as error:
-            raise InputError(path, f"not valid Python: {error.msg}", error.lineno) from error
+            raise InputError(path, _refusal(error), error.lineno) from error
         except ValueError as error:
             raise InputError(path, f"not valid Python: {error}") from error
         except (RecursionError, MemoryError) as error:
