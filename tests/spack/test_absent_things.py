@@ -207,6 +207,7 @@ ONLY_A_BRANCH = "warning: no release of wave satisfies wave@3:, only a developme
             QUIET,
         ),
         "it has only branches": (declaring('depends_on("lens@3:")'), QUIET),
+        "a virtual with a recipe": (declaring('depends_on("mpi@3:")'), QUIET),
         "not even a branch": (declaring('depends_on("prism@3:")'), "error: no version..."),
     }
 )
@@ -214,6 +215,7 @@ def test_no_such_version_among_the_releases(code, expected):
     others = {
         "wave": other('version("develop")', 'version("2.2rc1")', 'version("2.0")'),
         "lens": other('version("main")'),
+        "mpi": other('version("develop")', 'version("2.0")'),
         "prism": other('version("2.0")'),
     }
     assert_reads("no-such-version", code, expected, others=others)

@@ -89,6 +89,7 @@ LOOP = 'for name in ("fast", "mpi"):\n    args.append(self.define_from_variant("
     "for some of them": (f'if "@:2.0" in spec:\n    {FAST}', QUIET),
     "for all": (FAST, QUIET),
     "under an unread test": (f"if unread():\n    {FAST}", QUIET),
+    "of a dependency": ('if "@1" in spec:\n    x = spec["mpi"].variants["fast"].value', QUIET),
     "from a list": ('if "@1" in spec:\n    ' + LOOP.replace("\n", "\n    "), QUIET),
 })  # fmt: skip
 def test_a_variant_that_is_never_there(code, expected):

@@ -97,7 +97,7 @@ def _no_such_value(name: str, wanted: str, domain: Collection[str]) -> Verdict:
     meant = meant or nearest(bare, domain, 3)
     # A word put before a real value is a way of switching a branch off.
     is_off = not meant and any(
-        re.fullmatch(rf"\w+{each}", wanted) for each in domain if each[:1].isupper()
+        re.fullmatch(rf"\w+{re.escape(each)}", wanted) for each in domain if each[:1].isupper()
     )
     return Verdict(
         f"{name} is never {wanted}",
