@@ -16,7 +16,7 @@ from recipelint.engine.shelf import Shelf, read_recipe
 from recipelint.engine.targets import Earlier
 from recipelint.model.builds import Build, Recipe
 from recipelint.model.findings import NOT_READ, Report, Undecided
-from recipelint.model.places import InputError, Malformed, Place
+from recipelint.model.places import InputError, Malformed, NotForBuilders, Place
 from recipelint.model.suppressions import MARKER
 from recipelint.readers.files import Files, read_text
 
@@ -109,6 +109,9 @@ def _read_and_lint(found: Input, context: Context) -> _Linted:
             recipe = read_recipe(found, context)
         except Malformed as error:
             return _Linted(_unparsed(error, context), None)
+        except NotForBuilders as error:
+            report.undecided.append(Undecided(error.message, Place(error.path), NOT_READ))
+            return _Linted(report, None)
         return _Linted(lint_recipe(found.kind, recipe, context), recipe.package_names)
     return _Linted(report, None)
 

@@ -91,6 +91,9 @@ class Conventions(Struct, frozen=True, dict=True):
                 raise cdts.error(pattern, f"is not a regular expression: {error}") from error
         return ""
 
+    def in_c_library(self, system: str) -> tuple[str, ...]:
+        return tuple(self._table.table("sections").texts("in_glibc")) if system == "linux" else ()
+
     @cached_property
     def also_in_build(self) -> re.Pattern[str]:
         return self._table.table("sections").pattern("also_in_build")

@@ -230,6 +230,10 @@ class CondaRecipe(Recipe, frozen=True, dict=True):
     has_run_exports: bool
     #: Whether a library that the builder cannot find fails the build.
     stops_at_overlinking: bool
+    #: The build and host requirements that were left out of every variant on a guess.
+    maybe_required: tuple[str, ...]
+    #: Whether a pinning further up in its repository, which was not applied, has some key.
+    is_pinned_above: Callable[[str], bool]
 
     @property
     def is_conda_forge(self) -> bool:

@@ -42,6 +42,10 @@ class InputError(Exception):
         return f"{self.path}: {self.message}"
 
 
+class NotForBuilders(InputError):
+    """A file with a recipe's name that is meant for some other program."""
+
+
 class Malformed(InputError):
     """A recipe that its builder could not read either."""
 

@@ -61,9 +61,26 @@ class Setup(Struct, frozen=True, eq=False, dict=True):
         return self.in_host | self.in_build
 
     @cached_property
+    def available(self) -> tuple[str, ...]:
+        """The same, with what may be there."""
+        return (*self.installed, *self.recipe.maybe_required)
+
+    @cached_property
     def is_readable(self) -> bool:
         """Whether the name of everything that is installed is known."""
-        return not any(map(has_hole, self.installed))
+        return not any(map(has_hole, self.available))
+
+    def may_be_told(self, step: Invocation) -> bool:
+        """Whether a command is given a variable that another channel's pinning may set."""
+        if self.recipe.variants_known or self.has_conventions:
+            return False
+        # Such a variable leaves no word, and may have a continued line to itself.
+        lines = range(step.at.line or 0, max(w.at.line or 0 for w in step.command.words) + 2)
+        return any(
+            read.at.path == step.at.path and read.at.line in lines
+            for read in self.trace.unset_reads
+            if self.trace.is_batch or step.program in read.purpose
+        )
 
     def spell(self, requirement: str) -> str:
         """A requirement in this recipe's format, from its spelling in a meta.yaml."""

@@ -11,8 +11,12 @@ WRONG = {
     "exported, then added to": ('export A=%PREFIX%\nA="$A/lib"\nmake', "1 error: A holds"),
     "copied": ("cp liba.$SHLIB_EXT $PREFIX", "liba..so has two dots before the suffix"),
     "where the slip is written": ("dir=lib\nrest={SHLIB_EXT}\nrm $dir/a$rest", "2 error: lib/a{"),
-    "also in a flag": ("a=%PREFIX%\ncmake -DA=$a .\n", "2 error: -DA=%PREFIX% holds"),
+    "also in a flag": ("a=%PREFIX%\ncmake -DA=$a .\n", "1 error: -DA=%PREFIX% holds"),
     "in a flag and exported": ("export A=-DA=%PREFIX%\ncmake $A .", "1 error: -DA=%PREFIX% holds"),
+    "exported and then in a flag": (
+        'export A="-I{PREFIX}/include"\ncmake -DA="$A" .',
+        "1 error: -DA=-I{PREFIX}/include holds",
+    ),
     "glued": ('CFLAGS="$CFLAGS-DX"', "-DX is glued to the last flag in CFLAGS"),
     "glued across nothing": ('CFLAGS="$CFLAGS$unset-DX"', "-DX is glued"),
     "quotes from a variable": (QUOTED + "cmake $a", "-DX='a reaches the tool with its quote"),

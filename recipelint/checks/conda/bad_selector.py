@@ -146,10 +146,18 @@ def _constant(node: ast.BoolOp, conda: Conda) -> Problem | None:
     return None
 
 
+def _wants_pinning(selector: Selector, recipe: CondaRecipe, conda: Conda) -> bool:
+    """Whether it raised only since a key that the channel may pin was taken for false."""
+    if recipe.variants_known or not (selector.tree and "'bool'" in selector.error):
+        return False
+    known = {*conda.selectors("linux-64"), *recipe.values}
+    return any(isinstance(n, ast.Name) and n.id not in known for n in ast.walk(selector.tree))
+
+
 def _problems(selector: Selector, recipe: CondaRecipe, conda: Conda) -> Iterator[Problem | None]:
     if selector.error == SKIP_TEXT:
         yield selector.error, f"Write skip: true  # [{selector.text}]"
-    elif selector.error:
+    elif selector.error and not _wants_pinning(selector, recipe, conda):
         yield selector.error, "Correct the expression"
     if (tree := selector.tree) is None:
         return

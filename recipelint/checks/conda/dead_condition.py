@@ -131,6 +131,7 @@ class _Tests:
             if test.problem or (test.at, test.source) not in self.runs:
                 self.runs[test.at, test.source].insert(0, test)
         self._recipe = recipe
+        self._sources_unread = any(trace.blind and not trace.failure for trace in recipe.traces)
         self._all_unknown = cache(self._matches_nothing)
         self._domains = _domains(conda)
         self._assigned = {name for script in recipe.all_scripts for name in script.writes}
@@ -163,6 +164,7 @@ class _Tests:
         values = self._domains.get(name) or self._recipe.values.get(name)
         # Outside a build's script, or after an unread one, ARCH and its like may be anything.
         may_differ = not never_equal if is_run else name.isupper() or _DEFAULT.search(other.source)
+        may_differ = may_differ or (name.isupper() and "_" not in name and self._sources_unread)
         if not (wanted and values) or may_differ or _can_match(test, fixed, values):
             return None
         if name in self._domains:

@@ -82,7 +82,16 @@ def _main_switches(trace: Trace, feature: Feature, chain: Chain) -> list[Mention
     ]
 
 
-def _missed(trace: Trace, feature: Feature, variant: str, chain: Chain) -> Iterator[Outcome]:
+def _may_be_pinned(name: str, trace: Trace, recipe: CondaRecipe) -> bool:
+    """Whether a variable that nothing sets may be a key of another channel's pinning."""
+    is_unset = name in trace.inputs and trace.inputs[name] is None
+    is_own = any(name in script.writes for script in recipe.scripts)
+    return is_unset and recipe.channel.is_another and not (recipe.variants_known or is_own)
+
+
+def _missed(
+    trace: Trace, feature: Feature, variant: str, recipe: CondaRecipe, chain: Chain
+) -> Iterator[Outcome]:
     if held := _main_switches(trace, feature, chain):
         switch = _as_switch(held[0]).rstrip("=")
         if hidden := _hidden(trace, feature):
@@ -91,6 +100,9 @@ def _missed(trace: Trace, feature: Feature, variant: str, chain: Chain) -> Itera
             )
             return
         tests = deciding_tests(trace, set(held))
+        if tests and any(_may_be_pinned(o.variable, trace, recipe) for o in tests[0].operands):
+            yield Undecided(f"whether {switch} is passed depends on the pinning", tests[0].at)
+            return
         start = f"this variant has {feature.title}, but gets no {switch}"
         yield Finding(
             f"{start}: {why(tests[0], trace)}"
@@ -119,7 +131,7 @@ def feature_not_enabled(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[O
             # and one output may do the work for the others.
             others = by_variant[build.variant]
             if _builds(trace, configures) and not any(gets(run.trace) for run in others):
-                for each in _missed(trace, feature, build.variant, knowledge.chain):
+                for each in _missed(trace, feature, build.variant, recipe, knowledge.chain):
                     if isinstance(each, Finding) and recipe.may_not_build(build):
                         each = replace(each, severity=Severity.NOTE)
                     yield each

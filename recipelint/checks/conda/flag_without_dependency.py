@@ -44,9 +44,10 @@ def _may_be_bundled(build: Build, flag: Flag, word: str) -> bool:
     return any(not (each.value and "PREFIX" in str(each.value)) for each in others)
 
 
-def _lacks(build: CondaBuild, suppliers: re.Pattern[str]) -> bool:
+def _lacks(build: CondaBuild, suppliers: re.Pattern[str], recipe: CondaRecipe) -> bool:
     roles = (Role.HOST, Role.BUILD) if build.merges_build_host else (Role.HOST,)
     host = [d.name for d in build.dependencies if d.role in roles]
+    host += recipe.maybe_required
     host += [n.rpartition("-")[0] for n in host if n.endswith(("-static", "-devel", "-dev"))]
     return not (any(map(suppliers.fullmatch, host)) or any(map(has_hole, host)))
 
@@ -67,10 +68,11 @@ def flag_without_dependency(recipe: CondaRecipe, knowledge: Knowledge) -> Iterat
             if flag.text not in suppliers:
                 suppliers[flag.text] = _suppliers(flag, required, knowledge)
             packages = suppliers[flag.text]
-            if packages and _lacks(build, packages) and build.label(flag.when):
+            if packages and _lacks(build, packages, recipe) and build.label(flag.when):
                 word = _library_asked_for(flag, knowledge)
                 library = word or flag.option
-                if _is_fetched(build, library):
+                given = knowledge.conventions.in_c_library(build.system)
+                if _is_fetched(build, library) or any(map(packages.fullmatch, given)):
                     continue
                 if word and (packages.fullmatch(build.name) or _may_be_bundled(build, flag, word)):
                     continue

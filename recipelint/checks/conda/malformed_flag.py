@@ -41,6 +41,9 @@ def _handed_on(trace: Trace) -> Iterator[tuple[str, Pieces]]:
 def unexpanded_outside_flags(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     for trace, variants in recipe.traces.items():
         in_flags = {flag.at[:2] for call in trace.calls for flag in call.flags}
+        passed = {flag.at for call in trace.calls for flag in call.flags}
+        words = (w for each in trace.commands if each.call for w in each.words if w.at in passed)
+        in_flags.update(piece.at[:2] for word in words for piece in word.pieces)
         for holder, pieces in _handed_on(trace):
             text = text_of(pieces).marked
             # cmd expands the arguments of `call` a second time.

@@ -6,6 +6,7 @@ from recipelint.knowledge import Knowledge
 from recipelint.model.conda import Builder, CondaRecipe
 from recipelint.model.findings import Finding, Related, Severity
 from recipelint.model.places import Place
+from recipelint.model.text import has_hole
 
 
 @rule("script-never-run", Severity.WARNING)
@@ -36,5 +37,6 @@ def _may_run(recipe: CondaRecipe, script: Place, name: str) -> bool:
     return (
         any(trace.blind for trace in recipe.traces)
         or any(command.at.path == script.path for command in commands)
+        or any(has_hole(command.words[0].marked) for command in commands if command.words)
         or any(word.text.endswith(name) for command in commands for word in command.words)
     )

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from recipelint.checks.conda import rule
@@ -10,16 +11,21 @@ from recipelint.model.findings import Finding, Related, Severity, lines_of
 from recipelint.model.shell import Command
 
 _TEST = "if errorlevel 1 exit 1"
+_PRODUCT = re.compile(r"(?i)\.(exe|dll|lib|pyd)$|\bRelease[\\/]")
+_INSTALLED = re.compile(r"\$(PREFIX|LIBRARY_|SP_DIR).*\*")
 
 
 def _text(command: Command) -> str:
     return " ".join([command.program, *(str(word.text) for word in command.arguments)])
 
 
-def _copies_product(command: Command, knowledge: Knowledge) -> bool:
-    words = (str(word.text).lower() for word in command.arguments[:-1])
-    is_copy = command.program in knowledge.build_tools.copiers
-    return is_copy and any(word.endswith((".exe", ".dll", ".lib", ".pyd")) for word in words)
+def _copies_product(command: Command, step: Command, knowledge: Knowledge) -> bool:
+    """What a step that installs has made lies in the prefix, among its dependencies' files."""
+    paths = [str(word.text) for word in command.arguments if not word.text.startswith("/")]
+    installs = "install" in _text(step).lower()
+    return command.program in knowledge.build_tools.copiers and any(
+        _PRODUCT.search(path) and (not installs or _INSTALLED.match(path)) for path in paths[:-1]
+    )
 
 
 @rule("status-lost", Severity.WARNING)
@@ -47,7 +53,7 @@ def status_lost(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
             if recipe.is_conda_forge and step.program in knowledge.conda.cmd.all_or_nothing:
                 is_sure = False
             # The builder sees the last command fail, if that copies what the step makes.
-            if "install" not in _text(step).lower() and _copies_product(commands[-1], knowledge):
+            if _copies_product(commands[-1], step, knowledge):
                 is_sure = is_sure and bool(trace.forced_success)
             if stale:
                 message = f"%errorlevel% was expanded before {step.program} ran, with its block"

@@ -109,6 +109,8 @@ def undefined_variable(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Fi
             reads[read.name, read.at.path][read].update(recipe.traces[trace])
     in_batch = {read for trace in recipe.traces if trace.is_batch for read in trace.unset_reads}
     for count, ((name, _), found) in enumerate(reads.items()):
+        if not recipe.is_conda_forge and recipe.is_pinned_above(name):
+            continue
         read = min(found, key=lambda read: (_is_optional(read, recipe), read.at.line or 0))
         is_suggested = name not in known and count < _MOST_SUGGESTIONS
         meant = _near_miss(name, known, knowledge.conda) if is_suggested else None

@@ -31,7 +31,7 @@ _TAKES_NO_VALUE = "takes no value, and configure stops", "Drop the value, or use
 _LONE_VALUE = re.compile(rf"{BOOLEAN}|\$(LIBRARY_)?PREFIX([/\\].*)?")
 _TAKES_NEXT_WORD = re.compile(r"-[A-Za-z]|--[a-z-]+")
 _BATCH_VARIABLE = re.compile(r"(?:^|[=:;,]|^-[IL])(%[A-Z][A-Z_]{2,}%)")
-_LOST_DOLLAR = re.compile(r"(?<![$@{\\])(?<!\$ENV)(?<!\$CACHE)\{([A-Z][A-Z_0-9]{2,})(?![\w,.])")
+_LOST_DOLLAR = re.compile(r"(?<![$@{\\])(?<!\$ENV)(?<!\$CACHE)\{([A-Z][A-Z_0-9]{2,})(?![\w,.])\}?")
 _WITHOUT_D = re.compile(r"([A-Za-z_][\w-]*|-(d|(?!D))[A-Z]\w*_\w+|-[a-z]\w\w+)(:[A-Za-z]+)?=")
 #: For CMake and Meson, then for configure: the text at fault as the first group, and its cure.
 _CURES = [
@@ -166,6 +166,15 @@ def _mend(flag: Flag, tool: Tool, is_script: bool) -> Mend | None:
     return None
 
 
+def _origin(flag: Flag, problem: Problem, build: Build) -> Place:
+    """Text that is not expanded may have come by way of a variable, from another line."""
+    words = (word for command in build.commands for word in command.words if word.at == flag.at)
+    for piece in (piece for word in words for piece in word.pieces):
+        if piece.at.line and piece.at[:2] != flag.at[:2] and unexpanded(piece.marked) == problem:
+            return piece.at
+    return flag.at
+
+
 @rule("malformed-flag", Severity.ERROR)
 def malformed_flag(build: Build, knowledge: Knowledge) -> Iterator[Finding]:
     """Build tools accept most of these without a word, and build something else."""
@@ -176,7 +185,10 @@ def malformed_flag(build: Build, knowledge: Knowledge) -> Iterator[Finding]:
             problem = _problem(call.tool, flag.text.marked)
             if before and before.text.endswith("=") and _LONE_VALUE.fullmatch(str(flag.text)):
                 problem = f"is cut off from {before} by a blank", "Remove the blank"
-            if not problem or (flag.at, problem) in reported:
+            if not problem:
+                continue
+            at = _origin(flag, problem, build)
+            if (at, problem) in reported:
                 continue
             if problem is _TAKES_NO_VALUE and not knowledge.build_tools.may_be_autoconfs(
                 call, build.name
@@ -189,10 +201,10 @@ def malformed_flag(build: Build, knowledge: Knowledge) -> Iterator[Finding]:
                 label := build.label_if_reached(flag)
             ):
                 continue
-            reported.add((flag.at, problem))
+            reported.add((at, problem))
             yield Finding(
                 f"{flag} {problem[0]}",
-                flag.at,
+                at,
                 problem[1],
                 variants=(label,),
                 mend=_mend(flag, call.tool, bool(build.variant)),

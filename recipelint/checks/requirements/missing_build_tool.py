@@ -114,7 +114,7 @@ def missing_program(setup: Setup, knowledge: Knowledge) -> Iterator[Outcome]:
     """Another channel's build machine may have any program."""
     if not setup.has_conventions:
         return
-    anywhere, reported = Supplies(setup.installed, knowledge), set()
+    anywhere, reported = Supplies(setup.available, knowledge), set()
     uses = (*_uses(setup, knowledge), *_lookups(setup, knowledge))
     for use in sorted(uses, key=lambda each: each.is_guarded):
         program = knowledge.programs.named(use.program)
@@ -122,7 +122,8 @@ def missing_program(setup: Setup, knowledge: Knowledge) -> Iterator[Outcome]:
             continue
         # The builders point $PYTHON and $R into the host environment.
         in_host = program.name.startswith("$") and not setup.build.merges_build_host
-        has = (Supplies(setup.in_host, knowledge) if in_host else anywhere).has(program.name)
+        hosts = (*setup.in_host, *setup.recipe.maybe_required)
+        has = (Supplies(hosts, knowledge) if in_host else anywhere).has(program.name)
         is_likely = has is Answer.UNKNOWN and program.best.is_common and use.may_be_brought
         if has is Answer.YES or is_likely:
             continue
@@ -166,7 +167,7 @@ def cmake_with_no_generator(setup: Setup, knowledge: Knowledge) -> Iterator[Find
         return
     if setup.trace.blind or any(each.program == Tool.CMAKE for each in setup.invocations):
         return
-    supplies, generators = Supplies(setup.installed, knowledge), knowledge.programs.generators
+    supplies, generators = Supplies(setup.available, knowledge), knowledge.programs.generators
     for name in map(generators.text, generators):
         is_run = any(each.program == name for each in setup.invocations)
         if is_run or supplies.has(name) is Answer.YES or name in setup.recipe.system_packages:
@@ -206,7 +207,7 @@ def missing_backend(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     building = next(building_wheels(setup), None)
     if not building or not setup.is_readable:
         return
-    others = [name for name in setup.installed if name != building.program]
+    others = [name for name in setup.available if name != building.program]
     if _has_backend(others, knowledge):
         return
     pythons = [b.settings.get("python", "") for b in setup.builds if "python" not in b.assumed]

@@ -73,7 +73,7 @@ def missing_compiler(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     # Off conda-forge, a recipe with no build requirements at all means the machine's own tools.
     if not (setup.has_conventions or setup.in_build or any(building_wheels(setup))):
         return
-    present = Supplies(setup.installed, knowledge).languages
+    present = Supplies(setup.available, knowledge).languages
     for need in _needs(setup, knowledge):
         if present.isdisjoint(need.languages):
             language = need.languages[0]

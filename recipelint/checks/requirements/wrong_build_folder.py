@@ -58,6 +58,8 @@ def wrong_build_folder(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     configured = _all_configured(setup.recipe.traces_in_variant[setup.build.variant])
     steps = list(_steps(setup, knowledge)) if configured else []
     for each, folder, last in steps:
+        if setup.may_be_told(last) or setup.may_be_told(each):
+            return
         meant = configured_by(last) or set()
         is_by_hand = each.program == "make" and any(step[1] in meant for step in steps)
         # A superbuild is told where to configure its parts.

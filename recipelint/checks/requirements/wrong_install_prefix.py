@@ -120,6 +120,8 @@ def _outside_the_prefix(
         return
     for install in (each for each in found if _is_for_package(each, setup, knowledge)):
         program, option = install.by.program, install.installer.prefix[0]
+        if setup.may_be_told(install.by):
+            continue
         if install.prefix and install.folder.root in _elsewhere(setup):
             yield _finding(
                 setup,

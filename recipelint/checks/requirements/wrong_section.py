@@ -60,7 +60,7 @@ def tool_in_host(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     # One that is in build only for cross-compilation is where it is needed.
     written = (line.name for line in setup.recipe.requirement_lines if line.section == Role.BUILD)
     crossing = () if setup.build.is_cross else (name for name in written if name in setup.in_host)
-    supplies = Supplies((*setup.in_build, *crossing), knowledge)
+    supplies = Supplies((*setup.in_build, *crossing, *setup.recipe.maybe_required), knowledge)
     in_build, languages = supplies.packages, supplies.languages
     for dependency, supplier in known(setup.in_host, knowledge):
         if supplier.use is not Use.TOOL or dependency.function == "pin_subpackage":
@@ -82,10 +82,18 @@ def tool_in_host(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
             continue
         elif not (supplier.language or setup.build.noarch or dependency.name in setup.in_run):
             # In a native build, the programs of host are on the path too.
-            may_cross = setup.has_conventions and not setup.recipe.variants_known
-            is_harmful = may_cross or any(build.is_cross for build, _ in setup.recipe.runs)
+            is_harmful = _may_cross(setup)
             finding = _move(setup, dependency, "a build tool", Role.BUILD)
             yield finding if is_harmful else replace(finding, severity=Severity.NOTE)
+
+
+def _may_cross(setup: Setup) -> bool:
+    """Another channel may build natively where conda-forge would cross-compile."""
+    recipe = setup.recipe
+    if setup.has_conventions and not recipe.variants_known:
+        return True
+    is_shown = recipe.variants_known or any("build_platform" in s.text for s in recipe.selectors)
+    return is_shown and any(build.is_cross for build, _ in recipe.runs)
 
 
 def _comes_with_backend(name: str, setup: Setup, knowledge: Knowledge) -> bool:
@@ -130,12 +138,21 @@ def library_in_build(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
         return
     if not Supplies(setup.in_build, knowledge).languages:
         return
-    chain = knowledge.chain
+    tools, chain = knowledge.build_tools, knowledge.chain
+    # A script that only puts files in place links nothing.
+    is_idle = all(e.program in (*tools.bystanders, *tools.copiers) for e in setup.invocations)
+    if is_idle and setup.invocations and not setup.trace.blind:
+        return
     for name, dependency in setup.in_build.items():
         if dependency.function or name in setup.in_host or knowledge.programs.supplier(name):
             continue
         # A package may need an earlier build of itself, for its programs.
         if knowledge.conventions.also_in_build.fullmatch(name) or name == setup.build.name:
+            continue
+        if name in (
+            *knowledge.conventions.in_c_library(setup.system),
+            *setup.recipe.maybe_required,
+        ):
             continue
         if package := chain.package(name, Ecosystem.CONDA):
             is_linked = package.kind in (Kind.LIBRARY, Kind.HEADERS, Kind.RUNTIME)

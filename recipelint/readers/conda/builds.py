@@ -143,7 +143,7 @@ class Runner:
             for name in scalars(child(source, "patches")):
                 folder = self._folder
                 text = folder.patch(name.text)
-                is_missing = text is None and folder.lacks(name.text)
+                is_missing = text is None and folder.lacks(name.text, name.line)
                 twin = folder.in_other_case(name.text) if is_missing else ""
                 yield Patch(name.text, folder.place(name), ALWAYS, text, is_missing, twin)
 

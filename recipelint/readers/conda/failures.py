@@ -8,6 +8,7 @@ from jinja2 import TemplateSyntaxError
 from recipelint.model.places import InputError, Malformed
 from recipelint.model.spelling import nearest, suggesting
 
+UNRENDERED = "the template cannot be rendered"
 _OPENING = re.compile(r"\{\{|\{%")
 _BLOCK = re.compile(r"\{%[-+]? *(end)?(if|for|macro|call|filter|raw)\b")
 
@@ -20,10 +21,10 @@ def template_failure(
     while frame:
         line = frame.tb_lineno if frame.tb_frame.f_code.co_filename == "<template>" else line
         frame = frame.tb_next
-    reason, line = f"the template cannot be rendered: {error}", line or 1
+    reason, line = f"{UNRENDERED}: {error}", line or 1
     unknown = re.search(r"No filter named '(\w{4,})'", reason)
     if unknown and (meant := nearest(unknown[1], filters, 1)):
-        reason = f"the template cannot be rendered: there is no filter {unknown[1]}"
+        reason = f"{UNRENDERED}: there is no filter {unknown[1]}"
         return Malformed(path, reason + suggesting(meant), lines(line))
     # A limit, a filter or a value that we lack is no fault of the recipe.
     if not isinstance(error, TemplateSyntaxError) or re.search(

@@ -11,6 +11,7 @@ from recipelint.model.shell import Contents, Fault, Slip
 from recipelint.readers.batch.parser import parse_batch
 from recipelint.readers.batch.syntax import Batch
 from recipelint.readers.conda.documents import Documents
+from recipelint.readers.conda.guesses import Guesses
 from recipelint.readers.conda.nodes import Scalar
 from recipelint.readers.conda.trails import Locator, Trail
 from recipelint.readers.files import Files, join, read_text
@@ -19,6 +20,7 @@ from recipelint.readers.shell.source import Source
 from recipelint.readers.shell.syntax import Script
 
 MAX_SCRIPT_CHARACTERS = 500_000
+_BLANK = re.compile(r"\{\{ *\w+ *\}\}|<\w+>")
 _ROOT_MARKERS = (".git", ".ci_support", "conda-forge.yml")
 
 
@@ -58,6 +60,10 @@ class RecipeFolder:
     def locator(self) -> Locator:
         return Locator(self.main, self.sources[self.main])
 
+    @cached_property
+    def guesses(self) -> Guesses:
+        return Guesses(self.sources[self.main])
+
     def place(self, scalar: Scalar) -> Place:
         return self.locator.place(scalar.text, scalar.trail, 0, len(scalar.text.rstrip()))
 
@@ -88,15 +94,12 @@ class RecipeFolder:
                 self._patches[name] = None
         return self._patches[name]
 
-    def lacks(self, name: str) -> bool:
+    def lacks(self, name: str, line: int) -> bool:
         """Whether a plain name of a file in the recipe's own folder leads to none."""
         path = join(self.path, name)
-        # `None` is what a template makes of a variable of the build machine's environment.
-        if not re.fullmatch(r"(?!.*None)[\w.+/-]+", name) or not self.files.is_inside(
-            path, self.path
-        ):
+        if not re.fullmatch(r"[\w.+/-]+", name) or not self.files.is_inside(path, self.path):
             return False
-        return not self.files.is_file(path)
+        return not (self.files.is_file(path) or self.guesses.name_file(line))
 
     def in_other_case(self, name: str) -> str:
         folder, _, wanted = name.rpartition("/")
@@ -132,8 +135,17 @@ class RecipeFolder:
             # One that no build runs must not make the recipe unreadable.
             with suppress(InputError):
                 text = name.endswith(".sh") and self.text(join(self.path, name), own=False)
-                if text and _is_shell("", text) and (script := self.script_file(name)):
+                is_script = text and _is_shell("", text) and not self._is_filled_in(name, text)
+                if is_script and (script := self.script_file(name)):
                     yield script.contents
+
+    def _is_filled_in(self, name: str, text: str) -> bool:
+        """Whether it has a blank that a `sed` in another of the recipe's files replaces."""
+        blanks = set(_BLANK.findall(text))
+        names = (n for n in self.files.names(self.path) if n != name) if blanks else ()
+        paths = (join(self.path, n) for n in names if n.endswith((".sh", ".yaml")))
+        lines = (line for p in paths for line in (self.text(p, own=False) or "").split("\n"))
+        return any("sed " in line and not blanks.isdisjoint(_BLANK.findall(line)) for line in lines)
 
     def script(self, path: str, text: str, trail: Trail) -> Script:
         """Only an inline script has a `trail`."""

@@ -4,18 +4,21 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime
+from functools import partial
+from typing import Any
 
 from jinja2 import FunctionLoader
 
 from recipelint.knowledge.conda import Conda
 from recipelint.model.conda import Builder, Selector
-from recipelint.model.places import Place
+from recipelint.model.places import InputError, Place
+from recipelint.model.text import END, HOLE
 from recipelint.readers.conda.environment import builder_variables
 from recipelint.readers.conda.failures import template_failure
 from recipelint.readers.conda.folder import RecipeFolder
 from recipelint.readers.conda.marks import Marked
 from recipelint.readers.conda.nodes import Node
-from recipelint.readers.conda.sandbox import TEMPLATE_ERRORS, Sandbox
+from recipelint.readers.conda.sandbox import TEMPLATE_ERRORS, Sandbox, Unknown
 from recipelint.readers.conda.selectors import (
     Line,
     SelectedText,
@@ -42,7 +45,7 @@ _ASSIGNMENT = re.compile(r"\{%-? *set (\w+) *=(.{0,9999}?)%\}")
 _SECOND_COLON = re.compile(
     r"""(?m)^ +(?:summary|description|license): +[^\s"'|>{#][^#{\n]*:(?: |$)"""
 )
-_FROM_ENVIRONMENT = r"""( *\{\{ *(?:os\.)?environ\.get\(["']\w+["'])(\) *\}\})"""
+_ONLY_HOLES = re.compile(f" *(?:{HOLE}[^{END}]*{END} *)+")
 _ANCHOR = re.compile(r"[-:] +&\w")
 
 
@@ -74,10 +77,11 @@ def _unread_rows(lines: list[Line]) -> set[int]:
     return rows
 
 
-def _with_default(line: Line) -> Line:
-    """A line that the build machine's environment fills in is not the word `None` there."""
-    found = "environ" in line.content and re.fullmatch(_FROM_ENVIRONMENT, line.content)
-    return Line(f"{found[1]}, ''{found[2]}", line.selector) if found else line
+class _Environ(dict[str, str]):
+    """What it lacks, the build machine's environment may have."""
+
+    def get(self, name: str, default: object = None) -> Any:
+        return super().get(name, Unknown(name=name) if default is None else default)
 
 
 class MetaYaml:
@@ -88,7 +92,7 @@ class MetaYaml:
         self._sandbox = Sandbox({}, cache_size=0)
         self._templates: dict[tuple[bool, ...], Marked] = {}
         self._documents: dict[tuple[str, tuple[Trail, ...]], Node] = {}
-        self._lines = list(map(_with_default, self._selected.lines))
+        self._lines = list(self._selected.lines)
         text = "\n".join(line.content for line in self._lines)
         in_tags = _rows_in_tags(text)
         if not (_ANCHOR.search(text) or _SECOND_COLON.search(text)):
@@ -166,11 +170,8 @@ class MetaYaml:
         selector_names = namespace(values, self._conda)
         outcomes = self._selected.outcomes(selector_names)
         kept = [outcomes[line.selector] for line in self._lines]
-        environ = {
-            **PATHS,
-            **builder_variables(values, self._conda, Builder.CONDA_BUILD),
-            **values,
-        }
+        given = builder_variables(values, self._conda, Builder.CONDA_BUILD)
+        environ = _Environ({**PATHS, **given, **values})
         names = {
             **selector_names,
             **environ,
@@ -198,8 +199,19 @@ class MetaYaml:
         text = "\n".join(lines)
         key = (text, tuple(origins))
         if key not in self._documents:
-            self._documents[key] = folder.documents.read(folder.main, text, origins)
+            self._documents[key] = self._document(lines, origins)
         return self._documents[key]
+
+    def _document(self, lines: list[str], origins: list[Trail]) -> Node:
+        """A line that is wholly unknown may stand for any entries, or for none."""
+        read = partial(self._folder.documents.read, self._folder.main, origins=origins)
+        try:
+            return read("\n".join(lines))
+        except InputError:
+            known = ["" if _ONLY_HOLES.fullmatch(line) else line for line in lines]
+            if known == lines:
+                raise
+            return read("\n".join(known))
 
     def _included(self, name: str, selector_names: Mapping[str, object]) -> str | None:
         path = join(self._folder.path, name)

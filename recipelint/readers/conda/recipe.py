@@ -3,25 +3,30 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from functools import partial
 
 from recipelint.knowledge import Knowledge
 from recipelint.model.conda import Builder, CondaRecipe
-from recipelint.model.places import Gap, InputError, Place
+from recipelint.model.places import Gap, InputError, Malformed, Place
 from recipelint.readers.conda.braces import loose_braces
 from recipelint.readers.conda.builds import Runner
 from recipelint.readers.conda.channel import (
     channel_of,
     is_stale,
     lies_beside,
+    pinned_above,
     stops_at_overlinking,
     system_packages,
 )
+from recipelint.readers.conda.dialects import refuse_other_dialect
 from recipelint.readers.conda.environment import Environments
+from recipelint.readers.conda.failures import UNRENDERED
 from recipelint.readers.conda.folder import RecipeFolder
 from recipelint.readers.conda.free_names import free_names
+from recipelint.readers.conda.guesses import lacks_key
 from recipelint.readers.conda.mentions import tested_library, tests_only_data, unnamed_patches
 from recipelint.readers.conda.meta_yaml import MetaYaml
 from recipelint.readers.conda.outputs import (
@@ -73,6 +78,8 @@ def read_conda_recipe(
         raise InputError(path, "no such file, or a link that leads out of the recipe's repository")
     name = os.path.basename(path)
     is_v1 = "recipe" in name or ("meta" not in name and "${{" in text)
+    if not variant_file:
+        refuse_other_dialect(folder, text, is_v1)
     builder = Builder.RATTLER_BUILD if is_v1 else Builder.CONDA_BUILD
     variant_files = [variant_file] if variant_file else rendered_files(folder)
     has_stale_files = not variant_file and any(is_stale(folder, each) for each in variant_files[:1])
@@ -94,7 +101,8 @@ def read_conda_recipe(
     renderings = Renderings(folder, conditions)
 
     def steps_of(variant: Variant, heed_skip: bool) -> list[Step]:
-        document = template.render(variant)
+        with _doubting(folder):
+            document = template.render(variant)
         if not isinstance(document, dict) or not (output_name(document) or "outputs" in document):
             raise InputError(path, "not a conda recipe: it names no package")
         read_steps = recipe_yaml_steps if is_v1 else meta_yaml_steps
@@ -102,7 +110,8 @@ def read_conda_recipe(
         attempts = [document] if heed_skip else without_skips(document)
         steps = next(filter(None, (read_steps(each, default) for each in attempts)), [])
         if steps and heed_skip and document not in renderings:
-            refuse_misshapen(path, document, builder)
+            with _doubting(folder):
+                refuse_misshapen(path, document, builder)
             renderings.add(document)
         return steps
 
@@ -153,6 +162,17 @@ def read_conda_recipe(
             gaps.append(
                 Gap(f"{found[1]} reads the source, which is not at hand", Place(path, number))
             )
+    selected = {each.at.line for run in runs for each in run.build.dependencies}
+    left_out = (n for n in requirements.lines_to_install() if n not in selected)
+    platform_names = (conda.rattler_selectors if is_v1 else conda.selectors)("linux-64")
+    known = {*values, *platform_names, *template.template_names}
+    maybe_required = tuple(
+        requirements.name_on(number)
+        for number in left_out
+        if folder.guesses.fill(number)
+        or folder.guesses.looks_outside(conditions.get(number, ""))
+        or (not has_all_keys and lacks_key(conditions.get(number, ""), known))
+    )
     tagged = list(lines_with_braces(text))
     return CondaRecipe(
         path,
@@ -183,7 +203,22 @@ def read_conda_recipe(
         tests_only_data(text),
         bool(_RUN_EXPORTS.search(text)),
         stops_at_overlinking(folder, bool(variant_files)),
+        maybe_required,
+        partial(pinned_above, folder),
     )
+
+
+@contextmanager
+def _doubting(folder: RecipeFolder) -> Iterator[None]:
+    """What a line comes to without the build machine's environment is no fault of the recipe."""
+    try:
+        yield
+    except Malformed as error:
+        line = error.at.line or 1
+        if error.reason.startswith(UNRENDERED) or not folder.guesses.fill(line):
+            raise
+        reason = f"it rests on the build machine's environment, and without that {error.reason}"
+        raise InputError(error.path, reason, line) from None
 
 
 def _chosen(variants: list[Variant], glob: str | None, path: str) -> list[Variant]:

@@ -7,6 +7,7 @@ from itertools import takewhile
 from recipelint.model.builds import Dependency, Role
 from recipelint.model.conda import RequirementLine, Section
 from recipelint.model.places import Place
+from recipelint.model.text import hole
 from recipelint.readers.conda.folder import RecipeFolder
 from recipelint.readers.conda.nodes import Key, Node, Scalar, child, key_of, scalars
 from recipelint.readers.conda.outputs import Step, output_name
@@ -30,6 +31,8 @@ _WRITTEN_SECTION = re.compile(
 _WRITTEN_NAME = re.compile(r"(?m)^ *(?:- |then: |else: )([a-z][\w-]*?)(?:_\$?\{\{|(?![\w.${:-]))")
 # A key that is followed by a block, under no selector.
 _BLOCK_KEY = re.compile(r"( *(?:- +)?)\w+:\s*(?:#[^\[]*)?")
+_WRITTEN_CALL = re.compile(r"""\{\{ *(\w+)\(["']([\w.-]+)["']""")
+_MAY_NAME = re.compile(r" *(- (?!if:)|(then|else): *[^\s#]|\{\{)")
 _NO_ENTRY = re.compile(r"\s*(#|\{[%#]|$)")
 
 
@@ -117,6 +120,21 @@ class Requirements:
                 line, position = line + text.count("\n", position, found.start()), found.start()
                 at = Place(path, line, found.start(1) - position + 1, len(found[1]))
                 yield RequirementLine(found[1], section[2], at, self._conditions.get(line, ""))
+
+    def lines_to_install(self) -> Iterator[int]:
+        """The numbers of the lines under `build` and `host` that may name a package."""
+        text = self._folder.sources[self._folder.main] + "\n"
+        for section in _WRITTEN_SECTION.finditer(text):
+            if section[1] and section[2] in (Role.BUILD, Role.HOST):
+                lines = enumerate(section[0].split("\n"), text.count("\n", 0, section.start()) + 1)
+                yield from (number for number, line in lines if _MAY_NAME.match(line))
+
+    def name_on(self, number: int) -> str:
+        """The requirement on a line that no variant renders, or a hole."""
+        line = self._folder.locator.lines[number - 1]
+        if found := _WRITTEN_CALL.search(line):
+            return f"{found[1]}:{found[2]}" if found[1] in ("compiler", "stdlib") else found[2]
+        return found[1] if (found := _WRITTEN_NAME.match(line)) else hole(line.strip())
 
 
 def _outputs(step: Step) -> Iterator[tuple[Node, Scalar]]:

@@ -77,7 +77,11 @@ class Scripts:
         name = step.script_file
         if not name or step.script_may_be_command or not _FILE_NAME.fullmatch(name.text):
             return None
-        return (name.text, self._folder.place(name)) if self._folder.lacks(name.text) else None
+        return (
+            (name.text, self._folder.place(name))
+            if self._folder.lacks(name.text, name.line)
+            else None
+        )
 
     def _completed(self, stem: str, is_batch: bool) -> AnyScript | None:
         return self._batch(f"{stem}.bat") if is_batch else self._file(f"{stem}.sh")

@@ -131,7 +131,11 @@ class State:
             pieces = self.trace.inputs[name] = self._environment(name)
             maybe = pieces and pieces[0].marked.startswith(HOLE)
             is_set = opaque(f"${name} is set") if maybe else ALWAYS
-            self.variables[name] = UNSET if pieces is None else Variable(pieces, is_set, True)
+            # That Windows may have LIB does not export bash's own `lib`.
+            exported = not (
+                pieces and name.islower() and pieces[0].marked == hole(f"${name.upper()}")
+            )
+            self.variables[name] = UNSET if pieces is None else Variable(pieces, is_set, exported)
             self._changed.add(name)
         return self.variables[name]
 
