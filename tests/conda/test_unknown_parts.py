@@ -11,6 +11,7 @@ ICONV = "./configure --with-iconv=$PREFIX"
 BY_KEY = 'if [ "$WITH_MPI" = yes ]; then A=-DUSE_MPI=ON; fi\ncmake $A .'
 BY_ARCH = '[ "$ARCH" = x86_64 ] && make'
 WITH_BLANK = {"recipe/run.sh": "export A=<P>\n"}
+LINK = "ln -s $PREFIX/lib /opt/a/lib\nmake\n"
 PINNED = {".git/HEAD": "", "variants.yaml": "flavour:\n  - a\n"}
 BOA = "context:\n  v: 1\npackage:\n  name: beam\n  version: '{{ v }}'\n"
 
@@ -101,6 +102,14 @@ PAIRS = {
     ),
     "a script with blanks": (
         "shell-syntax", case(files=WITH_BLANK), case("sed 's,<P>,a,' run.sh", files=WITH_BLANK),
+    ),
+    "scaffolding": (
+        "wrong-install-prefix", case(LINK + "rm -r /opt/ab"), case(LINK + "sudo rm -r /opt/a"),
+    ),
+    "a prefix of the project's own": (
+        "wrong-install-prefix",
+        case("cmake -D NC_DIR=$PREFIX .\nmake install"),
+        case("cmake -D INSTALL_DIR=$PREFIX .\nmake install"),
     ),
     "text after exit": (
         "shell-syntax", case("make\nnotes (old\nexit 0\n"), case("make\nexit 0\nnotes (old\n"),

@@ -15,6 +15,7 @@ from recipelint.model.places import Place
 from recipelint.model.setups import Setup
 from recipelint.model.text import Text
 
+_OWN_PREFIX = re.compile(r"-D ?INSTALL_(DIR|PATH|ROOT)(:\w+)?")
 _STAGING = ("DESTDIR", "--destdir")
 _INTO_PACKAGE = re.compile(r"(?i:install)|\$(PREFIX|LIBRARY_|SP_DIR|SCRIPTS|CONDA_PREFIX)")
 
@@ -142,9 +143,15 @@ def _outside_the_prefix(
 
 
 def _has_own_option(install: Install, setup: Setup) -> bool:
-    """Whether the prefix is given to an option that is named after the project."""
-    start = "-d" + setup.build.name.lower().replace("-", "_")
-    own = (each for each in install.by.settings if each.name.lower().startswith(start))
+    """Whether the prefix is given to an option that is named after the project, or for this."""
+    name = setup.build.name.lower().replace("-", "_")
+    # A word may be added for a flavour of the package.
+    start = (f"-d{name}", f"-d{name.rpartition('_')[0] or name}_")
+    own = (
+        each
+        for each in install.by.settings
+        if each.name.lower().startswith(start) or _OWN_PREFIX.fullmatch(each.name)
+    )
     return any(Folder.of(each.value).is_packaged for each in own)
 
 
@@ -169,12 +176,19 @@ def _copied_last(setup: Setup, found: Sequence[Install], knowledge: Knowledge) -
         yield _finding(setup, message, target.at, f"Put them under {_prefix(setup)}")
 
 
+def _is_removed(target: Setting, setup: Setup) -> bool:
+    """What the script takes away again was only for the build's own use."""
+    later = (e for e in setup.invocations if e.at.path == target.at.path and e.at > target.at)
+    paths = (path for each in later if each.program == "rm" for path in each.operands)
+    return any(f"{target.value}/".startswith(f"{path.rstrip('/')}/") for path in paths)
+
+
 @rule("wrong-install-prefix", Severity.WARNING)
 def copied_outside(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     """What is put there before the build is configured is for the build's own use."""
     calls = [each.at for each in setup.invocations if each.command.call]
     for target in _copies(setup, knowledge):
-        if Folder.of(target.value).root is Root.SYSTEM:
+        if Folder.of(target.value).root is Root.SYSTEM and not _is_removed(target, setup):
             message = f"files are put into {target.value}, and only PREFIX is packaged"
             is_early = any(at.path == target.at.path and at > target.at for at in calls[:1])
             severity = Severity.NOTE if is_early else None
