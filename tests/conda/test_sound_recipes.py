@@ -44,6 +44,7 @@ def from_url(url):
     return case("git submodule update --init", top=f"source:\n  url: https://example.org/{url}")
 
 
+BASH_ON_A = b"bash %RECIPE_DIR%/a.sh"
 # The rule, the level and recipe of the slip, and then those of the sound one.
 PAIRS = {
     "conda-build rewrites its script": (
@@ -53,6 +54,21 @@ PAIRS = {
         "script-line-endings",
         "error", case("source $RECIPE_DIR/a.sh", files={"recipe/a.sh": CRLF}),
         "", case(**output("a.sh", files={"recipe/a.sh": CRLF})),
+    ),
+    "MSYS2's bash drops carriage returns": (
+        "script-line-endings",
+        "error", case("bash $RECIPE_DIR/a.sh", files={"recipe/a.sh": CRLF}),
+        "", case(on="win-64", files={"recipe/a.sh": CRLF, "recipe/bld.bat": BASH_ON_A}),
+    ),
+    "code in a description is no selector": (
+        "bad-selector",
+        "error", case(top="about:\n  summary: A beam  # [not win"),
+        "", case(top="about:\n  summary: \"It gives\n    a list  # [{u'a': 1,\n    and more\""),
+    ),
+    "a quote left open in about": (
+        "recipe-syntax",
+        "error", case(top="about:\n  summary: 'A beam\n  license: 'MIT'"),
+        "", case(top="about:\n  summary: 'A beam\n    of light'\n  license: 'MIT'"),
     ),
     "a selector after a backslash": (
         "broken-continuation",
@@ -308,3 +324,10 @@ def test_a_channel_may_sort_its_recipes_into_folders(tmp_path, others, level):
     files |= {f"libraries/{name}/meta.yaml": "" for name in others} | {".git/HEAD": ""}
     report = check(write(tmp_path, files), "tools", "--select=missing-cmake-args")
     assert [each["severity"] for each in report["findings"]] == [level]
+
+
+@pytest.mark.parametrize(("again", "lines"), [("cmake .", [3]), ("cd ../c; cmake .", [3, 4])])
+def test_cmake_run_again_in_its_folder_is_no_second_fault(tmp_path, again, lines):
+    files = case(f"mkdir b c\ncd b\ncmake ..\n{again}")
+    report = check(write(tmp_path, files), "recipe", "--select", "missing-cmake-args")
+    assert [each["line"] for each in report["findings"]] == lines

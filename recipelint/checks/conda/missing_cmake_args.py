@@ -1,5 +1,6 @@
 import posixpath
 from collections.abc import Iterator
+from itertools import takewhile
 
 from recipelint.checks import Outcome
 from recipelint.checks.conda import rule
@@ -11,7 +12,7 @@ from recipelint.model.edits import Insert, unsafe
 from recipelint.model.findings import Finding, Severity, Undecided
 from recipelint.model.flags import Call, Tool
 from recipelint.model.places import Place
-from recipelint.model.shell import Command, holds
+from recipelint.model.shell import Command, Trace, holds
 
 
 def _is_for_build_machine(call: Call) -> bool:
@@ -31,6 +32,14 @@ def _folders(command: Command, call: Call) -> set[str]:
 def _made(command: Command, call: Call) -> set[str]:
     is_named = call.tool is Tool.MESON or any(flag.text.startswith("-B") for flag in call.flags)
     return _folders(command, call) - {str(command.folder)} if is_named else {str(command.folder)}
+
+
+def _only_refreshes(command: Command, call: Call, trace: Trace) -> bool:
+    """`cmake .` in a folder that an earlier call has configured, where the fault is if anywhere."""
+    if [str(flag) for flag in call.flags] != ["."]:
+        return False
+    earlier = takewhile(lambda other: other is not command, trace.commands)
+    return any(other.call and str(command.folder) in _made(other, other.call) for other in earlier)
 
 
 def _clashes(call: Call) -> bool:
@@ -84,7 +93,7 @@ def missing_cmake_args(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Ou
             and (at in own_calls or (at.path != call.at.path and not fresh))
             for folder, at in configured
         )
-        if cached or _is_for_build_machine(call):
+        if cached or _is_for_build_machine(call) or _only_refreshes(command, call, trace):
             continue
         if trace.blind or any(other.unknown_flags for other in trace.calls):
             yield Undecided(f"whether {name} is passed depends on unread code", call.at)

@@ -11,7 +11,9 @@ from recipelint.model.shell import Slip
 def script_line_endings(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Finding]:
     """conda-build rewrites the script that it starts, with the machine's own line endings."""
     first = int(recipe.builder is Builder.CONDA_BUILD)
-    scripts = dict.fromkeys(script for trace in recipe.traces for script in trace.scripts[first:])
+    # On Windows it is MSYS2's bash that a batch file starts, which drops each CR.
+    traces = (trace for trace in recipe.traces if not trace.is_batch)
+    scripts = dict.fromkeys(script for trace in traces for script in trace.scripts[first:])
     for fault in (fault for script in scripts for fault in script.faults):
         if fault.slip is Slip.CARRIAGE_RETURN:
             yield Finding(

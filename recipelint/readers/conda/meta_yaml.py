@@ -45,6 +45,8 @@ _ASSIGNMENT = re.compile(r"\{%-? *set (\w+) *=(.{0,9999}?)%\}")
 _SECOND_COLON = re.compile(
     r"""(?m)^ +(?:summary|description|license): +[^\s"'|>{#][^#{\n]*:(?: |$)"""
 )
+# So is one with a quote that its line does not close.
+_OPEN_QUOTE = re.compile(r"""(?m)^ +\w+: +(?:'[^'\n]*+|"[^"\n]*+)$""")
 _ONLY_HOLES = re.compile(f" *(?:{HOLE}[^{END}]*{END} *)+")
 _ANCHOR = re.compile(r"[-:] +&\w")
 
@@ -95,7 +97,7 @@ class MetaYaml:
         self._lines = list(self._selected.lines)
         text = "\n".join(line.content for line in self._lines)
         in_tags = _rows_in_tags(text)
-        if not (_ANCHOR.search(text) or _SECOND_COLON.search(text)):
+        if not (_ANCHOR.search(text) or _SECOND_COLON.search(text) or _OPEN_QUOTE.search(text)):
             for row in _unread_rows(self._lines) - in_tags:
                 self._lines[row] = Line("")
         # A selector on one of these rows changes the template's syntax, which is then compiled
