@@ -232,12 +232,17 @@ class CondaRecipe(Recipe, frozen=True, dict=True):
     stops_at_overlinking: bool
     #: The build and host requirements that were left out of every variant on a guess.
     maybe_required: tuple[str, ...]
-    #: Whether a pinning further up in its repository, which was not applied, has some key.
-    is_pinned_above: Callable[[str], bool]
+    #: The keys of the pinnings further up in its repository, which were not applied.
+    keys_pinned_above: Callable[[], set[str]]
 
     @property
     def is_conda_forge(self) -> bool:
         return self.channel.is_conda_forge
+
+    @property
+    def has_unread_pinning(self) -> bool:
+        """Whether it is another channel's, whose pinning may have any key."""
+        return self.channel.is_another and not self.variants_known
 
     def is_only_assumed(self, build: CondaBuild) -> bool:
         """Whether nothing shows that the recipe is built for this system, as it is for Linux."""

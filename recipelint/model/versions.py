@@ -11,7 +11,7 @@ from msgspec import Struct
 BRANCHES = ("stable", "nightly", "trunk", "head", "master", "main", "develop")
 _PART = re.compile(r"[0-9]{1,64}|[a-zA-Z]+")
 _PRERELEASE = re.compile(r"(.*\d)[._-]?(alpha|beta|rc)[._-]?(\d{0,64})")
-_RELEASE = re.compile(r"\d+(?:[._-]\d+)*").fullmatch
+_RELEASE = re.compile(r"\d+(?:[._-]\d+)*")
 _GIT_REFERENCE = re.compile(r"git\.|[0-9a-fA-F]{40}").match
 
 VersionKey = tuple[tuple[int, int, str], ...]
@@ -75,7 +75,12 @@ class Ranges(Struct, frozen=True):
 @lru_cache(maxsize=16384)
 def is_release(version: str) -> bool:
     """Whether it is a numbered version, and neither a branch nor a pre-release."""
-    return _RELEASE(version) is not None
+    return _RELEASE.fullmatch(version) is not None
+
+
+def release_of(version: str) -> str:
+    """The numbers that it starts with: 1.2 for 1.2rc1, and nothing for a branch."""
+    return found[0] if (found := _RELEASE.match(version)) else ""
 
 
 def is_plain_range(ranges: str) -> bool:

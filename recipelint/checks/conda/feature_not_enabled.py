@@ -86,7 +86,7 @@ def _may_be_pinned(name: str, trace: Trace, recipe: CondaRecipe) -> bool:
     """Whether a variable that nothing sets may be a key of another channel's pinning."""
     is_unset = name in trace.inputs and trace.inputs[name] is None
     is_own = any(name in script.writes for script in recipe.scripts)
-    return is_unset and recipe.channel.is_another and not (recipe.variants_known or is_own)
+    return is_unset and recipe.has_unread_pinning and not is_own
 
 
 def _missed(

@@ -45,7 +45,8 @@ def undefined_template_name(recipe: CondaRecipe, knowledge: Knowledge) -> Iterat
         else:
             meant = nearest(name, recipe.template_names, len(name) // 6)
             is_sure = recipe.variants_known and not free.is_conditional
-            if not (is_sure or _is_no_key(free, recipe, conda)) or recipe.is_pinned_above(name):
+            is_no_key = is_sure or _is_no_key(free, recipe, conda)
+            if not is_no_key or name in recipe.keys_pinned_above():
                 continue
             message = f"nothing defines {name} for the recipe's templates"
             where = "under context" if is_v1 else "with {% set %}"

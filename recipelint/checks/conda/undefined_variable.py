@@ -109,7 +109,7 @@ def undefined_variable(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Fi
             reads[read.name, read.at.path][read].update(recipe.traces[trace])
     in_batch = {read for trace in recipe.traces if trace.is_batch for read in trace.unset_reads}
     for count, ((name, _), found) in enumerate(reads.items()):
-        if not recipe.is_conda_forge and recipe.is_pinned_above(name):
+        if not recipe.is_conda_forge and name in recipe.keys_pinned_above():
             continue
         read = min(found, key=lambda read: (_is_optional(read, recipe), read.at.line or 0))
         is_suggested = name not in known and count < _MOST_SUGGESTIONS
@@ -134,7 +134,7 @@ def undefined_variable(recipe: CondaRecipe, knowledge: Knowledge) -> Iterator[Fi
         # A Windows machine has many more variables than are known.
         is_slight = is_batch or (name not in recipe.script_variables and _is_optional(read, recipe))
         # Any key of a channel's pinning reaches the script, and that was not read.
-        is_slight |= recipe.channel.is_another and not recipe.variants_known and name not in known
+        is_slight |= recipe.has_unread_pinning and name not in known
         # A name that is only somewhat like another may well be a key of its own.
         is_far = recipe.channel.is_another and meant and not _is_close(name, meant, knowledge.conda)
         is_slight &= bool(is_far or not meant)

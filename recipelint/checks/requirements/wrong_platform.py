@@ -70,7 +70,7 @@ def _uses(setup: Setup, lack: Lack, knowledge: Knowledge) -> Iterator[tuple[str,
         if target and not (lack.beside and re.search(lack.beside, each.line)):
             for use in _for_target(each, lack, holds, knowledge):
                 yield target, *use
-        if command and command.search(each.whole) and each.is_from_requirements:
+        if command and each.is_from_requirements:
             yield from ((setup.build_system, *use) for use in _in_line(each, command, holds))
 
 
@@ -87,7 +87,7 @@ def wrong_platform(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
     if setup.build.noarch or not is_built:
         return
     # Nor need it build for Linux, if the recipe is for Apple's tools and never says so.
-    is_assumed = setup.recipe.channel.is_another and not setup.recipe.variants_known
+    is_assumed = setup.recipe.has_unread_pinning and not setup.has_conventions
     for lack in knowledge.platforms.lacks:
         for system, text, at in dict.fromkeys(_uses(setup, lack, knowledge)):
             if not _is_made(text, setup):
@@ -96,5 +96,5 @@ def wrong_platform(setup: Setup, knowledge: Knowledge) -> Iterator[Finding]:
                     at,
                     lack.fix or "Use it only under a test of $target_platform",
                     variants=setup.variants,
-                    severity=Severity.NOTE if is_assumed and not setup.has_conventions else None,
+                    severity=Severity.NOTE if is_assumed else None,
                 )

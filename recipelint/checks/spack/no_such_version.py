@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 from recipelint.checks.spack import rule
@@ -10,9 +9,7 @@ from recipelint.model.answers import Answer
 from recipelint.model.findings import Finding, Severity
 from recipelint.model.places import Place
 from recipelint.model.spack import SpackRecipe
-from recipelint.model.versions import is_release, overlap
-
-_NUMBER = re.compile(r"\d+(?:[._-]\d+)*").match
+from recipelint.model.versions import is_release, overlap, release_of
 
 
 @rule("no-such-version", Severity.ERROR)
@@ -39,8 +36,8 @@ def _is_ahead(recipe: SpackRecipe, name: str, ranges: str) -> bool:
     """A repository drops old versions, so an earlier one had none above today's either."""
     entry = recipe.index.entry(name)
     # Before 0.22 a pre-release counted as later than its release.
-    numbers = (_NUMBER(each) for each in (entry and entry.versions) or ())
-    return ranges[0].isdigit() and not any(n and overlap(ranges, f":{n[0]}") for n in numbers)
+    numbers = filter(None, map(release_of, (entry and entry.versions) or ()))
+    return ranges[0].isdigit() and not any(overlap(ranges, f":{each}") for each in numbers)
 
 
 @rule("no-such-version", Severity.ERROR)

@@ -122,12 +122,12 @@ def stops_at_overlinking(folder: RecipeFolder, is_feedstock: bool) -> bool:
     return settings is None or bool(_OVERLINKING.search(settings))
 
 
-def pinned_above(folder: RecipeFolder, key: str) -> bool:
-    """Whether the repository that holds the recipe has a pinning with that key."""
+def keys_pinned_above(folder: RecipeFolder) -> set[str]:
+    """Those of the pinnings in the repository that holds the recipe."""
     above = [join(folder.path, *[".."] * levels) for levels in range(5)]
     depth = next((n for n, path in enumerate(above) if ".git" in folder.files.names(path)), 0)
     texts = (text for path in above[1 : depth + 1] for text in _settings(folder, path, _PINNINGS))
-    return any(re.search(rf"(?m)^{re.escape(key)} *:", text) for text in texts)
+    return {key for text in texts for key in re.findall(r"(?m)^(\w+) *:", text)}
 
 
 def lies_beside(folder: RecipeFolder, name: str) -> bool:

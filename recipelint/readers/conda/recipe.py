@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
-from functools import partial
+from functools import cache, partial
 
 from recipelint.knowledge import Knowledge
 from recipelint.model.conda import Builder, CondaRecipe
@@ -16,8 +16,8 @@ from recipelint.readers.conda.builds import Runner
 from recipelint.readers.conda.channel import (
     channel_of,
     is_stale,
+    keys_pinned_above,
     lies_beside,
-    pinned_above,
     stops_at_overlinking,
     system_packages,
 )
@@ -204,7 +204,7 @@ def read_conda_recipe(
         bool(_RUN_EXPORTS.search(text)),
         stops_at_overlinking(folder, bool(variant_files)),
         maybe_required,
-        partial(pinned_above, folder),
+        cache(partial(keys_pinned_above, folder)),
     )
 
 

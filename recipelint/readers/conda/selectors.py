@@ -218,8 +218,8 @@ class SelectedText:
             elif line.content and (found := _UNCLOSED.search(raw)):
                 at = Place(path, number, found.start(1) + 1, len(found[1]))
                 # What is no expression is other text, such as code quoted in a description.
-                if parsed(found[1], at, True).tree:
-                    self._comments.append(parsed(found[1], at, True, "it has no closing ]"))
+                if (unclosed := parsed(found[1], at, True, "it has no closing ]")).tree:
+                    self._comments.append(unclosed)
         self._distinct = {line.selector for line in self.lines if line.selector}
 
     def outcomes(self, names: Mapping[str, object]) -> dict[str, bool]:

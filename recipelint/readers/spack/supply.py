@@ -47,8 +47,12 @@ def _tested(when: str) -> tuple[frozenset[str], tuple[str, ...]]:
     return frozenset(n for n, value in settings if value is True), tuple(n for n, _ in settings)
 
 
+def _off_by_default(entry: Entry) -> set[str]:
+    return {name for name, variant in entry.variants.items() if variant.defaults == (OFF,)}
+
+
 def _needs_of(entry: Entry) -> Iterator[Need]:
-    off = {name for name, variant in entry.variants.items() if variant.defaults == (OFF,)}
+    off = _off_by_default(entry)
 
     @cache
     def needed_for(when: str) -> frozenset[str]:
@@ -119,7 +123,7 @@ class Supply:
     def _below(self, name: str) -> Sequence[str]:
         if (entry := self._index.entry(name)) is None:
             return self._usual(name)
-        off = {each for each, variant in entry.variants.items() if variant.defaults == (OFF,)}
+        off = _off_by_default(entry)
         return [
             each.name
             for each in entry.requirements
