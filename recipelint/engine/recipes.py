@@ -151,7 +151,9 @@ def _as_on_conda_forge(recipe: Recipe) -> Recipe:
     from recipelint.model.conda import CondaRecipe
 
     assert isinstance(recipe, CondaRecipe)
-    channel = structs.replace(recipe.channel, is_another=False, has_known_compilers=True)
+    channel = structs.replace(
+        recipe.channel, is_another=False, has_known_compilers=True, has_foreign_compilers=False
+    )
     return structs.replace(recipe, channel=channel)
 
 

@@ -56,7 +56,7 @@ def _read(report: Report) -> str:
     if summary["variants"] <= summary["recipes"]:
         del summary["variants"]
     parts = [counted(summary[key], noun) for key, noun in _READ.items() if summary[key]]
-    if parts or report.errors:
+    if parts or report.errors or report.undecided:
         return f"Read {', '.join(parts) or 'nothing'}"
     return "Every recipe is excluded" if summary["excluded"] else "No recipe is affected"
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.conda.test_other_channels import CMAKE, ON_CONDA_FORGE, PUBLISHED, STDLIB, levels
-from tests.helpers import check, write
+from tests.helpers import check, run, write
 from tests.requirements.toys import CXX, NOARCH, PIP, PYTHON, C, case, said
 
 FOREIGN = PUBLISHED | {"variant.yaml": "c_compiler:\n  - if: linux\n    then:\n      - tcc\n"}
@@ -331,3 +331,23 @@ def test_cmake_run_again_in_its_folder_is_no_second_fault(tmp_path, again, lines
     files = case(f"mkdir b c\ncd b\ncmake ..\n{again}")
     report = check(write(tmp_path, files), "recipe", "--select", "missing-cmake-args")
     assert [each["line"] for each in report["findings"]] == lines
+
+
+def test_a_pinning_with_windows_line_endings_names_its_compiler(tmp_path):
+    saved = FOREIGN | {"variant.yaml": b"c_compiler:\r\n  - tcc\r\n"}
+    files = collected(saved, script="export CFLAGS=-O2", v1=True)
+    assert levels(tmp_path, "toolchain-variable-overwritten", files) == ["note"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "level"), [("", "note"), ('conventions = "conda-forge"', "warning")]
+)
+def test_the_conventions_outweigh_compilers_of_another_kind(tmp_path, settings, level):
+    files = collected(FOREIGN | {"recipelint.toml": settings}, script="make CC=/usr/bin/gcc")
+    assert levels(tmp_path, "hard-coded-compiler", files) == [level]
+
+
+@pytest.mark.parametrize("text", ["package:\n  version: '@VERSION@'\n  name: @NAME@", "package: ["])
+def test_the_last_line_says_that_a_recipe_was_not_read(tmp_path, text):
+    write(tmp_path, {"recipe/meta.yaml": text})
+    assert "Read nothing; 1 check undecided" in run(tmp_path, "check")[1]

@@ -10,7 +10,7 @@ from recipelint.model.channels import Channel
 from recipelint.model.places import InputError
 from recipelint.readers.conda.folder import RecipeFolder
 from recipelint.readers.conda.variants import Variant
-from recipelint.readers.files import join
+from recipelint.readers.files import decode, join
 
 # conda-forge asks every recipe for maintainers. The other keys are bioconda's.
 _MAINTAINERS = re.compile(r"(?m)^ +recipe-maintainers:")
@@ -111,7 +111,7 @@ def _settings(folder: RecipeFolder, collection: str | None, names: Sequence[str]
     for path in (join(top, name) for name in names):
         with suppress(InputError):
             if folder.files.is_inside(path, top):
-                yield (folder.files.read(path) or b"").decode(errors="replace")
+                yield decode(folder.files.read(path) or b"")
 
 
 def stops_at_overlinking(folder: RecipeFolder, is_feedstock: bool) -> bool:
